@@ -1,0 +1,1 @@
+//! Criterion benchmarks (`benches/`) and evaluation programs (`src/bin/`).

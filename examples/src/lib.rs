@@ -1,0 +1,1 @@
+//! Example programs: `cargo run -p webmine-examples --example NAME`.
