@@ -3,3 +3,6 @@
 #[cfg(feature = "core")]
 #[doc(inline)]
 pub use webmine_core as core;
+#[cfg(feature = "learn")]
+#[doc(inline)]
+pub use webmine_learn as learn;

@@ -1,0 +1,121 @@
+//! How crawlers ask for pages without knowing where pages come from.
+
+use url::Url;
+
+use crate::Page;
+
+/// A source of pages by address: a live site, a mirror folder, a WARC or your own client.
+///
+/// A closure is one too:
+///
+/// ```
+/// use webmine_core::{Fetch, FetchError, Page, Request, Response, Url};
+///
+/// let site = |request: &Request| match request.url.path() {
+///     "/" => Ok(Response::new(Page::new("home", "<h1>Home</h1>").with_url(request.url.clone()))),
+///     _ => Err(FetchError::Status(404)),
+/// };
+/// assert_eq!(site.get(&Url::parse("https://daily.example/")?)?.id, "home");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Fetch: Send + Sync {
+    /// Answers a request, following redirects. Any status but 2xx is an error.
+    fn fetch(&self, request: &Request) -> Result<Response, FetchError>;
+
+    /// The page at an address.
+    fn get(&self, url: &Url) -> Result<Page, FetchError> {
+        Ok(self.fetch(&Request::get(url.clone()))?.page)
+    }
+}
+
+impl<F: Fn(&Request) -> Result<Response, FetchError> + Send + Sync> Fetch for F {
+    fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
+        self(request)
+    }
+}
+
+/// A GET, or with a body a POST.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// What to ask for.
+    pub url: Url,
+    /// What to post.
+    pub body: Option<Body>,
+    /// Further headers, such as `If-None-Match`.
+    pub headers: Vec<(String, String)>,
+}
+
+/// What a POST sends.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Body {
+    /// Its media type.
+    pub content_type: String,
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+}
+
+impl Request {
+    /// A GET.
+    pub fn get(url: Url) -> Self {
+        Self { url, body: None, headers: Vec::new() }
+    }
+
+    /// A POST.
+    pub fn post(url: Url, content_type: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { body: Some(Body { content_type: content_type.into(), bytes: bytes.into() }), ..Self::get(url) }
+    }
+
+    /// Adds a header.
+    #[must_use]
+    pub fn with_header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+}
+
+/// A successful answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Response {
+    /// The body, with the address that it finally came from.
+    pub page: Page,
+    /// The `ETag` header, for a later conditional request.
+    pub etag: Option<String>,
+    /// The `Last-Modified` header, for a later conditional request.
+    pub last_modified: Option<String>,
+}
+
+impl Response {
+    /// An answer with no validators.
+    pub fn new(page: Page) -> Self {
+        Self { page, etag: None, last_modified: None }
+    }
+}
+
+/// Why a request brought no page. The caller knows the address, so messages leave it out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FetchError {
+    /// The answer to a conditional request is that nothing changed.
+    #[error("not modified")]
+    NotModified,
+    /// The server answered with this status. A page that a mirror or WARC lacks is a 404.
+    #[error("HTTP status {0}")]
+    Status(u16),
+    /// The site's robots.txt forbids the address.
+    #[error("forbidden by robots.txt")]
+    Robots,
+    /// A safety rule forbids the address.
+    #[error("not requested: {0}")]
+    Refused(String),
+    /// The body is larger than the limit.
+    #[error("larger than the limit of {limit} bytes")]
+    TooLarge {
+        /// The limit, in bytes after decompression.
+        limit: u64,
+    },
+    /// The connection, transfer or file read failed.
+    #[error("{0}")]
+    Failed(String),
+}

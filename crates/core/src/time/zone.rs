@@ -1,0 +1,102 @@
+//! What to assume when a time states no zone.
+
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+
+use jiff::civil::DateTime;
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+
+/// The zone of times that state none. It also settles what `CST` means.
+///
+/// It parses from `UTC`, an offset such as `+08:00`, or an IANA name such as `Asia/Shanghai`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Zone(Rule);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Rule {
+    Fixed(Offset),
+    Named(&'static TimeZone),
+}
+
+/// A name that is no time zone.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("unknown time zone {0:?}: give UTC, an offset such as +08:00, or a name such as Asia/Shanghai")]
+pub struct ZoneError(String);
+
+impl Zone {
+    /// For documents that are not Chinese.
+    pub const UTC: Self = Self::fixed(Offset::UTC);
+    /// Beijing time, for Chinese documents.
+    pub const CHINA: Self = Self::fixed(Offset::constant(8));
+
+    /// A zone that is always at one offset.
+    pub const fn fixed(offset: Offset) -> Self {
+        Self(Rule::Fixed(offset))
+    }
+
+    /// [`CHINA`](Self::CHINA) for a Chinese text, otherwise [`UTC`](Self::UTC).
+    pub fn for_text(text: &str) -> Self {
+        if crate::is_chinese(text) { Self::CHINA } else { Self::UTC }
+    }
+
+    /// The offset in force when the zone's clocks show `local`.
+    pub fn offset_at(self, local: DateTime) -> Offset {
+        match self.0 {
+            Rule::Fixed(offset) => offset,
+            Rule::Named(zone) => match zone.to_ambiguous_timestamp(local).offset() {
+                AmbiguousOffset::Unambiguous { offset } => offset,
+                AmbiguousOffset::Gap { before, .. } | AmbiguousOffset::Fold { before, .. } => before,
+            },
+        }
+    }
+
+    /// What `CST` means at `local`: China's time if this zone is at +08:00, otherwise Chicago's.
+    pub fn cst_at(self, local: DateTime) -> Offset {
+        let china = Offset::constant(8);
+        if self.offset_at(local) == china { china } else { Offset::constant(-6) }
+    }
+}
+
+impl FromStr for Zone {
+    type Err = ZoneError;
+
+    fn from_str(name: &str) -> Result<Self, ZoneError> {
+        // Each named zone is kept once for the life of the process, so that `Zone` can be `Copy`.
+        static NAMED: Mutex<Vec<&'static TimeZone>> = Mutex::new(Vec::new());
+
+        let upper = name.trim().to_ascii_uppercase();
+        let offset = upper.trim_start_matches("UTC").trim_start_matches("GMT");
+        let text = match offset.as_bytes() {
+            [] | b"Z" if !upper.is_empty() => return Ok(Self::UTC),
+            [b'+' | b'-', _] | [b'+' | b'-', _, b':', ..] => format!("{}0{}", &offset[..1], &offset[1..]),
+            [b'+' | b'-', ..] => offset.to_owned(),
+            _ => name.trim().to_owned(),
+        };
+        let parser = jiff::fmt::temporal::DateTimeParser::new();
+        let zone = parser.parse_time_zone(text).map_err(|_| ZoneError(name.to_owned()))?;
+        if let Ok(offset) = zone.to_fixed_offset() {
+            return Ok(Self::fixed(offset));
+        }
+        let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = named.iter().copied().find(|known| **known == zone).unwrap_or_else(|| {
+            let kept: &'static TimeZone = Box::leak(Box::new(zone));
+            named.push(kept);
+            kept
+        });
+        Ok(Self(Rule::Named(kept)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parses_offsets_and_names() {
+        let summer = DateTime::constant(2025, 7, 1, 12, 0, 0, 0);
+        for (name, hours) in [("utc", 0), ("+08:00", 8), ("GMT+8", 8), ("-0500", -5), ("Europe/London", 1)] {
+            assert_eq!(name.parse::<Zone>().unwrap().offset_at(summer), Offset::constant(hours), "{name}");
+        }
+        assert!("Middle/Earth".parse::<Zone>().is_err());
+    }
+}

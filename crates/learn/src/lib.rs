@@ -1,0 +1,3 @@
+//! What webmine's models are made of: sparse vectors, learners, evaluation and the model file.
+
+pub mod file;
