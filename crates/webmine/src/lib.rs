@@ -6,3 +6,6 @@ pub use webmine_core as core;
 #[cfg(feature = "learn")]
 #[doc(inline)]
 pub use webmine_learn as learn;
+#[cfg(feature = "text")]
+#[doc(inline)]
+pub use webmine_text as text;

@@ -1,0 +1,127 @@
+//! A title and a body, cut into words.
+
+use std::ops::Range;
+
+use crate::Pos;
+
+/// A title and a body, cut into words once for every stage that reads them.
+#[derive(Debug, Clone, Default)]
+pub struct Segmented {
+    /// The title, then the body.
+    pub(crate) original: String,
+    pub(crate) title_len: usize,
+    /// Every token's term, end to end.
+    pub(crate) terms: String,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) title_tokens: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    /// In the title or in the body.
+    pub range: Range<usize>,
+    pub term: Range<usize>,
+    pub sentence: u32,
+    pub pos: Pos,
+    pub stop: bool,
+}
+
+/// A word or a punctuation mark of a [`Segmented`] text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+pub struct Token<'a> {
+    /// The folded form.
+    pub term: &'a str,
+    /// The byte offset at which it starts in the original title or body.
+    pub start: usize,
+    /// The byte offset at which it ends.
+    pub end: usize,
+    /// The part of speech.
+    pub pos: Pos,
+    /// The number of its sentence: 0 for the title, and from 1 in the body.
+    pub sentence: u32,
+    /// Whether it is on the segmenter's stop list.
+    pub stop: bool,
+}
+
+impl Token<'_> {
+    /// Where the token lies in the original title or body.
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// Whether it comes from the title.
+    pub fn in_title(&self) -> bool {
+        self.sentence == 0
+    }
+
+    /// Whether it is a word or a number.
+    pub fn is_word(&self) -> bool {
+        self.pos != Pos::Punctuation
+    }
+
+    /// Whether it is neither punctuation, a number nor a stop word.
+    pub fn is_content(&self) -> bool {
+        !self.stop && !matches!(self.pos, Pos::Punctuation | Pos::Numeral)
+    }
+}
+
+impl Segmented {
+    /// The title as it was given.
+    pub fn title(&self) -> &str {
+        &self.original[..self.title_len]
+    }
+
+    /// The body as it was given.
+    pub fn body(&self) -> &str {
+        &self.original[self.title_len..]
+    }
+
+    /// The number of tokens.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether title and body are both blank.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The token at an index of [`tokens`](Self::tokens).
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Token<'_>> {
+        self.entries.get(index).map(|entry| self.token(entry))
+    }
+
+    /// The title's tokens, then the body's. Punctuation is included, white space is not.
+    pub fn tokens(&self) -> impl DoubleEndedIterator<Item = Token<'_>> + ExactSizeIterator + Clone {
+        self.entries.iter().map(|entry| self.token(entry))
+    }
+
+    /// The title's tokens.
+    pub fn title_tokens(&self) -> impl DoubleEndedIterator<Item = Token<'_>> + ExactSizeIterator + Clone {
+        self.entries[..self.title_tokens].iter().map(|entry| self.token(entry))
+    }
+
+    /// The body's tokens.
+    pub fn body_tokens(&self) -> impl DoubleEndedIterator<Item = Token<'_>> + ExactSizeIterator + Clone {
+        self.entries[self.title_tokens..].iter().map(|entry| self.token(entry))
+    }
+
+    /// Every token but punctuation.
+    pub fn words(&self) -> impl Iterator<Item = Token<'_>> + Clone {
+        self.tokens().filter(Token::is_word)
+    }
+
+    /// A token as it was written; empty for one that is not of this text.
+    #[inline]
+    pub fn surface(&self, token: &Token<'_>) -> &str {
+        let field = if token.in_title() { self.title() } else { self.body() };
+        field.get(token.range()).unwrap_or_default()
+    }
+
+    #[inline]
+    fn token(&self, entry: &Entry) -> Token<'_> {
+        let Entry { ref range, ref term, sentence, pos, stop } = *entry;
+        Token { term: &self.terms[term.clone()], start: range.start, end: range.end, pos, sentence, stop }
+    }
+}

@@ -1,0 +1,83 @@
+//! Sentence boundaries in Chinese and English.
+
+use std::ops::Range;
+
+use crate::token::{is_blank, is_han};
+
+/// Words whose full stop seldom ends a sentence.
+const ABBREVIATIONS: [&str; 38] = [
+    "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Ft", "Jr", "Sr", "Gen", "Gov", "Sen", "Rep", "Lt", "Col",
+    "Sgt", "Capt", "Maj", "Adm", "Rev", "No", "Fig", "vs", "Inc", "Corp", "Co", "Ltd", "Jan", "Feb", "Aug",
+    "Sept", "Sep", "Oct", "Nov", "Dec", "al", "approx",
+];
+
+/// The sentences of a text, trimmed, with their closing marks and quotes. A line break always ends one.
+///
+/// ```
+/// let all: Vec<_> = webmine_text::sentences("他说：“好。”Dr. Li left. Why?").collect();
+/// assert_eq!(all, ["他说：“好。”", "Dr. Li left.", "Why?"]);
+/// ```
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> + Clone {
+    sentence_ranges(text).map(|range| &text[range])
+}
+
+/// The byte ranges of [`sentences`].
+pub fn sentence_ranges(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = text[at..].trim_start_matches(is_blank);
+        let start = text.len() - rest.len();
+        let len = first_sentence(rest);
+        at = start + len;
+        (len > 0).then(|| start..start + rest[..len].trim_end_matches(is_blank).len())
+    })
+}
+
+fn is_stop(c: char) -> bool {
+    matches!(c, '。' | '！' | '？' | '｡' | '!' | '?' | '.')
+}
+
+fn first_sentence(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    // 0xE3 and 0xEF lead the ideographic and the full-width marks.
+    while let Some(skip) =
+        bytes[at..].iter().position(|b| matches!(b, b'\n' | b'\r' | b'.' | b'!' | b'?' | 0xE3 | 0xEF))
+    {
+        at += skip;
+        let (before, from) = text.split_at(at);
+        if from.starts_with(['\n', '\r']) || from.starts_with("\u{3000}\u{3000}") {
+            return at;
+        }
+        if !from.starts_with(is_stop) {
+            at += 1;
+            continue;
+        }
+        let after = from.trim_start_matches(|c| is_stop(c) || "”’」』）)\"'".contains(c));
+        at = text.len() - after.len();
+        let ends = match from.as_bytes()[0] {
+            b'.' => {
+                before.ends_with(is_han) && !after.starts_with(|c: char| c.is_ascii_alphanumeric())
+                    || opens_sentence(after) && !ends_in_abbreviation(before)
+            }
+            b'!' | b'?' => before.ends_with(is_han) || after.starts_with(is_han) || opens_sentence(after),
+            _ => !after.starts_with(['》', '，', '、']),
+        };
+        if ends {
+            return at;
+        }
+    }
+    text.len()
+}
+
+fn opens_sentence(after: &str) -> bool {
+    after.starts_with(is_blank) && !after.trim_start_matches(is_blank).starts_with(char::is_lowercase)
+}
+
+fn ends_in_abbreviation(before: &str) -> bool {
+    let word = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..];
+    matches!(word.as_bytes(), [initial] if initial.is_ascii_alphabetic())
+        || ABBREVIATIONS.contains(&word)
+        // The number of a list item.
+        || word.len() == before.len() && word.len() <= 2 && word.bytes().all(|b| b.is_ascii_digit())
+}

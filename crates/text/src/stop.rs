@@ -1,0 +1,46 @@
+//! Words that say nothing of a text's subject.
+
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
+use crate::fold_str;
+
+const BUILT_IN: &str = include_str!("../data/stop_words.txt");
+
+/// Whether a folded term is on the built-in Chinese and English stop list.
+pub fn is_stop_word(term: &str) -> bool {
+    static WORDS: LazyLock<StopWords> = LazyLock::new(StopWords::default);
+    WORDS.contains(term)
+}
+
+/// A stop list. The default is the built-in one.
+#[derive(Debug, Clone)]
+pub struct StopWords {
+    words: HashSet<Box<str>>,
+}
+
+impl Default for StopWords {
+    fn default() -> Self {
+        Self { words: BUILT_IN.split_ascii_whitespace().map(Box::from).collect() }
+    }
+}
+
+impl StopWords {
+    /// A list with no words.
+    pub fn none() -> Self {
+        Self { words: HashSet::default() }
+    }
+
+    /// Adds words, in any case or script.
+    pub fn with(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.words.extend(words.into_iter().map(|word| fold_str(word.as_ref().trim()).into()));
+        self
+    }
+
+    /// Whether a folded term is listed.
+    #[inline]
+    pub fn contains(&self, term: &str) -> bool {
+        self.words.contains(term)
+    }
+}
