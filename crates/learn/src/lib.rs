@@ -1,3 +1,6 @@
 //! What webmine's models are made of: sparse vectors, learners, evaluation and the model file.
 
 pub mod file;
+pub mod linear;
+pub mod metrics;
+pub mod sparse;
