@@ -1,0 +1,97 @@
+//! A whole query against the tree, in time linear in the query.
+
+use std::borrow::Borrow;
+use std::iter::Peekable;
+use std::ops::Range;
+
+use crate::tree::Point;
+use crate::{Place, SuffixTree, Symbol};
+
+/// A stretch of a query that occurs in a tree's texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Match {
+    /// Where it starts in the query.
+    pub start: usize,
+    /// Its length, which is 0 where even the first symbol is in no text.
+    pub len: usize,
+    /// Its first occurrence in the tree's texts. [`SuffixTree::occurrences`] lists the others.
+    pub place: Place,
+}
+
+impl Match {
+    /// The stretch in the query.
+    pub fn in_query(&self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
+
+    /// The stretch in the text numbered `self.place.text`.
+    pub fn in_text(&self) -> Range<usize> {
+        self.place.offset..self.place.offset + self.len
+    }
+}
+
+/// The iterator of [`SuffixTree::matching_statistics`].
+pub struct MatchingStatistics<'t, S, Q: Iterator> {
+    tree: &'t SuffixTree<S>,
+    query: Peekable<Q>,
+    /// What has been read of the query from `start` on.
+    point: Point,
+    start: usize,
+}
+
+impl<S: Symbol, Q: Iterator<Item: Borrow<S>>> Iterator for MatchingStatistics<'_, S, Q> {
+    type Item = Match;
+
+    #[inline]
+    fn next(&mut self) -> Option<Match> {
+        let (tree, point) = (self.tree, &mut self.point);
+        while self.query.next_if(|symbol| tree.step(point, Borrow::<S>::borrow(symbol).code())).is_some() {}
+        let found = tree.matched(self.start, *point);
+        if point.len == 0 {
+            self.query.next()?;
+        } else {
+            tree.shorten(point);
+        }
+        self.start += 1;
+        Some(found)
+    }
+}
+
+impl<S: Symbol> SuffixTree<S> {
+    /// For each position of the query in turn, the longest match that starts there. The query is read once,
+    /// lazily, and is not stored.
+    pub fn matching_statistics<Q>(&self, query: Q) -> MatchingStatistics<'_, S, Q::IntoIter>
+    where
+        Q: IntoIterator<Item: Borrow<S>>,
+    {
+        MatchingStatistics {
+            tree: self,
+            query: query.into_iter().peekable(),
+            point: Point::default(),
+            start: 0,
+        }
+    }
+
+    /// The matches of at least `min_len` symbols that lie inside no longer match of the query, in order.
+    /// They may overlap.
+    pub fn maximal_matches(
+        &self,
+        query: impl IntoIterator<Item: Borrow<S>>,
+        min_len: usize,
+    ) -> impl Iterator<Item = Match> {
+        let mut before = 0;
+        self.matching_statistics(query).filter(move |found| {
+            std::mem::replace(&mut before, found.len) <= found.len && found.len >= min_len.max(1)
+        })
+    }
+
+    /// The longest string that the query shares with any text; the earliest in the query, if several tie.
+    pub fn longest_common_substring(&self, query: impl IntoIterator<Item: Borrow<S>>) -> Option<Match> {
+        self.maximal_matches(query, 1).reduce(|best, found| if found.len > best.len { found } else { best })
+    }
+
+    #[inline]
+    pub(crate) fn matched(&self, start: usize, point: Point) -> Match {
+        Match { start, len: point.len as usize, place: self.place(point.start) }
+    }
+}

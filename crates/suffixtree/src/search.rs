@@ -1,0 +1,102 @@
+//! Questions about one pattern, and about the indexed texts themselves.
+
+use std::borrow::Borrow;
+
+use crate::leaves::Leaves;
+use crate::tree::Point;
+use crate::{Match, SuffixTree, Symbol};
+
+/// A position in one of a tree's texts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// The text's number, counted from 0 in order of addition.
+    pub text: usize,
+    /// The number of symbols before this position in that text.
+    pub offset: usize,
+}
+
+/// A string that occurs more than once in a tree's texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Repeat {
+    /// Its first occurrence.
+    pub place: Place,
+    /// Its length.
+    pub len: usize,
+}
+
+impl<S: Symbol> SuffixTree<S> {
+    /// Whether some text has the pattern. The empty pattern is always there.
+    pub fn contains(&self, pattern: impl IntoIterator<Item: Borrow<S>>) -> bool {
+        self.walk(pattern).1
+    }
+
+    /// The longest beginning of `query` that some text has.
+    #[inline]
+    pub fn longest_prefix(&self, query: impl IntoIterator<Item: Borrow<S>>) -> Match {
+        self.matched(0, self.walk(query).0)
+    }
+
+    /// How often the pattern occurs, overlaps included. The empty pattern occurs before each symbol and at
+    /// the end of each closed text.
+    ///
+    /// With every text closed, the time follows the pattern's length, not the count.
+    pub fn count(&self, pattern: impl IntoIterator<Item: Borrow<S>>) -> usize {
+        let (point, true) = self.walk(pattern) else { return 0 };
+        let suffixes = self.suffixes(&point);
+        match self.active.len {
+            0 => suffixes.len(),
+            _ => suffixes.iter().map(|&suffix| self.echoes(suffix, point.len).count()).sum(),
+        }
+    }
+
+    /// Everywhere that the pattern occurs, in order.
+    pub fn occurrences(&self, pattern: impl IntoIterator<Item: Borrow<S>>) -> Vec<Place> {
+        let (point, true) = self.walk(pattern) else { return Vec::new() };
+        let starts = self.suffixes(&point).iter().flat_map(|&suffix| self.echoes(suffix, point.len));
+        let mut places: Vec<_> = starts.map(|start| self.place(start)).collect();
+        places.sort_unstable();
+        places
+    }
+
+    /// The longest string that occurs twice, in one text or in two; the earliest, if several tie.
+    pub fn longest_repeat(&self) -> Option<Repeat> {
+        let repeats = self.nodes.iter().map(|node| (node.depth, node.start));
+        let (len, start) = (repeats.chain([(self.active.len, self.active.start)]))
+            .max_by_key(|&(len, start)| (len, std::cmp::Reverse(start)))?;
+        (len > 0).then(|| Repeat { place: self.place(start), len: len as usize })
+    }
+
+    /// Follows a pattern from the root as far as it goes, and tells whether that was to its end.
+    #[inline]
+    fn walk(&self, pattern: impl IntoIterator<Item: Borrow<S>>) -> (Point, bool) {
+        let mut point = Point::default();
+        let whole = pattern.into_iter().all(|symbol| self.step(&mut point, symbol.borrow().code()));
+        (point, whole)
+    }
+
+    /// The suffixes that begin with the point's string and have a leaf.
+    fn suffixes<'a>(&'a self, point: &'a Point) -> &'a [u32] {
+        let child = self.below(*point);
+        if child.is_leaf() {
+            return std::slice::from_ref(&point.start);
+        }
+        self.leaves.get_or_init(|| Leaves::new(self.nodes.len(), &self.edges.all)).under(child.index())
+    }
+
+    /// An occurrence, and those that it implies in the open text's last stretch. That stretch has no leaves
+    /// yet because it repeats an earlier one, so whatever lies in the earlier one recurs at a fixed distance.
+    fn echoes(&self, start: u32, len: u32) -> impl Iterator<Item = u32> {
+        let earlier = self.active.start..self.active.start + self.active.len;
+        let distance = self.text.len() as u32 - earlier.end;
+        std::iter::successors(Some(start), move |&at| {
+            (earlier.contains(&at) && at + len <= earlier.end).then_some(at + distance)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn place(&self, position: u32) -> Place {
+        let text = self.ends.partition_point(|&end| end <= position);
+        let start = text.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Place { text, offset: (position - start) as usize }
+    }
+}
