@@ -3,4 +3,5 @@
 pub mod file;
 pub mod linear;
 pub mod metrics;
+pub mod partition;
 pub mod sparse;
