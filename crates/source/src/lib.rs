@@ -1,0 +1,40 @@
+//! Where pages and rows come from: files, folders, WARCs, standard input and URLs.
+//!
+//! A [`Reader`] opens what a user names. It gives [`Pages`] or [`Rows`], both streams in which a bad record
+//! is one `Err` that names its place, and the records after it still follow. [`par_map`] works through such
+//! a stream on all cores, in order and in bounded memory.
+//!
+//! ```
+//! use webmine_source::Reader;
+//!
+//! let csv = "Title,Text\n青川发生地震,暂无人员伤亡。\n";
+//! let mut out = Vec::new();
+//! for row in Reader::default().open_stream("news.csv", csv.as_bytes())?.into_rows()? {
+//!     let mut row = row?;
+//!     row.set("length", &row.undated_article().text.chars().count());
+//!     row.write_to(&mut out)?;
+//! }
+//! assert_eq!(
+//!     String::from_utf8(out)?.trim_end(),
+//!     r#"{"title":"青川发生地震","text":"暂无人员伤亡。","id":"1","length":7}"#
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod body;
+mod error;
+mod ids;
+mod input;
+mod kind;
+mod pages;
+mod parallel;
+mod rows;
+mod warc;
+
+pub use error::{Cause, Error, Place};
+pub use ids::Ids;
+pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url};
+pub use kind::Kind;
+pub use pages::{Pages, PendingPage};
+pub use parallel::par_map;
+pub use rows::{CsvWriter, Row, Rows};

@@ -1,0 +1,170 @@
+//! A WARC's bytes, unpacked one gzip member at a time so that records keep their offsets in the file.
+
+use std::io::{self, BufRead, Read};
+
+use flate2::bufread::GzDecoder;
+
+use crate::body::GZIP_MAGIC;
+use crate::input::{BUFFER_BYTES, Stream};
+
+/// The file as stored, and how far it has been read.
+pub(super) struct Counted {
+    stream: Stream,
+    position: u64,
+}
+
+pub(super) enum Unpacked {
+    Plain(Counted),
+    Gzip(Box<Members>),
+}
+
+pub(super) struct Members {
+    /// `None` once the file has failed for good.
+    decoder: Option<GzDecoder<Counted>>,
+    /// Where the current member starts in the file.
+    start: u64,
+    /// How much of the current member, unpacked, has been consumed.
+    consumed: u64,
+    end: Option<End>,
+    buffer: Vec<u8>,
+    unread: std::ops::Range<usize>,
+}
+
+/// How the current member ended.
+enum End {
+    Whole,
+    /// The error waits until the bytes before it are consumed.
+    Broken(io::Error),
+    Reported,
+}
+
+impl Unpacked {
+    pub(super) fn new(stream: Stream, gzip: bool, position: u64) -> Self {
+        let file = Counted { stream, position };
+        if !gzip {
+            return Self::Plain(file);
+        }
+        Self::Gzip(Box::new(Members {
+            decoder: Some(GzDecoder::new(file)),
+            start: position,
+            consumed: 0,
+            end: None,
+            buffer: vec![0; BUFFER_BYTES],
+            unread: 0..0,
+        }))
+    }
+
+    /// The place of the next byte, just after `fill_buf`, and whether it is an offset in the file. Inside a
+    /// gzip member it is not, and counts unpacked bytes.
+    pub(super) fn position(&self) -> (u64, bool) {
+        match self {
+            Self::Plain(file) => (file.position, true),
+            Self::Gzip(members) => (members.start + members.consumed, members.consumed == 0),
+        }
+    }
+}
+
+impl Members {
+    fn refill(&mut self) -> io::Result<()> {
+        while self.unread.is_empty() {
+            match self.end.take() {
+                Some(End::Broken(error)) => {
+                    self.end = Some(End::Reported);
+                    return Err(error);
+                }
+                Some(end) => self.next_member(matches!(end, End::Reported))?,
+                None => {}
+            }
+            let Some(decoder) = &mut self.decoder else { break };
+            self.unread = 0..0;
+            while self.end.is_none() && self.unread.end < self.buffer.len() {
+                match decoder.read(&mut self.buffer[self.unread.end..]) {
+                    Ok(0) => self.end = Some(End::Whole),
+                    Ok(count) => self.unread.end += count,
+                    Err(error) => {
+                        // What precedes a cut is sound; what precedes a failed checksum is not.
+                        if error.kind() != io::ErrorKind::UnexpectedEof {
+                            self.unread = 0..0;
+                        }
+                        self.end = Some(End::Broken(error));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts on the next member, looking for it if the last one was damaged.
+    fn next_member(&mut self, search: bool) -> io::Result<()> {
+        let Some(mut file) = self.decoder.take().map(GzDecoder::into_inner) else { return Ok(()) };
+        loop {
+            let buffer = file.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok(());
+            }
+            let is_start = |at: &usize| buffer[*at..].iter().zip(GZIP_MAGIC).all(|(a, b)| a == b);
+            let start = if search { memchr::memchr_iter(0x1f, buffer).find(is_start) } else { Some(0) };
+            let skipped = start.unwrap_or(buffer.len());
+            file.consume(skipped);
+            if start.is_some() {
+                break;
+            }
+        }
+        (self.start, self.consumed) = (file.position, 0);
+        self.decoder = Some(GzDecoder::new(file));
+        Ok(())
+    }
+}
+
+impl BufRead for Counted {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if let Err(error) = self.stream.fill_buf() {
+            // A failing disk or pipe is reported once, and is the end.
+            self.stream = Box::new(io::empty());
+            return Err(error);
+        }
+        self.stream.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.position += count as u64;
+        self.stream.consume(count);
+    }
+}
+
+impl BufRead for Unpacked {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        match self {
+            Self::Plain(file) => file.fill_buf(),
+            Self::Gzip(members) => members.refill().map(|()| &members.buffer[members.unread.clone()]),
+        }
+    }
+
+    fn consume(&mut self, count: usize) {
+        match self {
+            Self::Plain(file) => file.consume(count),
+            Self::Gzip(members) => {
+                members.unread.start += count;
+                members.consumed += count as u64;
+            }
+        }
+    }
+}
+
+fn read_buffered(reader: &mut impl BufRead, out: &mut [u8]) -> io::Result<usize> {
+    let count = reader.fill_buf()?.read(out)?;
+    reader.consume(count);
+    Ok(count)
+}
+
+impl Read for Counted {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        read_buffered(self, out)
+    }
+}
+
+impl Read for Unpacked {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        read_buffered(self, out)
+    }
+}

@@ -1,0 +1,201 @@
+//! WARC files (ISO 28500), plain or compressed.
+
+mod members;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use url::Url;
+use webmine_core::Page;
+
+use self::members::Unpacked;
+use crate::body::{GZIP_MAGIC, dechunk, decompress, read_line};
+use crate::input::{BUFFER_BYTES, Stream};
+use crate::kind::Format;
+use crate::{Cause, Error, Place};
+
+/// The limit on a record's WARC header, and on its HTTP header.
+const MAX_HEADER_BYTES: usize = 256 << 10;
+
+/// The lines of a WARC or HTTP header.
+#[derive(Debug, Default)]
+pub(crate) struct Header(String);
+
+impl Header {
+    /// Reads up to an empty line or the end of the data.
+    fn read(reader: &mut impl BufRead) -> Result<Self, Cause> {
+        let (mut text, mut line) = (String::with_capacity(512), Vec::with_capacity(128));
+        loop {
+            read_line(reader, &mut line, MAX_HEADER_BYTES)?;
+            if line.trim_ascii().is_empty() {
+                return Ok(Self(text));
+            }
+            text.push_str(&String::from_utf8_lossy(&line));
+            if text.len() >= MAX_HEADER_BYTES {
+                return Err(Cause::TooLarge { limit: MAX_HEADER_BYTES });
+            }
+        }
+    }
+
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.lines().filter_map(|line| line.split_once(':')).map(|(name, value)| (name, value.trim()))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.fields().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+}
+
+/// A `response` or `resource` record.
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub(crate) place: Place,
+    pub(crate) offset: Option<u64>,
+    pub(crate) target: String,
+    pub(crate) status: u16,
+    /// The HTTP header of a response, or the WARC header of a resource.
+    pub(crate) header: Header,
+    /// As it was sent: perhaps chunked and compressed.
+    body: Vec<u8>,
+}
+
+impl Record {
+    pub(crate) fn into_page(mut self, limit: usize) -> Result<Page, Error> {
+        let transfer = self.header.get("transfer-encoding").unwrap_or("");
+        if transfer.to_ascii_lowercase().contains("chunked") {
+            // Some crawlers join the chunks and keep the header.
+            self.body = dechunk(&self.body).unwrap_or(self.body);
+        }
+        let codings = format!("{},{transfer}", self.header.get("content-encoding").unwrap_or(""));
+        let bytes = decompress(self.body, &codings, limit).map_err(|cause| self.place.error(cause))?;
+        let url = Url::parse(&self.target).ok();
+        Ok(Page {
+            id: self.target,
+            url,
+            content_type: self.header.get("content-type").map(String::from),
+            bytes,
+        })
+    }
+}
+
+/// The records of one WARC. After a damaged record, reading goes on at the next whole one.
+pub(crate) struct Records {
+    name: Arc<str>,
+    data: Unpacked,
+    limit: usize,
+    /// The last record was damaged, so what follows is searched and not complained about.
+    lost: bool,
+}
+
+impl Records {
+    pub(crate) fn new(name: Arc<str>, stream: Stream, gzip: bool, offset: u64, limit: usize) -> Self {
+        Self { name, data: Unpacked::new(stream, gzip, offset), limit, lost: false }
+    }
+
+    pub(crate) fn open(path: &Path, offset: u64, limit: usize) -> Result<Self, Error> {
+        let open = || -> io::Result<Self> {
+            let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
+            file.seek(SeekFrom::Start(offset))?;
+            let gzip = file.fill_buf()?.starts_with(GZIP_MAGIC);
+            Ok(Self::new(path.to_string_lossy().into(), Box::new(file), gzip, offset, limit))
+        };
+        open().map_err(|error| Place::input(path.display()).error(error))
+    }
+
+    /// The next HTML page that was served with success.
+    pub(crate) fn next_page(&mut self) -> Option<Result<Record, Error>> {
+        let may_be_page = |record: &Record| {
+            let media = record.header.get("content-type").map(str::to_ascii_lowercase);
+            matches!(record.status, 200..300) && media.is_none_or(|media| media.contains("html"))
+        };
+        loop {
+            match self.next(may_be_page)? {
+                Ok(record)
+                    if record.header.get("content-type").is_none()
+                        && Format::of_head(&record.body) != Format::Html => {}
+                other => return Some(other),
+            }
+        }
+    }
+
+    /// The next record that is `wanted`, which is asked before the body is read.
+    pub(crate) fn next(&mut self, mut wanted: impl FnMut(&Record) -> bool) -> Option<Result<Record, Error>> {
+        let mut line = Vec::new();
+        loop {
+            let filled = self.data.fill_buf().map(drop);
+            let (byte, seekable) = self.data.position();
+            let place = Place::Record(self.name.clone(), byte);
+            let read = match filled.and_then(|()| read_line(&mut self.data, &mut line, MAX_HEADER_BYTES)) {
+                Ok(()) if line.is_empty() => return None,
+                Ok(()) if line.trim_ascii().is_empty() => continue,
+                Ok(()) if line.starts_with(b"WARC/") => {
+                    self.lost = false;
+                    self.record(&place, seekable.then_some(byte), &mut wanted)
+                }
+                _ if self.lost => continue,
+                Ok(()) => Err(Cause::Malformed("no WARC record starts here".into())),
+                Err(error) => Err(error.into()),
+            };
+            self.lost = read.as_ref().is_err_and(|cause| !matches!(cause, Cause::TooLarge { .. }));
+            if let Some(result) = read.transpose() {
+                return Some(result.map_err(|cause| place.error(cause)));
+            }
+        }
+    }
+
+    fn record(
+        &mut self,
+        place: &Place,
+        offset: Option<u64>,
+        wanted: &mut impl FnMut(&Record) -> bool,
+    ) -> Result<Option<Record>, Cause> {
+        let header = Header::read(&mut self.data)?;
+        let Some(length) = header.get("content-length").and_then(|length| length.parse().ok()) else {
+            let cut = self.data.fill_buf()?.is_empty();
+            return Err(if cut { Cause::Cut } else { Cause::Malformed("no Content-Length".into()) });
+        };
+        let mut block = self.data.by_ref().take(length);
+        let mut record = start_record(header, &mut block, place, offset)?.filter(wanted);
+        let size = usize::try_from(block.limit()).ok().filter(|&size| size <= self.limit);
+        if let (Some(record), Some(size)) = (&mut record, size) {
+            record.body.reserve_exact(size);
+        }
+        while let chunk @ [_, ..] = block.fill_buf()? {
+            if let (Some(record), Some(_)) = (&mut record, size) {
+                record.body.extend_from_slice(chunk);
+            }
+            let count = chunk.len();
+            block.consume(count);
+        }
+        if block.limit() > 0 {
+            let found = length - block.limit();
+            return Err(Cause::Malformed(format!("cut short: {length} bytes declared, {found} found")));
+        }
+        if record.is_some() && size.is_none() {
+            return Err(Cause::TooLarge { limit: self.limit });
+        }
+        Ok(record)
+    }
+}
+
+/// Reads a record up to its body; `None` for the kinds of record that hold no document.
+fn start_record(
+    mut header: Header,
+    block: &mut impl BufRead,
+    place: &Place,
+    offset: Option<u64>,
+) -> Result<Option<Record>, Cause> {
+    let target = header.get("warc-target-uri").unwrap_or("").trim_matches(['<', '>']).to_owned();
+    let status = match header.get("warc-type") {
+        Some("resource") => 200,
+        Some("response") if header.get("content-type").is_none_or(|media| media.contains("http")) => {
+            header = Header::read(block)?;
+            let status = header.0.split_ascii_whitespace().nth(1).and_then(|status| status.parse().ok());
+            status.ok_or_else(|| Cause::Malformed("the response has no HTTP status line".into()))?
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Record { place: place.clone(), offset, target, status, header, body: Vec::new() }))
+}
