@@ -10,7 +10,7 @@ pub struct Segmented {
     /// The title, then the body.
     pub(crate) original: String,
     pub(crate) title_len: usize,
-    /// Every token's term, end to end.
+    /// Every token's term, with one space wherever the text has a gap.
     pub(crate) terms: String,
     pub(crate) entries: Vec<Entry>,
     pub(crate) title_tokens: usize,
@@ -52,6 +52,12 @@ impl Token<'_> {
     /// Whether it comes from the title.
     pub fn in_title(&self) -> bool {
         self.sentence == 0
+    }
+
+    /// How rare it is in the language at large: see [`idf`](crate::idf).
+    #[inline]
+    pub fn idf(&self) -> f32 {
+        crate::idf(self.term)
     }
 
     /// Whether it is a word or a number.
@@ -117,6 +123,15 @@ impl Segmented {
     pub fn surface(&self, token: &Token<'_>) -> &str {
         let field = if token.in_title() { self.title() } else { self.body() };
         field.get(token.range()).unwrap_or_default()
+    }
+
+    /// The folded text of a run of tokens, with one space for each gap; empty if there is no such run.
+    #[inline]
+    pub fn phrase(&self, tokens: Range<usize>) -> &str {
+        match self.entries.get(tokens) {
+            Some(run @ [first, ..]) => &self.terms[first.term.start..run[run.len() - 1].term.end],
+            _ => "",
+        }
     }
 
     #[inline]

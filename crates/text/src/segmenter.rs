@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use jieba_rs::Jieba;
 
+use crate::dictionary::Dictionary;
 use crate::segmented::Entry;
-use crate::{Kind, Pos, Segmented, StopWords, fold_str, push_folded, sentence_ranges, tokens};
+use crate::stop::listed;
+use crate::{Kind, Pos, Segmented, StopWords, push_folded, sentence_ranges, tokens};
 
 /// Cuts texts into words. Share one between threads.
 ///
@@ -19,7 +21,7 @@ use crate::{Kind, Pos, Segmented, StopWords, fold_str, push_folded, sentence_ran
 #[derive(Debug, Clone, Default)]
 pub struct Segmenter {
     jieba: OnceLock<Jieba>,
-    words: Vec<String>,
+    dictionary: Dictionary,
     stop_words: StopWords,
 }
 
@@ -31,7 +33,15 @@ impl Segmenter {
 
     /// Adds words to keep whole.
     pub fn words(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.words.extend(words.into_iter().map(|word| fold_str(word.as_ref())));
+        words.into_iter().for_each(|word| self.dictionary.add(word.as_ref(), None, Pos::Name));
+        self.jieba.take();
+        self
+    }
+
+    /// Adds the contents of a dictionary file in jieba's form: on each line a word, then perhaps a frequency, then
+    /// perhaps a tag. Words may mix scripts and hold spaces (`5G网络`, `New York`).
+    pub fn dictionary(mut self, list: &str) -> Self {
+        listed(list).for_each(|line| self.dictionary.add_line(line));
         self.jieba.take();
         self
     }
@@ -48,7 +58,7 @@ impl Segmenter {
         let mut out = Segmented {
             original: [title, body].concat(),
             title_len: title.len(),
-            terms: String::with_capacity(bytes),
+            terms: String::with_capacity(bytes + bytes / 16),
             entries: Vec::with_capacity(bytes / 4),
             title_tokens: 0,
         };
@@ -61,7 +71,12 @@ impl Segmenter {
     }
 
     fn cut(&self, text: &str, offset: usize, sentence: u32, out: &mut Segmented) {
+        let (first, mut end) = (out.entries.len(), usize::MAX);
         for piece in tokens(text) {
+            if piece.start != end {
+                out.terms.push(' ');
+            }
+            end = piece.range().end;
             let (start, from) = (offset + piece.start, out.terms.len());
             push_folded(&mut out.terms, piece.text);
             let folded = &out.terms[from..];
@@ -84,15 +99,22 @@ impl Segmenter {
             let (range, term) = (start..start + piece.text.len(), from..out.terms.len());
             out.entries.push(Entry { range, term, sentence, pos, stop });
         }
+        self.dictionary.join(&out.terms, &mut out.entries, first);
     }
 
     fn jieba(&self) -> &Jieba {
-        self.jieba.get_or_init(|| {
-            let mut jieba = Jieba::new();
-            for word in &self.words {
-                jieba.add_word(word, None, Some("nz"));
-            }
-            jieba
-        })
+        self.jieba.get_or_init(|| self.dictionary.jieba())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn english_never_loads_the_dictionary() {
+        let segmenter = Segmenter::new().dictionary("云计算\nNew York");
+        assert_eq!(segmenter.segment("New York — “café”", "It rose 5%.").len(), 10);
+        assert!(segmenter.jieba.get().is_none());
     }
 }

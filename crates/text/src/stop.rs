@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 
 use crate::fold_str;
+use crate::token::is_blank;
 
 const BUILT_IN: &str = include_str!("../data/stop_words.txt");
 
@@ -12,6 +13,12 @@ const BUILT_IN: &str = include_str!("../data/stop_words.txt");
 pub fn is_stop_word(term: &str) -> bool {
     static WORDS: LazyLock<StopWords> = LazyLock::new(StopWords::default);
     WORDS.contains(term)
+}
+
+/// The lines of a word list, without a byte order mark, blank lines and `#` comments.
+pub(crate) fn listed(list: &str) -> impl Iterator<Item = &str> {
+    let lines = list.split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// A stop list. The default is the built-in one.
@@ -36,6 +43,11 @@ impl StopWords {
     pub fn with(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.words.extend(words.into_iter().map(|word| fold_str(word.as_ref().trim()).into()));
         self
+    }
+
+    /// Adds the contents of a stop list file: one word a line, with `#` before a comment line.
+    pub fn with_list(self, list: &str) -> Self {
+        self.with(listed(list))
     }
 
     /// Whether a folded term is listed.
