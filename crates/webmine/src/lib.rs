@@ -6,6 +6,9 @@ pub use webmine_core as core;
 #[cfg(feature = "learn")]
 #[doc(inline)]
 pub use webmine_learn as learn;
+#[cfg(feature = "opinion")]
+#[doc(inline)]
+pub use webmine_opinion as opinion;
 #[cfg(feature = "source")]
 #[doc(inline)]
 pub use webmine_source as source;

@@ -1,0 +1,64 @@
+//! Finds the few clusters worth comparing with, at a cost that does not grow with their number.
+
+use foldhash::HashMap;
+
+use super::cluster::keep_heaviest;
+
+/// How many of its terms a cluster is filed under.
+pub(super) const FILED_TERMS: usize = 20;
+/// A term remembers at least this many of its latest holders, and at most twice as many.
+const HOLDERS: usize = 48;
+const CANDIDATES: usize = 8;
+
+/// An inverted index that forgets. A rare term finds a story years back; a common one, only recent ones.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Index {
+    holders: HashMap<u32, Vec<(u32, f32)>>,
+    /// By slot; all zero between searches.
+    scores: Vec<f32>,
+}
+
+impl Index {
+    /// Files a slot under terms that it is not yet filed under.
+    pub fn insert(&mut self, slot: u32, terms: &[(u32, f32)]) {
+        self.scores.resize(self.scores.len().max(slot as usize + 1), 0.0);
+        for &(term, weight) in terms {
+            let holders = self.holders.entry(term).or_default();
+            if holders.len() == 2 * HOLDERS {
+                holders.drain(..HOLDERS);
+            }
+            holders.push((slot, weight));
+        }
+    }
+
+    /// Files a slot anew, as the latest holder of these terms.
+    pub fn refresh(&mut self, slot: u32, terms: &[(u32, f32)]) {
+        for (term, _) in terms {
+            if let Some(holders) = self.holders.get_mut(term) {
+                holders.retain(|holder| holder.0 != slot);
+            }
+        }
+        self.insert(slot, terms);
+    }
+
+    /// The slots that share the most weight with these terms.
+    pub fn candidates(&mut self, terms: &[(u32, f32)]) -> impl Iterator<Item = u32> + use<> {
+        let lists: Vec<_> =
+            terms.iter().filter_map(|(term, weight)| Some((self.holders.get(term)?, weight))).collect();
+        let mut found = Vec::with_capacity(lists.iter().map(|list| list.0.len()).sum());
+        for (holders, weight) in lists {
+            for &(slot, theirs) in holders {
+                let score = &mut self.scores[slot as usize];
+                if *score == 0.0 {
+                    found.push((slot, 0.0));
+                }
+                *score += weight * theirs;
+            }
+        }
+        for (slot, score) in &mut found {
+            *score = std::mem::take(&mut self.scores[*slot as usize]);
+        }
+        keep_heaviest(&mut found, CANDIDATES);
+        found.into_iter().map(|candidate| candidate.0)
+    }
+}

@@ -1,0 +1,84 @@
+//! The days that a collection covers.
+
+use std::collections::BTreeMap;
+
+use webmine_core::time::Offset;
+use webmine_core::{Time, Zone};
+
+const DAY: i64 = 86_400;
+/// Days since 1970 of 1800 and 2090. Dates outside, like those next to day 0, are placeholders or typos.
+const PLAUSIBLE: std::ops::Range<i64> = -62_091..43_830;
+/// A stray date may lie this many days from the others, or as many as the bulk of them span.
+const LEAST_REACH: i64 = 14;
+
+/// The run of days that charts and trends cover, in the zone that most articles use.
+///
+/// It leaves out placeholder dates (1970-01-01, 9999-12-31), dates in the future, and the few that lie far
+/// from all others. Articles with such dates still count, as undated ones do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Calendar {
+    offset: Offset,
+    /// In days since 1970.
+    first: i64,
+    days: usize,
+}
+
+impl Calendar {
+    pub(super) fn new(times: &[Time], now: Option<Time>) -> Self {
+        let mut votes = BTreeMap::new();
+        times.iter().for_each(|time| *votes.entry(time.offset()).or_insert(0_usize) += 1);
+        let offset = votes.into_iter().max_by_key(|vote| vote.1).map_or(Offset::UTC, |vote| vote.0);
+        let empty = Self { offset, first: 0, days: 0 };
+
+        // A feed that mislabels its zone is some hours ahead of the clock.
+        let latest = now.map_or(i64::MAX, |now| empty.number(now) + 1);
+        let mut days: Vec<_> = times.iter().map(|&time| empty.number(time)).collect();
+        days.retain(|day| PLAUSIBLE.contains(day) && day.abs() > 1 && *day <= latest);
+        days.sort_unstable();
+        if days.is_empty() {
+            return empty;
+        }
+        let strays = (days.len() / 20).max(2).min((days.len() - 1) / 2);
+        let (mut low, mut high) = (strays, days.len() - 1 - strays);
+        let reach = (days[high] - days[low]).max(LEAST_REACH);
+        while low > 0 && days[low] - days[low - 1] <= reach {
+            low -= 1;
+        }
+        while high + 1 < days.len() && days[high + 1] - days[high] <= reach {
+            high += 1;
+        }
+        let last = if now.is_some() { days[days.len() - 1].max(latest - 1) } else { days[high] };
+        Self { offset, first: days[low], days: (last - days[low] + 1) as usize }
+    }
+
+    /// How many days it covers; 0 if no article has a usable date.
+    pub fn days(&self) -> usize {
+        self.days
+    }
+
+    /// The offset from UTC at which its days begin.
+    pub fn offset(&self) -> Offset {
+        self.offset
+    }
+
+    /// Which of its days a time falls on, counted from 0.
+    pub fn day_of(&self, time: Time) -> Option<usize> {
+        usize::try_from(self.number(time) - self.first).ok().filter(|&day| day < self.days)
+    }
+
+    /// The bare date of a day counted from 0, which may lie past the last.
+    pub fn date(&self, day: usize) -> Time {
+        let start = Time::from_timestamp((self.first + day as i64).saturating_mul(DAY), Offset::UTC);
+        Time::on(start.map_or(webmine_core::time::Date::MAX, Time::date), Zone::fixed(self.offset))
+    }
+
+    /// The seconds since its day began; `None` for a bare date.
+    pub fn clock(&self, time: Time) -> Option<i64> {
+        (!time.is_bare_date()).then(|| (time.timestamp() + i64::from(self.offset.seconds())).rem_euclid(DAY))
+    }
+
+    fn number(&self, time: Time) -> i64 {
+        let offset = if time.is_bare_date() { time.offset() } else { self.offset };
+        (time.timestamp() + i64::from(offset.seconds())).div_euclid(DAY)
+    }
+}

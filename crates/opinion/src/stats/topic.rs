@@ -1,0 +1,280 @@
+//! What is known of an article, and what is said of a topic.
+
+use serde::{Deserialize, Serialize};
+use webmine_core::Time;
+
+use super::Warning;
+
+/// Whether an article is good or bad news.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    /// Bad news, or criticism.
+    Negative,
+    /// Neither.
+    Neutral,
+    /// Good news, or praise.
+    Positive,
+}
+
+/// The light facts of one article, borrowed from wherever you keep them. Leave out what you lack.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mention<'a> {
+    /// Names the article.
+    pub id: &'a str,
+    /// The headline.
+    pub title: &'a str,
+    /// Where it was published.
+    pub url: Option<&'a str>,
+    /// When it was published.
+    pub published: Option<Time>,
+    /// The outlet that published this copy.
+    pub source: Option<&'a str>,
+    /// Whom the copy credits.
+    pub credit: Option<&'a str>,
+    /// Shared by a story and its reprints. If empty, the article is a story of its own.
+    pub group: &'a str,
+    /// The id of its event. If empty, its story is an event of its own.
+    pub event: &'a str,
+    /// The id of its topic. If empty, its event is a topic of its own.
+    pub topic: &'a str,
+    /// Its keywords, best first.
+    pub keywords: &'a [String],
+    /// A sentence or two.
+    pub summary: &'a str,
+    /// Its category.
+    pub label: Option<&'a str>,
+    /// Its tone.
+    pub tone: Option<Tone>,
+}
+
+impl<'a> Mention<'a> {
+    /// The id of its story: its `group`, or failing that its own id.
+    pub fn story_id(&self) -> &'a str {
+        if self.group.is_empty() { self.id } else { self.group }
+    }
+
+    /// Its `event`, or failing that the id of its story.
+    pub fn event_id(&self) -> &'a str {
+        if self.event.is_empty() { self.story_id() } else { self.event }
+    }
+
+    /// Its `topic`, or failing that the id of its event.
+    pub fn topic_id(&self) -> &'a str {
+        if self.topic.is_empty() { self.event_id() } else { self.topic }
+    }
+}
+
+/// How a topic came to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Grouping found it.
+    Found,
+    /// The user chose its articles.
+    Defined,
+}
+
+/// Everything measured of one topic. As JSON it is a row of `topics.jsonl`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Topic<'a> {
+    /// The `topic` of its articles, or the name that the user gave it.
+    pub id: &'a str,
+    /// Whether it was found or defined.
+    pub kind: Kind,
+    /// The user's name for it; else its leading keywords or, if one event dominates, its headline.
+    pub name: String,
+    /// The title that is most typical of it.
+    pub headline: &'a str,
+    /// What sets it apart, best first.
+    pub keywords: Vec<&'a str>,
+    /// Its articles' commonest category.
+    pub label: Option<&'a str>,
+    /// Its reach: articles, reprints included.
+    pub articles: usize,
+    /// Articles, reprints left out.
+    pub stories: usize,
+    /// Articles that have no date, or one outside the [`Calendar`](super::Calendar).
+    pub undated: usize,
+    /// Its earliest dated article.
+    pub first: Option<Origin<'a>>,
+    /// When its latest article appeared.
+    pub last: Option<Time>,
+    /// Attention now: a story counts 1 and a reprint a half, and both halve every three days.
+    pub heat: f64,
+    /// Whether attention is high on the calendar's last two days.
+    pub hot: bool,
+    /// Whether attention was high on four days or more.
+    pub lasting: bool,
+    /// Its articles by tone.
+    pub tone: Tones,
+    /// The days on which it had articles.
+    pub days: Vec<Day>,
+    /// When it had far more than its usual share of the coverage.
+    pub bursts: Vec<Spike>,
+    /// When its share of the coverage, or its tone, changed.
+    pub turning_points: Vec<TurningPoint>,
+    /// The day after the calendar's last; `None` with under three days, or no article in the last seven.
+    pub forecast: Option<Outlook>,
+    /// Whether it needs attention now, and why.
+    pub warning: Warning,
+    /// Who published it, in the order that they took it up.
+    pub outlets: Vec<Outlet<'a>>,
+    /// Whom its articles credit, most often first.
+    pub credits: Vec<Credit<'a>>,
+    /// Its events, earliest first.
+    pub events: Vec<Event<'a>>,
+    /// Indices of its articles among the mentions, earliest first and undated last.
+    #[serde(skip)]
+    pub members: Vec<usize>,
+}
+
+/// Articles by tone. Those whose tone is unknown are in none of the counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Tones {
+    /// Good news.
+    pub positive: usize,
+    /// Neither good nor bad.
+    pub neutral: usize,
+    /// Bad news.
+    pub negative: usize,
+}
+
+impl Tones {
+    /// Counts one more article.
+    pub fn add(&mut self, tone: Option<Tone>) {
+        match tone {
+            Some(Tone::Positive) => self.positive += 1,
+            Some(Tone::Neutral) => self.neutral += 1,
+            Some(Tone::Negative) => self.negative += 1,
+            None => {}
+        }
+    }
+
+    /// The articles whose tone is known.
+    pub fn total(&self) -> usize {
+        self.positive + self.neutral + self.negative
+    }
+
+    /// The share of those that is negative; 0 if there are none.
+    pub fn negative_share(&self) -> f64 {
+        self.negative as f64 / self.total().max(1) as f64
+    }
+}
+
+/// The article that was first.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Origin<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// When it appeared.
+    pub published: Time,
+    /// Its outlet.
+    pub source: Option<&'a str>,
+    /// Whom it credits, who may have been earlier still.
+    pub credit: Option<&'a str>,
+}
+
+/// A topic's attention and tone on one day.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Day {
+    /// The day.
+    pub date: Time,
+    /// Articles, reprints included.
+    pub articles: usize,
+    /// Stories that first appeared on it.
+    pub stories: usize,
+    /// Outlets that published.
+    pub outlets: usize,
+    /// Articles by tone.
+    #[serde(flatten)]
+    pub tone: Tones,
+}
+
+/// A burst, in dates.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Spike {
+    /// Its first day.
+    pub from: Time,
+    /// Its last day.
+    pub to: Time,
+    /// The articles of those days.
+    pub articles: usize,
+    /// How many the topic's share on other days would have given.
+    pub expected: f64,
+}
+
+/// What changed at a turning point.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    /// Articles a day, had all days been equally busy.
+    Volume,
+    /// The share of articles that is negative.
+    NegativeShare,
+}
+
+/// A day on which a topic changed course.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct TurningPoint {
+    /// The first day of the new course.
+    pub date: Time,
+    /// What changed.
+    pub measure: Measure,
+    /// Its level since the previous turning point.
+    pub before: f64,
+    /// Its level up to the next.
+    pub after: f64,
+}
+
+/// A forecast, in dates.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Outlook {
+    /// The day that is forecast.
+    pub date: Time,
+    /// The articles expected on it, and an 80% interval.
+    #[serde(flatten)]
+    pub articles: crate::trend::Forecast,
+    /// What "the same as the day before" says, for comparison.
+    pub previous: usize,
+}
+
+/// One outlet's part in a topic.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Outlet<'a> {
+    /// The outlet.
+    pub name: &'a str,
+    /// When it first published on the topic.
+    pub first: Option<Time>,
+    /// Its articles.
+    pub articles: usize,
+    /// How many of them repeat an earlier article.
+    pub reprints: usize,
+}
+
+/// Someone whom articles name as their source.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Credit<'a> {
+    /// The name as printed.
+    pub name: &'a str,
+    /// The articles that credit it.
+    pub articles: usize,
+}
+
+/// One happening within a topic.
+#[derive(Debug, Clone, Serialize)]
+pub struct Event<'a> {
+    /// The `event` of its articles.
+    pub id: &'a str,
+    /// The title that is most typical of it.
+    pub headline: &'a str,
+    /// Articles, reprints left out.
+    pub stories: usize,
+    /// How many outlets published it.
+    pub outlets: usize,
+    /// Its earliest dated article.
+    pub first: Option<Origin<'a>>,
+    /// The ids of its articles, earliest first.
+    pub articles: Vec<&'a str>,
+}

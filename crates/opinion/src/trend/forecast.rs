@@ -1,0 +1,47 @@
+//! Tomorrow's count.
+
+use serde::Serialize;
+
+use super::median;
+
+/// The share of a departure from the usual level that is left a day later.
+const PERSISTENCE: f64 = 0.35;
+const USUAL_DAYS: usize = 7;
+/// How many past forecasts the interval is judged from.
+const CHECKED_DAYS: usize = 14;
+/// The normal quantile for a central 80% interval.
+const Z: f64 = 1.28;
+
+/// The next day's count.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Forecast {
+    /// The best guess.
+    pub expected: f64,
+    /// The lower end of an 80% interval, a whole number.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+/// Forecasts the day after a series: today's excess over the week's median fades, as news does.
+///
+/// The interval comes from the rule's own recent errors, on a square-root scale.
+pub fn forecast(counts: &[f64]) -> Forecast {
+    let expected = guess(counts);
+    let checked = counts.len().saturating_sub(CHECKED_DAYS).max(1)..counts.len();
+    // Two imagined errors, of Poisson noise and a fifth of the level, stand in for a history not yet there.
+    let (mut squares, mut errors) = (2.0 * (0.25 + 0.04 * expected), 2.0);
+    for day in checked {
+        squares += (counts[day].max(0.0).sqrt() - guess(&counts[..day]).sqrt()).powi(2);
+        errors += 1.0;
+    }
+    let margin = Z * (squares / errors).sqrt();
+    let end = |margin: f64| (expected.sqrt() + margin).max(0.0).powi(2).round();
+    Forecast { expected, low: end(-margin).min(expected.floor()), high: end(margin).max(expected.ceil()) }
+}
+
+fn guess(counts: &[f64]) -> f64 {
+    let Some(today) = counts.last() else { return 0.0 };
+    let usual = median(&mut counts[counts.len().saturating_sub(USUAL_DAYS)..].to_vec());
+    (usual + PERSISTENCE * (today - usual)).max(0.0)
+}
