@@ -3,6 +3,9 @@
 #[cfg(feature = "core")]
 #[doc(inline)]
 pub use webmine_core as core;
+#[cfg(feature = "hmt")]
+#[doc(inline)]
+pub use webmine_hmt as hmt;
 #[cfg(feature = "learn")]
 #[doc(inline)]
 pub use webmine_learn as learn;
