@@ -3,6 +3,9 @@
 #[cfg(feature = "core")]
 #[doc(inline)]
 pub use webmine_core as core;
+#[cfg(feature = "dedup")]
+#[doc(inline)]
+pub use webmine_dedup as dedup;
 #[cfg(feature = "hmt")]
 #[doc(inline)]
 pub use webmine_hmt as hmt;

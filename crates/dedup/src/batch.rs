@@ -1,0 +1,143 @@
+//! All the [stages](crate::stages) on one machine.
+
+use std::borrow::Borrow;
+use std::cmp::Reverse;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use webmine_core::Article;
+
+use crate::compare::{Verifier, rank};
+use crate::groups::Sets;
+use crate::holders::weight;
+use crate::sketch::{KEY_BITS, Key, Sketch};
+use crate::{Dedup, Groups, Subject};
+
+/// An article that stands for itself and its identical copies.
+struct Distinct {
+    position: usize,
+    sketch: Sketch,
+}
+
+/// What the keys' holders decided. Articles are numbered by their place in the list of distinct ones.
+struct Tally {
+    votes: HashMap<(u32, u32), u32>,
+    boilerplate: Vec<Vec<Key>>,
+}
+
+impl Dedup {
+    /// Sorts articles into reprint groups, on the current rayon pool. Neither their order nor the number of
+    /// threads changes the groups. Time and memory are linear in the text.
+    pub fn group<A: Borrow<Article> + Sync>(&self, articles: &[A]) -> Groups {
+        let (distinct, copies) = self.distinct(articles);
+        let tally = self.tally(&distinct);
+
+        let weight =
+            |n: u32| weight(distinct[n as usize].sketch.keys.len(), tally.boilerplate[n as usize].len());
+        let candidates = (tally.votes.into_iter())
+            .filter(|&((a, b), votes)| self.is_candidate(votes, weight(a), weight(b)))
+            .map(|((a, b), _)| (distinct[a as usize].position, distinct[b as usize].position))
+            .collect();
+        let mut boilerplate = vec![Vec::new(); articles.len()];
+        for (article, keys) in distinct.into_iter().zip(tally.boilerplate) {
+            boilerplate[article.position] = keys;
+        }
+
+        let mut sets = self.join_verified(articles, &boilerplate, candidates);
+        for (first, copy) in copies {
+            sets.join(first, copy);
+            boilerplate[copy] = boilerplate[first].clone();
+        }
+        let mut groups = Groups::from_sets(articles, sets);
+        groups.boilerplate = boilerplate;
+        groups
+    }
+
+    /// The distinct articles in the order of holders, and pairs of such an article and an identical one.
+    fn distinct<A: Borrow<Article> + Sync>(&self, articles: &[A]) -> (Vec<Distinct>, Vec<(usize, usize)>) {
+        let mut distinct: Vec<_> = (articles.par_iter().enumerate())
+            .filter_map(|(position, article)| {
+                Some(Distinct { position, sketch: self.sketch(article.borrow())? })
+            })
+            .collect();
+        let order = |article: &Distinct| articles[article.position].borrow().order();
+        distinct.par_sort_unstable_by(|a, b| {
+            a.sketch.holder.digest().cmp(&b.sketch.holder.digest()).then_with(|| order(a).cmp(&order(b)))
+        });
+        let mut copies = Vec::new();
+        distinct.dedup_by(|copy, first| {
+            let same = copy.sketch.holder.digest() == first.sketch.holder.digest();
+            copies.extend(same.then_some((first.position, copy.position)));
+            same
+        });
+        distinct.par_sort_unstable_by(|a, b| a.sketch.holder.cmp(&b.sketch.holder));
+        (distinct, copies)
+    }
+
+    /// Polls the holders of every key, one range of keys at a time so that little memory is needed for it.
+    fn tally(&self, distinct: &[Distinct]) -> Tally {
+        const RANGES: u64 = 16;
+        let tally =
+            Mutex::new(Tally { votes: HashMap::default(), boilerplate: vec![Vec::new(); distinct.len()] });
+        (0..RANGES).into_par_iter().for_each(|range| {
+            let [low, high] = [range, range + 1].map(|range| (range << KEY_BITS) / RANGES);
+            let mut held: Vec<(Key, u32)> = Vec::new();
+            for (article, number) in distinct.iter().zip(0..) {
+                let keys = &article.sketch.keys;
+                let keys =
+                    keys[keys.partition_point(|&key| key < low)..].iter().take_while(|&&key| key < high);
+                held.extend(keys.map(|&key| (key, number)));
+            }
+            held.sort_unstable_by_key(|&(key, number)| u128::from(key) << 32 | u128::from(number));
+
+            let Tally { votes, boilerplate } = &mut *lock(&tally);
+            for holders in held.chunk_by(|a, b| a.0 == b.0).filter(|holders| holders.len() > 1) {
+                let holder = |at: usize| &distinct[holders[at].1 as usize].sketch.holder;
+                let vote = |a: usize, b: usize, vote| {
+                    *votes.entry((holders[a].1, holders[b].1)).or_default() += vote
+                };
+                if self.poll(holders.len(), holder, vote) {
+                    holders.iter().for_each(|&(key, number)| boilerplate[number as usize].push(key));
+                }
+            }
+        });
+        tally.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Verifies the candidates. A pair that other pairs have linked already is skipped, which saves most of
+    /// the work and cannot change the outcome.
+    fn join_verified<A: Borrow<Article> + Sync>(
+        &self,
+        articles: &[A],
+        boilerplate: &[Vec<Key>],
+        mut pairs: Vec<(usize, usize)>,
+    ) -> Sets {
+        let subject = |at: usize| Subject { article: articles[at].borrow(), boilerplate: &boilerplate[at] };
+        for (longer, shorter) in &mut pairs {
+            if rank(articles[*longer].borrow()) < rank(articles[*shorter].borrow()) {
+                std::mem::swap(longer, shorter);
+            }
+        }
+        // The longest copy goes first: its one tree then settles most of its group.
+        pairs.par_sort_by_cached_key(|&pair| (Reverse(articles[pair.0].borrow().text.len()), pair));
+        let sets = Mutex::new(Sets::new(articles.len()));
+        pairs.chunk_by(|a, b| a.0 == b.0).par_bridge().for_each_init(
+            || Verifier::new(*self),
+            |verifier, pairs| {
+                for &(longer, shorter) in pairs {
+                    let settled = lock(&sets).joined(longer, shorter);
+                    if !settled && verifier.verify(subject(shorter), subject(longer)).is_reprint() {
+                        lock(&sets).join(longer, shorter);
+                    }
+                }
+            },
+        );
+        sets.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A panic in one worker reaches the caller through rayon, so the others need not mind it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,53 @@
+//! What two titles say about whether their articles have one subject.
+
+use crate::tokens::{Token, tokens, units};
+
+/// A word or number, or two Han characters in a row.
+type Term = u64;
+
+fn terms(text: &[Token]) -> impl Iterator<Item = Term> {
+    let mut before = 0;
+    text.iter().map(move |&token| {
+        let before = std::mem::replace(&mut before, token);
+        if units(token) == 1 { u64::from(before) << 32 | u64::from(token) } else { token.into() }
+    })
+}
+
+/// A title's terms, distinct and sorted.
+#[derive(Debug, Default)]
+pub(crate) struct Headline(Vec<Term>);
+
+impl Headline {
+    pub(crate) fn new(title: &str) -> Self {
+        let mut terms: Vec<_> = terms(&tokens(title)).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        Self(terms)
+    }
+
+    /// Dice's coefficient of the terms; 0 if either title is missing.
+    pub(crate) fn similarity(&self, other: &Self) -> f32 {
+        let shared = self.0.iter().filter(|term| other.0.binary_search(term).is_ok()).count();
+        2.0 * shared as f32 / (self.0.len() + other.0.len()).max(1) as f32
+    }
+
+    /// Whether the title speaks of things that its own text has and the other lacks: then what the two
+    /// share is not the story.
+    pub(crate) fn is_foreign_to(&self, own: &[Token], other: &[Token]) -> bool {
+        let supported = self.count_in(own);
+        supported >= 3 && self.count_in(other) * 3 < supported
+    }
+
+    fn count_in(&self, text: &[Token]) -> usize {
+        // Most terms of a text are turned away by one bit.
+        let bit = |term: Term| 1u128 << ((term ^ term >> 32) % 128);
+        let filter = self.0.iter().fold(0, |filter, &term| filter | bit(term));
+        let mut found = vec![false; self.0.len()];
+        for term in terms(text).filter(|&term| filter & bit(term) != 0) {
+            if let Ok(at) = self.0.binary_search(&term) {
+                found[at] = true;
+            }
+        }
+        found.into_iter().filter(|&found| found).count()
+    }
+}

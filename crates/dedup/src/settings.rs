@@ -1,0 +1,86 @@
+//! What counts as a reprint.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// How a pair of articles is judged.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// By shared passages, with boilerplate discounted, unless figures or subjects conflict.
+    #[default]
+    Passages,
+    /// By shared passages, among articles close in title and time (Qian 2012, chapter 3).
+    TitleTime,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        ([Self::Passages, Self::TitleTime].into_iter())
+            .find(|method| method.to_string().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::UnknownMethod(name.into()))
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Passages => "passages",
+            Self::TitleTime => "title-time",
+        })
+    }
+}
+
+/// The settings of reprint detection, and the way in to it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dedup {
+    pub(crate) method: Method,
+    pub(crate) min_shorter: f32,
+    pub(crate) min_longer: f32,
+    pub(crate) max_days: Option<u32>,
+}
+
+impl Default for Dedup {
+    fn default() -> Self {
+        Self { method: Method::default(), min_shorter: 0.75, min_longer: 0.27, max_days: None }
+    }
+}
+
+impl Dedup {
+    /// Picks the method.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// The share of the shorter text, from 0 to 1, that shared passages must cover. Default: 0.75.
+    #[must_use]
+    pub fn min_shorter(self, min_shorter: f32) -> Self {
+        Self { min_shorter, ..self }
+    }
+
+    /// The share of the longer text that they must cover. Below it, one only quotes the other. Default: 0.27.
+    #[must_use]
+    pub fn min_longer(self, min_longer: f32) -> Self {
+        Self { min_longer, ..self }
+    }
+
+    /// The most days between the two articles of a pair; undated ones are close to all. Default: no limit,
+    /// or 3 for [`Method::TitleTime`].
+    #[must_use]
+    pub fn max_days(self, days: u32) -> Self {
+        Self { max_days: Some(days), ..self }
+    }
+
+    pub(crate) fn max_seconds(&self) -> Option<u64> {
+        let days = self.max_days.or((self.method == Method::TitleTime).then_some(3));
+        days.map(|days| u64::from(days) * 86_400)
+    }
+}
