@@ -6,6 +6,9 @@ pub use webmine_core as core;
 #[cfg(feature = "dedup")]
 #[doc(inline)]
 pub use webmine_dedup as dedup;
+#[cfg(feature = "dom")]
+#[doc(inline)]
+pub use webmine_dom as dom;
 #[cfg(feature = "hmt")]
 #[doc(inline)]
 pub use webmine_hmt as hmt;

@@ -1,0 +1,274 @@
+//! A handle on one node.
+
+use std::fmt;
+use std::iter::successors;
+use std::ops::Range;
+
+use crate::document::{Attribute, Record};
+use crate::{Descendants, Document, Edge, Tag, Walk};
+
+/// A node's place in document order. The root is 0, and a subtree's ids are consecutive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    /// The id as an index into a vector of [`Document::node_count`] values.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What sort of node it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The root.
+    Document,
+    /// `<!DOCTYPE>`.
+    Doctype,
+    /// An element.
+    Element,
+    /// A run of text.
+    Text,
+    /// A comment.
+    Comment,
+}
+
+/// The language that an element belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// HTML.
+    Html,
+    /// SVG.
+    Svg,
+    /// MathML.
+    MathMl,
+}
+
+/// A node of a [`Document`]. Methods that are about elements give nothing for other nodes.
+#[derive(Clone, Copy)]
+pub struct Node<'d> {
+    document: &'d Document<'d>,
+    pub(crate) record: &'d Record,
+    id: u32,
+}
+
+impl<'d> Node<'d> {
+    #[inline]
+    pub(crate) fn new(document: &'d Document<'d>, id: u32) -> Self {
+        Self { document, record: &document.nodes[id as usize], id }
+    }
+
+    /// Its place in document order.
+    #[inline]
+    pub fn id(self) -> NodeId {
+        NodeId(self.id)
+    }
+
+    /// The document that it is in.
+    #[inline]
+    pub fn document(self) -> &'d Document<'d> {
+        self.document
+    }
+
+    /// What sort of node it is.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.record.content.kind
+    }
+
+    /// Whether it is an element.
+    #[inline]
+    pub fn is_element(self) -> bool {
+        self.kind() == Kind::Element
+    }
+
+    /// Whether it is a run of text.
+    #[inline]
+    pub fn is_text(self) -> bool {
+        self.kind() == Kind::Text
+    }
+
+    /// An HTML element's tag, or [`Tag::Other`].
+    #[inline]
+    pub fn tag(self) -> Tag {
+        self.record.content.tag
+    }
+
+    /// An element's name, such as `p` or `my-widget`.
+    #[inline]
+    pub fn name(self) -> &'d str {
+        match self.tag() {
+            Tag::Other => self.document.strings.get(self.record.content.name),
+            tag => tag.name(),
+        }
+    }
+
+    /// An element's namespace.
+    pub fn namespace(self) -> Namespace {
+        self.record.content.namespace
+    }
+
+    #[inline]
+    fn attribute_spans(self) -> &'d [Attribute] {
+        if self.is_element() { &self.document.attributes[self.record.content.data.range()] } else { &[] }
+    }
+
+    /// The names and values of its attributes.
+    #[inline]
+    pub fn attrs(self) -> impl ExactSizeIterator<Item = (&'d str, &'d str)> + Clone {
+        let strings = &self.document.strings;
+        self.attribute_spans()
+            .iter()
+            .map(|attribute| (strings.get(attribute.name), strings.get(attribute.value)))
+    }
+
+    /// The value of an attribute; give the name in lower case.
+    #[inline]
+    pub fn attr(self, name: &str) -> Option<&'d str> {
+        let strings = &self.document.strings;
+        let named = |attribute: &&Attribute| {
+            (attribute.name.end - attribute.name.start) as usize == name.len()
+                && strings.bytes(attribute.name) == name.as_bytes()
+        };
+        self.attribute_spans().iter().find(named).map(|attribute| strings.get(attribute.value))
+    }
+
+    /// The words of its `class`.
+    pub fn classes(self) -> impl Iterator<Item = &'d str> + Clone {
+        self.attr("class").unwrap_or_default().split_ascii_whitespace()
+    }
+
+    /// A text node's own text, with character references resolved and white space as it was.
+    #[inline]
+    pub fn as_text(self) -> Option<&'d str> {
+        self.is_text().then(|| self.document.strings.get(self.record.content.data))
+    }
+
+    /// A comment's text.
+    pub fn as_comment(self) -> Option<&'d str> {
+        (self.kind() == Kind::Comment).then(|| self.document.strings.get(self.record.content.data))
+    }
+
+    /// The text that is its first child: all that a `<script>`, `<style>` or `<noscript>` holds.
+    pub fn raw_text(self) -> &'d str {
+        self.first_child().and_then(Self::as_text).unwrap_or_default()
+    }
+
+    /// The words in and below it, on one line. Each run of white space and each block's edge is one
+    /// space, and [opaque](Tag::is_opaque) descendants such as scripts are left out.
+    pub fn text(self) -> String {
+        let (mut line, mut gap) = (String::new(), false);
+        let mut walk = self.walk();
+        while let Some(edge) = walk.next() {
+            let (Edge::Open(node) | Edge::Close(node)) = edge;
+            gap |= node.tag().is_block();
+            if matches!(edge, Edge::Open(_)) && node.tag().is_opaque() && node != self {
+                walk.skip_children();
+            }
+            for (index, word) in node.as_text().unwrap_or_default().split(char::is_whitespace).enumerate() {
+                gap |= index > 0;
+                if !word.is_empty() {
+                    if std::mem::take(&mut gap) && !line.is_empty() {
+                        line.push(' ');
+                    }
+                    line.push_str(word);
+                }
+            }
+        }
+        line
+    }
+
+    /// Its bytes in [`Document::source`]: a text's markup, or an element's start tag. An element that
+    /// the parser implied or reopened has the span of the markup that caused it.
+    #[inline]
+    pub fn span(self) -> Range<usize> {
+        self.record.content.source.range()
+    }
+
+    /// The node above it.
+    #[inline]
+    pub fn parent(self) -> Option<Self> {
+        (self.id > 0).then(|| Self::new(self.document, self.record.parent))
+    }
+
+    /// The first node below it.
+    #[inline]
+    pub fn first_child(self) -> Option<Self> {
+        (self.id + 1 < self.record.end).then(|| Self::new(self.document, self.id + 1))
+    }
+
+    /// The next child of its parent.
+    #[inline]
+    pub fn next_sibling(self) -> Option<Self> {
+        let end = self.record.end;
+        let record = self.document.nodes.get(end as usize)?;
+        (record.parent == self.record.parent).then_some(Self { record, id: end, ..self })
+    }
+
+    /// The previous child of its parent.
+    #[inline]
+    pub fn previous_sibling(self) -> Option<Self> {
+        (self.record.previous > 0).then(|| Self::new(self.document, self.record.previous))
+    }
+
+    /// The nodes directly below it.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.first_child(), |child| child.next_sibling())
+    }
+
+    /// The nodes above it, nearest first.
+    #[inline]
+    pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
+        successors(self.parent(), |node| node.parent())
+    }
+
+    /// All nodes below it, in document order.
+    #[inline]
+    pub fn descendants(self) -> Descendants<'d> {
+        Descendants { document: self.document, ids: self.id + 1..self.record.end }
+    }
+
+    /// Itself and all below it, with the end of each element as well as its start.
+    #[inline]
+    pub fn walk(self) -> Walk<'d> {
+        Walk::new(self)
+    }
+
+    /// The [indices](NodeId::index) of itself and all below it.
+    #[inline]
+    pub fn subtree(self) -> Range<usize> {
+        self.id as usize..self.record.end as usize
+    }
+
+    /// Whether `other` is this node or below it.
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        self.subtree().contains(&other.id().index())
+    }
+
+    /// The first element below it with this tag.
+    pub fn find(self, tag: Tag) -> Option<Self> {
+        self.descendants().find(|node| node.tag() == tag)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.record, other.record)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.is_element() {
+            return write!(f, "{:?} {:?}", self.kind(), self.document.strings.get(self.record.content.data));
+        }
+        let mut attributes: Vec<_> = self.attrs().collect();
+        attributes.sort_unstable();
+        write!(f, "{:?} <{}> {attributes:?}", self.namespace(), self.name())
+    }
+}

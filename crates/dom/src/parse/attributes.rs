@@ -1,0 +1,236 @@
+//! A tag's attributes: reading them, and the little of them that the tree builder must see.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use html5ever::tendril::StrTendril;
+use html5ever::{LocalName, QualName, local_name, ns};
+use memchr::memchr3;
+
+use super::arena::Arena;
+use super::references::Place;
+use crate::document::{Attribute, Span};
+use crate::{Error, Tag};
+
+const SPACE: u8 = 1;
+const SLASH: u8 = 2;
+const CLOSE: u8 = 4;
+const EQUALS: u8 = 8;
+/// A byte of a name that is not kept as it stands.
+pub(super) const FOLDED: u8 = 16;
+/// A byte of a value that is not kept as it stands.
+const DECODED: u8 = 32;
+pub(super) const ENDS_TAG_NAME: u8 = SPACE | SLASH | CLOSE;
+
+pub(super) static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128u8 {
+        classes[byte as usize] = match byte {
+            b' ' | b'\t' | b'\n' | b'\r' | b'\x0c' => SPACE,
+            b'/' => SLASH,
+            b'>' => CLOSE,
+            b'=' => EQUALS,
+            b'A'..=b'Z' => FOLDED,
+            b'&' => DECODED,
+            0 => FOLDED | DECODED,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+/// The offset of the first byte in a class of `stop`, and the classes of the bytes before it.
+#[inline]
+fn run(bytes: &[u8], mut at: usize, stop: u8) -> Option<(usize, u8)> {
+    let mut seen = 0;
+    loop {
+        let class = CLASSES[usize::from(*bytes.get(at)?)];
+        if class & stop != 0 {
+            return Some((at, seen));
+        }
+        seen |= class;
+        at += 1;
+    }
+}
+
+#[inline]
+fn skip(bytes: &[u8], mut at: usize, classes: u8) -> Option<usize> {
+    while CLASSES[usize::from(*bytes.get(at)?)] & classes != 0 {
+        at += 1;
+    }
+    Some(at)
+}
+
+/// A name as the tokenizer keeps it.
+pub(super) fn fold_name(name: &str) -> impl Iterator<Item = char> {
+    name.chars().map(|c| if c == '\0' { char::REPLACEMENT_CHARACTER } else { c.to_ascii_lowercase() })
+}
+
+/// Adds the attributes from `at` on to the arena. Returns the offset after the tag and whether it closes
+/// itself, or `None` if the source ends first or there are too many.
+#[inline]
+pub(super) fn scan(
+    source: &str,
+    mut at: usize,
+    has_nul: bool,
+    arena: &mut Arena<'_>,
+) -> Option<(usize, bool)> {
+    let bytes = source.as_bytes();
+    let first = arena.attributes.len();
+    // A one-word Bloom filter of the names so far, which spares most searches for a repeat.
+    let mut names = 0u64;
+    loop {
+        let start = skip(bytes, at, SPACE | SLASH)?;
+        if bytes[start] == b'>' {
+            return Some((start + 1, start > at && bytes[start - 1] == b'/'));
+        }
+        let (end, seen) = run(bytes, start + 1, ENDS_TAG_NAME | EQUALS)?;
+        let name = if (seen | CLASSES[usize::from(bytes[start])]) & FOLDED == 0 {
+            Span::new(start, end)
+        } else {
+            arena.strings.add(|out| out.extend(fold_name(&source[start..end])))
+        };
+        at = skip(bytes, end, SPACE)?;
+        let mut value = Span::default();
+        if bytes[at] == b'=' {
+            let start = skip(bytes, at + 1, SPACE)?;
+            let (range, plain) = if let quote @ (b'"' | b'\'') = bytes[start] {
+                let special = start + 1 + memchr3(quote, b'&', b'\r', &bytes[start + 1..])?;
+                let plain = bytes[special] == quote;
+                let end = if plain { special } else { special + memchr::memchr(quote, &bytes[special..])? };
+                at = end + 1;
+                (start + 1..end, plain && !has_nul)
+            } else {
+                let (end, seen) = run(bytes, start, SPACE | CLOSE)?;
+                at = end;
+                (start..end, seen & DECODED == 0)
+            };
+            value = if plain {
+                Span::new(range.start, range.end)
+            } else {
+                arena.decode(source, range, Place::Attribute)
+            };
+        }
+        let text = arena.strings.bytes(name);
+        let bit = 1 << ((text.len() + 5 * usize::from(text[text.len() - 1])) % 64);
+        if names & bit != 0 {
+            let earlier = &arena.attributes[first..];
+            arena.steps += earlier.len();
+            if earlier.iter().any(|other| arena.strings.bytes(other.name) == text)
+                && arena.steps <= arena.limits.max_steps
+            {
+                continue;
+            }
+            if earlier.len() >= arena.limits.max_attributes {
+                arena.refusal = Some(Error::TooManyAttributes(arena.limits.max_attributes));
+                return None;
+            }
+        }
+        names |= bit;
+        arena.attributes.push(Attribute { name, value });
+    }
+}
+
+/// Makes what the tree builder sees of a start tag's attributes.
+#[derive(Default)]
+pub(super) struct Shown {
+    /// The first attributes seen with each hash. The builder compares open formatting elements by
+    /// their attributes, so equal ones must get one ticket.
+    formatting: HashMap<u64, Span>,
+}
+
+impl Shown {
+    /// Most elements take their attributes from the sink when the builder creates them. Those that it
+    /// may copy or merge later carry a [`ticket`] instead.
+    #[inline]
+    pub fn of(
+        &mut self,
+        tag: Tag,
+        foreign: bool,
+        own: Span,
+        arena: &mut Arena<'_>,
+    ) -> Vec<html5ever::Attribute> {
+        let mut shown = Vec::new();
+        if own.start == own.end {
+            return shown;
+        }
+        match tag {
+            // Only one `<a>` is ever open, so none is compared.
+            Tag::A | Tag::Html | Tag::Body => shown = vec![ticket(own)],
+            _ if tag.is_formatting() => shown = vec![ticket(self.first_equal(own, arena))],
+            _ => {}
+        }
+        if foreign || matches!(tag, Tag::Input | Tag::Font | Tag::Svg | Tag::Math) {
+            let mut font_leaves_drawing = false;
+            for attribute in &arena.attributes[own.range()] {
+                let value = || StrTendril::from_slice(arena.strings.get(attribute.value));
+                match (tag, arena.strings.get(attribute.name)) {
+                    (Tag::Font, "color" | "face" | "size") => font_leaves_drawing = true,
+                    (Tag::Input, name @ "type") | (Tag::Other, name @ "encoding") => {
+                        shown.push(plain(name.into(), value()))
+                    }
+                    (_, name)
+                        if may_be_respelled(name)
+                            && (foreign || matches!(tag, Tag::Svg | Tag::Math))
+                            && !tag.is_formatting() =>
+                    {
+                        shown.push(plain(name.into(), StrTendril::new()));
+                    }
+                    _ => {}
+                }
+            }
+            if font_leaves_drawing {
+                shown.push(plain(local_name!("color"), StrTendril::new()));
+            }
+        }
+        shown
+    }
+
+    fn first_equal(&mut self, own: Span, arena: &mut Arena<'_>) -> Span {
+        let pairs = |span: Span| {
+            arena.attributes[span.range()]
+                .iter()
+                .map(|a| (arena.strings.bytes(a.name), arena.strings.bytes(a.value)))
+        };
+        let hash =
+            pairs(own).fold(0, |sum: u64, pair| sum.wrapping_add(FixedState::default().hash_one(pair)));
+        let first = *self.formatting.entry(hash).or_insert(own);
+        let equal = first == own
+            || (pairs(first).len() == pairs(own).len() && pairs(own).all(|a| pairs(first).any(|b| a == b)));
+        arena.steps += own.range().len().pow(2);
+        if equal { first } else { own }
+    }
+}
+
+/// SVG and MathML give capitals to some all-letter names, such as `viewBox`.
+fn may_be_respelled(name: &str) -> bool {
+    name.len() >= 4
+        && !matches!(name, "class" | "fill" | "width" | "height" | "xmlns" | "stroke" | "style")
+        && name.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+#[inline]
+fn plain(name: LocalName, value: StrTendril) -> html5ever::Attribute {
+    html5ever::Attribute { name: QualName::new(None, ns!(), name), value }
+}
+
+/// A nameless attribute that holds a range of the arena's attributes, in eight seven-bit bytes so that
+/// it needs no allocation.
+#[inline]
+fn ticket(span: Span) -> html5ever::Attribute {
+    let number = u64::from(span.start) << 26 | u64::from(span.end - span.start);
+    let digits: [u8; 8] = std::array::from_fn(|place| (number >> (7 * place)) as u8 & 0x7f);
+    plain(local_name!(""), StrTendril::from_slice(str::from_utf8(&digits).unwrap_or_default()))
+}
+
+/// The range in a [`ticket`], if these attributes have one.
+#[inline]
+pub(super) fn redeem(shown: &[html5ever::Attribute]) -> Option<Span> {
+    let ticket = shown.first().filter(|first| first.name.local == local_name!(""))?;
+    let number = ticket.value.bytes().rev().fold(0, |number, digit| number << 7 | u64::from(digit));
+    let start = (number >> 26) as u32;
+    Some(Span { start, end: start + (number & ((1 << 26) - 1)) as u32 })
+}

@@ -1,0 +1,198 @@
+//! The fast parser against stock html5ever, and at its limits.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use webmine_dom::{Document, Edge, Error, Limits, Parser, Tag, parse_stock};
+
+const NAMES: &str = "a b i font nobr p div span li ul dd h1 h2 table tr td th tbody caption col colgroup select \
+    option form input button pre textarea title script style noscript noframes iframe xmp template svg math mi \
+    annotation-xml foreignObject desc path html head body frameset frame br img image hr meta object ruby rt \
+    my-Element blockquote DIV";
+const ATTRIBUTES: &[&str] = &[
+    "",
+    "",
+    "",
+    " id=1",
+    " id=2 ID=3",
+    " a='1' b=\"2\"",
+    " b=2 a=1",
+    " type=hidden",
+    " color=red",
+    "/",
+    " x/",
+    " x=y/",
+    " encoding='text/html'",
+    " viewbox='0 1'",
+    " xlink:href=#a",
+    " href='?a&copy=1&amp;b&not;&lt'",
+    " =a",
+    " a = b",
+    " a=>",
+    " a\r\n='\r\n'",
+    " a=\"1\"b",
+    " 名='值'",
+    " shadowrootmode=open",
+];
+const PIECES: &[&str] = &[
+    "x",
+    " ",
+    "\n",
+    "\r\n",
+    "\r",
+    " two words ",
+    "中文",
+    "&amp;",
+    "&amp",
+    "&notit;",
+    "&notin;",
+    "&#x4e2d;",
+    "&#150;",
+    "&#0;",
+    "&#xD800;",
+    "&#99999999999",
+    "&#",
+    "&",
+    "&nvlt;",
+    "&#32;",
+    "<",
+    "</",
+    ">",
+    "< p",
+    "x</>",
+    "<!--",
+    "-->",
+    "--!>",
+    "-",
+    "<!-->",
+    "<!-- c -->",
+    "<?pi?>",
+    "<!x>",
+    "</1>",
+    "<![CDATA[",
+    "]]>",
+    "<!DOCTYPE html>",
+    "<!doctype html public 'x'>",
+    "\"",
+    "'",
+    "<script>",
+    "</script>",
+    "</script ",
+    "<a ",
+    "=",
+    "\u{feff}",
+];
+
+fn markup(rare: &'static [&'static str]) -> impl Strategy<Value = String> {
+    let name = || prop::sample::select(NAMES.split(' ').collect::<Vec<_>>());
+    let piece = prop_oneof![
+        20 => (name(), prop::sample::select(ATTRIBUTES)).prop_map(|(name, rest)| format!("<{name}{rest}>")),
+        12 => name().prop_map(|name| format!("</{name}>")),
+        20 => prop::sample::select(PIECES).prop_map(String::from),
+        1 => prop::sample::select(rare).prop_map(String::from),
+    ];
+    prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+/// Misnested formatting in and around tables, which makes the builder copy and move elements.
+fn tangle() -> impl Strategy<Value = String> {
+    let pieces = [
+        "<b>",
+        "</b>",
+        "<b a=1 b=2>",
+        "<b b=2 a=1>",
+        "<b a=2>",
+        "<a href=1>",
+        "<a href=2>",
+        "</a>",
+        "<i>",
+        "</i>",
+        "<p>",
+        "</p>",
+        "<div>",
+        "</div>",
+        "<table>",
+        "</table>",
+        "<tr>",
+        "<td>",
+        "</td>",
+        "x",
+        " ",
+        " y",
+        "<!doctype html>",
+    ];
+    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..50).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_tree_is_stock_html5evers(html in prop_oneof![markup(&["<plaintext>", "\0", "<a\0 b\0='\0'>"]), markup(&["x"]), tangle()]) {
+        prop_assert_eq!(format!("{:?}", Document::parse(&html).unwrap()), format!("{:?}", parse_stock(&html).unwrap()));
+    }
+
+    #[test]
+    fn every_way_of_walking_agrees(html in tangle()) {
+        let document = Document::parse(&html).unwrap();
+        let (mut open, mut seen) = (Vec::new(), 0);
+        for edge in document.root().walk() {
+            match edge {
+                Edge::Open(node) => {
+                    prop_assert_eq!((node.id().index(), node.parent()), (seen, open.last().copied()));
+                    prop_assert!(node.children().eq(node.descendants().filter(|below| below.parent() == Some(node))));
+                    prop_assert!(node.next_sibling().is_none_or(|next| next.previous_sibling() == Some(node)));
+                    seen += 1;
+                    if node.is_element() || seen == 1 {
+                        open.push(node);
+                    }
+                }
+                Edge::Close(node) => prop_assert_eq!(open.pop(), Some(node)),
+            }
+        }
+        prop_assert_eq!((seen, open.len()), (document.node_count(), 0));
+    }
+}
+
+#[test]
+fn spans_point_at_the_markup() {
+    let html = "<p class=a>1 &lt; 2<!-- c --></p>";
+    let document = Document::parse(html).unwrap();
+    let p = document.find(Tag::P).unwrap();
+    let spans: Vec<_> = [p].into_iter().chain(p.children()).map(|node| &html[node.span()]).collect();
+    assert_eq!(spans, ["<p class=a>", "1 &lt; 2", "<!-- c -->"]);
+}
+
+#[test]
+fn text_is_what_a_reader_sees() {
+    let document = Document::parse("<p> a<b>b</b>\u{3000}c<script>no</script></p><p>d<br>e").unwrap();
+    assert_eq!(document.body().unwrap().text(), "ab c d e");
+}
+
+#[test]
+fn noscript_can_hold_elements() {
+    let html = "<p><noscript><img src=a></noscript>";
+    assert!(Document::parse(html).unwrap().find(Tag::Img).is_none());
+    assert!(Parser::default().parse_noscript(true).parse(html).unwrap().find(Tag::Img).is_some());
+}
+
+#[test]
+fn each_limit_refuses_by_name() {
+    let limits =
+        Limits { max_bytes: 9000, max_depth: 50, max_attributes: 100, max_nodes: 1000, max_steps: 20_000 };
+    let attributes: String = (0..150).map(|n| format!(" a{n}")).collect();
+    for (html, want) in [
+        (" ".repeat(9001), Error::TooLarge(9000)),
+        ("<div>".repeat(60), Error::TooDeep(50)),
+        (format!("<p{attributes}>"), Error::TooManyAttributes(100)),
+        ("<br>".repeat(1001), Error::TooManyNodes(1000)),
+        ("<div>".repeat(40) + &"</h1>".repeat(600), Error::TooManySteps(20_000)),
+    ] {
+        assert_eq!(Parser::default().limits(limits).parse(html).unwrap_err(), want);
+    }
+}
+
+#[test]
+fn documents_cross_threads() {
+    let document = Document::parse("<title>Tides</title>").unwrap().into_owned();
+    assert_eq!(std::thread::spawn(move || document.title()).join().unwrap().as_deref(), Some("Tides"));
+}
