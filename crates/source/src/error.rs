@@ -101,3 +101,13 @@ impl From<io::Error> for Cause {
         if error.kind() == io::ErrorKind::UnexpectedEof { Self::Cut } else { Self::Io(error) }
     }
 }
+
+impl From<Cause> for FetchError {
+    fn from(cause: Cause) -> Self {
+        match cause {
+            Cause::Fetch(error) => error,
+            Cause::TooLarge { limit } => Self::TooLarge { limit: limit as u64 },
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}

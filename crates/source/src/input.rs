@@ -128,7 +128,8 @@ pub fn as_url(name: &OsStr) -> Option<Url> {
     Url::parse(name).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-pub(crate) fn without_credentials(url: &Url) -> Url {
+/// A URL without its `user:password@`, fit for results and messages.
+pub fn without_credentials(url: &Url) -> Url {
     let mut url = url.clone();
     // These fail only on URLs that cannot have credentials.
     let _ = (url.set_password(None), url.set_username(""));

@@ -4,6 +4,9 @@
 //! is one `Err` that names its place, and the records after it still follow. [`par_map`] works through such
 //! a stream on all cores, in order and in bounded memory.
 //!
+//! Crawlers ask a [`Fetch`](webmine_core::Fetch) for pages: a [`Mirror`] folder, an [`Archive`] (a WARC), or,
+//! with the feature `http`, the live web through `http::Client`.
+//!
 //! ```
 //! use webmine_source::Reader;
 //!
@@ -21,20 +24,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 mod body;
 mod error;
+#[cfg(feature = "http")]
+pub mod http;
 mod ids;
 mod input;
 mod kind;
+mod mirror;
 mod pages;
 mod parallel;
 mod rows;
 mod warc;
 
+pub use archive::Archive;
 pub use error::{Cause, Error, Place};
 pub use ids::Ids;
-pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url};
+pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url, without_credentials};
 pub use kind::Kind;
+pub use mirror::Mirror;
 pub use pages::{Pages, PendingPage};
 pub use parallel::par_map;
 pub use rows::{CsvWriter, Row, Rows};

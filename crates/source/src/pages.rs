@@ -69,6 +69,10 @@ impl PendingPage {
         if let Origin::Record(record) = &self.origin { record.offset } else { None }
     }
 
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+    }
+
     /// Reads the page.
     pub fn load(self) -> Result<Page, Error> {
         let limit = self.reader.max_bytes;
@@ -194,11 +198,13 @@ impl Pages {
                 _ => return Ok(None),
             }
         }
-        let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
-        let id =
-            folders.fold(String::new(), |id, folder| id + &folder.to_string_lossy() + "/") + &stem(&path);
-        Ok(Some((id, Origin::File(path))))
+        Ok(Some((id_in_folder(root, &path), Origin::File(path))))
     }
+}
+
+pub(crate) fn id_in_folder(root: &Path, path: &Path) -> String {
+    let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
+    folders.fold(String::new(), |id, folder| id + &folder.to_string_lossy() + "/") + &stem(path)
 }
 
 fn is_named_html(path: &Path) -> bool {

@@ -38,19 +38,8 @@ enum Parser {
 type Parsed = (u64, Result<Row, Cause>);
 
 impl Rows {
-    pub(crate) fn new(
-        name: Arc<str>,
-        mut stream: Stream,
-        format: Format,
-        limit: usize,
-    ) -> Result<Self, Cause> {
-        let mut head = Vec::with_capacity(BUFFER_BYTES);
-        // An error here comes again, with its line, after the rows that precede it.
-        let broken = stream.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head).err();
-        let rest: Stream = match broken {
-            Some(error) => Box::new(BufReader::new(Failing(Some(error)))),
-            None => stream,
-        };
+    pub(crate) fn new(name: Arc<str>, stream: Stream, format: Format, limit: usize) -> Result<Self, Cause> {
+        let (head, rest) = split_head(stream);
         let is_json = head.trim_ascii_start().starts_with(b"[");
         let is_table = format == Format::Table || format == Format::Unknown && !is_json;
         let encoding = is_table.then(|| webmine_core::decode(&head, None).encoding);
@@ -67,6 +56,15 @@ impl Rows {
             Parser::JsonLines(JsonLines { stream, buffer: Vec::new(), line: 0, limit })
         };
         Ok(Self { name, parser, count: 0, ended: false })
+    }
+}
+
+/// A stream's first bytes, and the rest. An error among them waits its turn, after the rows that precede it.
+fn split_head(mut stream: Stream) -> (Vec<u8>, Stream) {
+    let mut head = Vec::with_capacity(BUFFER_BYTES);
+    match stream.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head) {
+        Ok(_) => (head, stream),
+        Err(error) => (head, Box::new(BufReader::new(Failing(Some(error))))),
     }
 }
 

@@ -16,8 +16,8 @@ const MAX_CELL_UNITS: usize = 32_000;
 ///
 /// Every field of any row has a column, so the rows wait in a temporary file until
 /// [`finish`](Self::finish). Lists are joined with `; `. Text that a spreadsheet would run gets a leading
-/// `'`, which [`Rows`](crate::Rows) takes off again. Text too long for a cell goes on in columns named
-/// `text (2)`, `text (3)` and so on.
+/// `'`, and text too long for a cell goes on in columns named
+/// `text (2)`, `text (3)` and so on. [`Rows`](crate::Rows) undoes both.
 #[derive(Debug)]
 pub struct CsvWriter<W> {
     out: W,

@@ -6,7 +6,7 @@ use csv::ByteRecord;
 
 use super::row::to_json;
 use super::spreadsheet::unguarded;
-use super::{Parsed, Row};
+use super::{Parsed, Row, split_head};
 use crate::Cause;
 use crate::input::{BUFFER_BYTES, Stream};
 
@@ -43,6 +43,8 @@ pub(super) struct Table {
     reader: csv::Reader<Metered>,
     /// The columns' names, as JSON.
     names: Vec<String>,
+    /// For each column, the first column of its field: a long text goes on in `text (2)` and so on.
+    starts: Vec<usize>,
     record: ByteRecord,
     /// Lines above the header.
     skipped: u64,
@@ -50,17 +52,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new(mut stream: Stream, limit: usize) -> Result<Self, Cause> {
-        let mut bytes = Vec::new();
-        while bytes.len() < BUFFER_BYTES / 4 {
-            let chunk = stream.fill_buf()?;
-            let count = chunk.len();
-            bytes.extend_from_slice(chunk);
-            stream.consume(count);
-            if count == 0 {
-                break;
-            }
-        }
+    pub(super) fn new(stream: Stream, limit: usize) -> Result<Self, Cause> {
+        let (mut bytes, stream) = split_head(stream);
         let head = String::from_utf8_lossy(&bytes);
         let (skipped, delimiter) = match find_header(&head) {
             Some(found) => found,
@@ -87,9 +80,11 @@ impl Table {
             .flexible(true)
             .from_reader(Metered { stream, left: 0, line: 1, first_line: 0 });
         let skipped = skipped as u64;
-        let mut table = Self { reader, names: Vec::new(), record: ByteRecord::new(), skipped, limit };
+        let mut table =
+            Self { reader, names: Vec::new(), starts: Vec::new(), record: ByteRecord::new(), skipped, limit };
         if table.read()? {
             table.names = column_names(&table.record);
+            table.starts = field_starts(&table.names);
         }
         Ok(table)
     }
@@ -135,14 +130,18 @@ impl Table {
                 "{cells} cells under {columns} columns; are quotes missing?"
             )));
         }
-        let mut row = Row::default();
-        for (index, name) in self.names.iter().enumerate() {
-            let cell = simdutf8::basic::from_utf8(self.record.get(index).unwrap_or_default())
+        let mut texts = vec![String::new(); columns];
+        for (cell, &start) in self.record.iter().zip(&self.starts) {
+            let cell = simdutf8::basic::from_utf8(cell)
                 .map_err(|_| Cause::Malformed("not UTF-8; save the file as UTF-8".into()))?;
-            if cell.is_empty() && name.starts_with("\"column ") {
-                continue;
+            texts[start].push_str(unguarded(cell));
+        }
+        let mut row = Row::default();
+        for (index, (name, text)) in self.names.iter().zip(texts).enumerate() {
+            let unused = text.is_empty() && name.starts_with("\"column ");
+            if self.starts[index] == index && !unused {
+                row.push(name, &to_json(&text.trim_ascii().replace("\r\n", "\n").replace('\r', "\n")));
             }
-            row.push(name, &to_json(&unguarded(cell.trim_ascii()).replace("\r\n", "\n")));
         }
         Ok(row)
     }
@@ -158,6 +157,16 @@ fn column_names(header: &ByteRecord) -> Vec<String> {
         to_json(&ids.claim(if name.is_empty() { format!("column {}", index + 1) } else { name.into() }))
     };
     header.iter().enumerate().map(name).collect()
+}
+
+fn field_starts(names: &[String]) -> Vec<usize> {
+    let indices: foldhash::HashMap<&str, usize> =
+        names.iter().map(|name| name.trim_matches('"')).zip(0..).collect();
+    let start = |name: &str| {
+        let (field, part) = name.trim_matches('"').strip_suffix(')')?.rsplit_once(" (")?;
+        part.parse::<u8>().ok().and(indices.get(field).copied())
+    };
+    names.iter().zip(0..).map(|(name, index)| start(name).unwrap_or(index)).collect()
 }
 
 /// Whether every cell that opens with a quote closes with one.

@@ -39,7 +39,7 @@ impl Header {
         }
     }
 
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
+    fn fields(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.lines().filter_map(|line| line.split_once(':')).map(|(name, value)| (name, value.trim()))
     }
 
@@ -62,6 +62,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    pub(crate) fn may_be_page(&self) -> bool {
+        let media = self.header.get("content-type").map(str::to_ascii_lowercase);
+        matches!(self.status, 200..300) && media.is_none_or(|media| media.contains("html"))
+    }
+
     pub(crate) fn into_page(mut self, limit: usize) -> Result<Page, Error> {
         let transfer = self.header.get("transfer-encoding").unwrap_or("");
         if transfer.to_ascii_lowercase().contains("chunked") {
@@ -106,12 +111,8 @@ impl Records {
 
     /// The next HTML page that was served with success.
     pub(crate) fn next_page(&mut self) -> Option<Result<Record, Error>> {
-        let may_be_page = |record: &Record| {
-            let media = record.header.get("content-type").map(str::to_ascii_lowercase);
-            matches!(record.status, 200..300) && media.is_none_or(|media| media.contains("html"))
-        };
         loop {
-            match self.next(may_be_page)? {
+            match self.next(Record::may_be_page)? {
                 Ok(record)
                     if record.header.get("content-type").is_none()
                         && Format::of_head(&record.body) != Format::Html => {}

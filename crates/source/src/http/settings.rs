@@ -1,0 +1,123 @@
+//! The client's settings.
+
+use std::time::Duration;
+
+use url::Url;
+
+use super::Client;
+use crate::DEFAULT_MAX_BYTES;
+
+/// How a [`Client`] behaves. The defaults are polite and safe.
+#[derive(Clone)]
+pub struct Settings {
+    pub(super) delay: Duration,
+    pub(super) connect_timeout: Duration,
+    pub(super) read_timeout: Duration,
+    pub(super) total_timeout: Duration,
+    pub(super) max_bytes: usize,
+    pub(super) max_redirects: u32,
+    pub(super) retries: u32,
+    pub(super) backoff: Duration,
+    pub(super) max_wait: Duration,
+    pub(super) user_agent: String,
+    pub(super) obey_robots: bool,
+    pub(super) proxy: Option<ureq::Proxy>,
+    allowed: Vec<Url>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            delay: Duration::from_secs(1),
+            connect_timeout: Duration::from_secs(10),
+            read_timeout: Duration::from_secs(20),
+            total_timeout: Duration::from_secs(60),
+            max_bytes: DEFAULT_MAX_BYTES,
+            max_redirects: 10,
+            retries: 2,
+            backoff: Duration::from_secs(1),
+            max_wait: Duration::from_secs(60),
+            user_agent: concat!("webmine/", env!("CARGO_PKG_VERSION")).into(),
+            obey_robots: true,
+            proxy: ureq::Proxy::try_from_env(),
+            allowed: Vec::new(),
+        }
+    }
+}
+
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $name: $type) -> Self {
+            self.$name = $name.into();
+            self
+        }
+    )*};
+}
+
+impl Settings {
+    setters! {
+        /// The pause between requests to one host (1 s). A longer `Crawl-delay` in robots.txt wins.
+        delay: Duration,
+        /// The limit on looking a host up, and on connecting to it (10 s).
+        connect_timeout: Duration,
+        /// The limit on a server's silence (20 s).
+        read_timeout: Duration,
+        /// The limit on one request, from its start to the last byte of the reply (60 s).
+        total_timeout: Duration,
+        /// The limit on a reply, counted after decompression (32 MiB).
+        max_bytes: usize,
+        /// How many redirects are followed (10).
+        max_redirects: u32,
+        /// How often a request is repeated after a failure that may pass (2).
+        retries: u32,
+        /// The pause before the first repeat, which doubles for each further one (1 s).
+        backoff: Duration,
+        /// The longest pause that a server can impose (60 s). If `Retry-After` asks for more, requests to
+        /// the host fail at once until that time.
+        max_wait: Duration,
+        /// The `User-Agent` (`webmine/` and the version). Its first word is the name sought in robots.txt.
+        user_agent: &str,
+        /// Whether robots.txt is read and obeyed (yes).
+        obey_robots: bool,
+    }
+
+    /// Connects directly, whatever `ALL_PROXY`, `HTTPS_PROXY` and `HTTP_PROXY` say.
+    #[must_use]
+    pub fn no_proxy(mut self) -> Self {
+        self.proxy = None;
+        self
+    }
+
+    /// Sends every request through an HTTP proxy; `None` if `url` cannot be one.
+    pub fn proxy(mut self, url: &Url) -> Option<Self> {
+        self.proxy = Some(ureq::Proxy::new(url.as_str()).ok()?);
+        Some(self)
+    }
+
+    /// Starts the client with [`Client::allow`] called for `url`.
+    #[must_use]
+    pub fn allow(mut self, url: &Url) -> Self {
+        self.allowed.push(url.clone());
+        self
+    }
+
+    /// Makes the client. Nothing is sent until it is asked for a page.
+    pub fn build(mut self) -> Client {
+        let allowed = std::mem::take(&mut self.allowed);
+        let client = Client::new(self);
+        allowed.iter().for_each(|url| client.allow(url));
+        client
+    }
+}
+
+/// Leaves out addresses, which may hold credentials.
+impl std::fmt::Debug for Settings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Settings")
+            .field("delay", &self.delay)
+            .field("user_agent", &self.user_agent)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! A saved site that answers like the live one.
+
+use std::path::{Component, Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+use webmine_core::{Fetch, FetchError, Page, Request, Response};
+
+use crate::input::read_file;
+use crate::pages::id_in_folder;
+use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place, Reader};
+
+/// The host of a mirror whose folder is not named after one.
+const PLACEHOLDER_HOST: &str = "mirror.invalid";
+/// What a crawler may have added to an address to make it a file's name.
+const ENDINGS: [&str; 9] = [
+    "",
+    "/index.html",
+    "/index.htm",
+    "/index.shtml",
+    "/default.htm",
+    "/default.html",
+    ".html",
+    ".html.gz",
+    "/index.html.gz",
+];
+
+/// A folder that holds a saved site, as a [`Fetch`]. It never reads outside the folder, nor a hidden file.
+///
+/// Its pages have addresses on the host that the folder is named after, as `wget` names them, or else on
+/// `mirror.invalid`. A file has one address however it was asked for, and its id is as in
+/// [`Pages`](crate::Pages). Other hosts and missing files are status 404.
+#[derive(Debug, Clone)]
+pub struct Mirror {
+    root: PathBuf,
+    base: Url,
+    max_bytes: usize,
+}
+
+impl Mirror {
+    /// Opens a folder.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let place = Place::input(folder.as_ref().display());
+        let root = folder.as_ref().canonicalize().map_err(|error| place.error(error))?;
+        if !root.is_dir() {
+            return Err(place.error(Cause::Io(std::io::ErrorKind::NotADirectory.into())));
+        }
+        let at =
+            |host: &str| Url::parse(&format!("http://{host}/")).ok().filter(|url| url.domain() == Some(host));
+        let name = root.file_name().and_then(|name| name.to_str()).filter(|name| name.contains('.'));
+        let base = name.and_then(at).or_else(|| at(PLACEHOLDER_HOST)).expect("the placeholder is a host");
+        Ok(Self { root, base, max_bytes: DEFAULT_MAX_BYTES })
+    }
+
+    /// Sets the limit on one file, counted after decompression.
+    #[must_use]
+    pub fn max_bytes(mut self, limit: usize) -> Self {
+        self.max_bytes = limit;
+        self
+    }
+
+    /// The address of the home page: the folder's `index.html` or the like.
+    pub fn home(&self) -> Url {
+        self.find(&self.base).map_or_else(|| self.base.clone(), |path| self.url_of(&path))
+    }
+
+    /// Every page in the folder, in sorted order, each with its address.
+    pub fn pages(&self) -> impl Iterator<Item = Result<Page, Error>> + Send {
+        Reader::default().max_bytes(self.max_bytes).pages([&self.root]).deferred().map(|pending| {
+            let Some(path) = pending.path() else { return pending.load() };
+            let page = self.read(path).map_err(|error| pending.place().error(error))?;
+            Ok(Page { id: pending.id().into(), ..page })
+        })
+    }
+
+    fn find(&self, url: &Url) -> Option<PathBuf> {
+        let decode = |text| percent_decode_str(text).decode_utf8_lossy();
+        let path = decode(url.path());
+        let path = path.trim_matches('/');
+        let with_query = url.query().into_iter().flat_map(|query| {
+            let name = if url.path().ends_with('/') { format!("{path}/index.html") } else { path.into() };
+            ['?', '@'].map(|mark| format!("{name}{mark}{}", decode(query)))
+        });
+        let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
+        with_query
+            .chain([path.to_owned()])
+            .flat_map(|name| {
+                ENDINGS.map(|ending| PathBuf::from(format!("{name}{ending}").trim_start_matches('/')))
+            })
+            .filter(|relative| relative.components().all(is_plain))
+            .map(|relative| self.root.join(relative))
+            .find(|path| path.is_file())
+    }
+
+    fn url_of(&self, path: &Path) -> Url {
+        let mut url = self.base.clone();
+        if let (Ok(mut segments), Ok(relative)) = (url.path_segments_mut(), path.strip_prefix(&self.root)) {
+            segments.clear().extend(relative.iter().map(|part| part.to_string_lossy()));
+        }
+        url
+    }
+
+    fn read(&self, path: &Path) -> Result<Page, FetchError> {
+        let real = path.canonicalize().map_err(Cause::from)?;
+        if !real.starts_with(&self.root) {
+            return Err(FetchError::Refused("a symbolic link leads out of the mirror's folder".into()));
+        }
+        let bytes = read_file(&real, self.max_bytes)?;
+        Ok(Page::new(id_in_folder(&self.root, path), bytes).with_url(self.url_of(path)))
+    }
+}
+
+impl Fetch for Mirror {
+    fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
+        if request.body.is_some() {
+            return Err(FetchError::Status(405));
+        }
+        let here = matches!(request.url.scheme(), "http" | "https") && request.url.host() == self.base.host();
+        let path = here.then(|| self.find(&request.url)).flatten().ok_or(FetchError::Status(404))?;
+        self.read(&path).map(Response::new)
+    }
+}
