@@ -1,6 +1,7 @@
 //! What grouping needs to remember of an article.
 
 use serde::{Deserialize, Serialize};
+use webmine_learn::sparse::SparseVector;
 use webmine_text::{MAX_IDF, Pos, Segmented, Token};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -88,14 +89,10 @@ impl Profile {
             let rarity: f32 = same.iter().map(|occurrence| occurrence.rarity).sum();
             (same[0].hash, count.ln_1p() * rarity / same.len() as f32)
         };
-        let mut terms: Vec<_> = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
-        crate::group::keep_heaviest(&mut terms, TERMS);
+        let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
+        terms.keep_largest(TERMS);
         let scale = 255.0 / terms.iter().fold(0.0, |most, term| term.1.max(most));
-        terms
-            .into_iter()
-            .map(|(hash, weight)| (hash, (weight * scale).round() as u8))
-            .collect::<Vec<_>>()
-            .into()
+        Self::from(terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8)).collect::<Vec<_>>())
     }
 }
 

@@ -2,11 +2,9 @@
 
 use foldhash::HashMap;
 use webmine_core::Time;
+use webmine_learn::sparse::SparseVector;
 
 use crate::Profile;
-
-/// `(term, weight)` pairs by ascending term.
-pub(super) type Terms = Vec<(u32, f32)>;
 
 /// A sum keeps this many terms, which bounds the cost of comparing and merging clusters of any size.
 const KEPT_TERMS: usize = 256;
@@ -14,14 +12,6 @@ const KEPT_TERMS: usize = 256;
 const EVENT_DAYS: f64 = 4.0;
 /// Imagined articles with no known term, so that a word shared by a handful is not yet thought common.
 const PRIOR_ARTICLES: f32 = 20.0;
-
-/// Keeps the `count` heaviest pairs, in no particular order.
-pub(crate) fn keep_heaviest(terms: &mut Vec<(u32, f32)>, count: usize) {
-    if terms.len() > count {
-        terms.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        terms.truncate(count);
-    }
-}
 
 /// In how many articles each term stands.
 #[derive(Debug, Clone, Default)]
@@ -76,37 +66,29 @@ pub(super) enum Scope {
 /// One or more articles.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cluster {
-    sum: Terms,
+    sum: SparseVector,
     size: u32,
     dated: u32,
     mean_day: f64,
 }
 
 impl Cluster {
-    pub fn new(sum: Terms, published: Option<Time>) -> Self {
+    pub fn new(sum: SparseVector, published: Option<Time>) -> Self {
         let mean_day = published.map_or(0.0, |time| time.timestamp() as f64 / 86_400.0);
         Self { sum, size: 1, dated: published.is_some().into(), mean_day }
     }
 
-    /// The `count` heaviest terms of the mean vector, by ascending term.
-    pub fn leading_terms(&self, count: usize) -> Terms {
-        let mut terms: Terms = self.sum.iter().map(|&(term, sum)| (term, sum / self.size as f32)).collect();
-        keep_heaviest(&mut terms, count);
-        terms.sort_unstable_by_key(|term| term.0);
+    /// The `count` heaviest terms of the mean vector.
+    pub fn leading_terms(&self, count: usize) -> SparseVector {
+        let mut terms = self.sum.clone();
+        terms.keep_largest(count);
+        terms.scale(1.0 / self.size as f32);
         terms
     }
 
     /// The mean cosine between an article here and one there, which is the dot product of the mean vectors.
     pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
-        let (mut i, mut j, mut dot) = (0, 0, 0.0);
-        while let (Some(a), Some(b)) = (self.sum.get(i), other.sum.get(j)) {
-            if a.0 == b.0 {
-                dot += a.1 * b.1;
-            }
-            i += usize::from(a.0 <= b.0);
-            j += usize::from(b.0 <= a.0);
-        }
-        let mean = dot / (self.size as f32 * other.size as f32).max(1.0);
+        let mean = self.sum.dot(&other.sum) / (self.size as f32 * other.size as f32).max(1.0);
         if scope == Scope::Topic || self.dated == 0 || other.dated == 0 {
             return mean;
         }
@@ -115,21 +97,11 @@ impl Cluster {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        self.sum.extend_from_slice(&other.sum);
-        self.sum.sort_by_key(|term| term.0);
-        self.sum.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            if same {
-                kept.1 += next.1;
-            }
-            same
-        });
+        self.sum.add_scaled(&other.sum, 1.0);
         // The slack gives a new term time to gather weight.
         if self.sum.len() > KEPT_TERMS * 3 / 2 {
-            keep_heaviest(&mut self.sum, KEPT_TERMS);
-            self.sum.sort_unstable_by_key(|term| term.0);
+            self.sum.keep_largest(KEPT_TERMS);
         }
-        self.sum.shrink_to_fit();
         self.size += other.size;
         self.dated += other.dated;
         self.mean_day +=

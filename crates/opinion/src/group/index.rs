@@ -1,8 +1,7 @@
 //! Finds the few clusters worth comparing with, at a cost that does not grow with their number.
 
 use foldhash::HashMap;
-
-use super::cluster::keep_heaviest;
+use webmine_learn::sparse::SparseVector;
 
 /// How many of its terms a cluster is filed under.
 pub(super) const FILED_TERMS: usize = 20;
@@ -20,9 +19,9 @@ pub(super) struct Index {
 
 impl Index {
     /// Files a slot under terms that it is not yet filed under.
-    pub fn insert(&mut self, slot: u32, terms: &[(u32, f32)]) {
+    pub fn insert(&mut self, slot: u32, terms: &SparseVector) {
         self.scores.resize(self.scores.len().max(slot as usize + 1), 0.0);
-        for &(term, weight) in terms {
+        for (term, weight) in terms.iter() {
             let holders = self.holders.entry(term).or_default();
             if holders.len() == 2 * HOLDERS {
                 holders.drain(..HOLDERS);
@@ -32,8 +31,8 @@ impl Index {
     }
 
     /// Files a slot anew, as the latest holder of these terms.
-    pub fn refresh(&mut self, slot: u32, terms: &[(u32, f32)]) {
-        for (term, _) in terms {
+    pub fn refresh(&mut self, slot: u32, terms: &SparseVector) {
+        for (term, _) in terms.entries() {
             if let Some(holders) = self.holders.get_mut(term) {
                 holders.retain(|holder| holder.0 != slot);
             }
@@ -42,9 +41,9 @@ impl Index {
     }
 
     /// The slots that share the most weight with these terms.
-    pub fn candidates(&mut self, terms: &[(u32, f32)]) -> impl Iterator<Item = u32> + use<> {
+    pub fn candidates(&mut self, terms: &SparseVector) -> impl Iterator<Item = u32> + use<> {
         let lists: Vec<_> =
-            terms.iter().filter_map(|(term, weight)| Some((self.holders.get(term)?, weight))).collect();
+            terms.iter().filter_map(|(term, weight)| Some((self.holders.get(&term)?, weight))).collect();
         let mut found = Vec::with_capacity(lists.iter().map(|list| list.0.len()).sum());
         for (holders, weight) in lists {
             for &(slot, theirs) in holders {
@@ -58,7 +57,9 @@ impl Index {
         for (slot, score) in &mut found {
             *score = std::mem::take(&mut self.scores[*slot as usize]);
         }
-        keep_heaviest(&mut found, CANDIDATES);
-        found.into_iter().map(|candidate| candidate.0)
+        if found.len() > CANDIDATES {
+            found.select_nth_unstable_by(CANDIDATES, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        }
+        found.into_iter().take(CANDIDATES).map(|candidate| candidate.0)
     }
 }

@@ -9,7 +9,6 @@ use foldhash::HashMap;
 use serde::Serialize;
 use webmine_core::Time;
 
-pub(crate) use self::cluster::keep_heaviest;
 use self::cluster::{Cluster, Frequencies, Scope};
 use self::linkage::Forest;
 pub use self::tracker::{Placement, Tracker};
@@ -58,9 +57,8 @@ pub fn group(items: &[Item<'_>]) -> Grouping {
     }
     let cluster = |&at: &usize| {
         let terms = frequencies.weigh(items[at].profile);
-        let mut shared: Vec<_> = terms.iter().filter(|t| t.holders > 1).map(|t| (t.term, t.weight)).collect();
-        shared.shrink_to_fit();
-        Cluster::new(shared, items[at].published)
+        let shared = terms.iter().filter(|term| term.holders > 1).map(|term| (term.term, term.weight));
+        Cluster::new(shared.collect(), items[at].published)
     };
     let mut forest = Forest::new(originals.iter().map(cluster).collect());
     drop((frequencies, slot_of_group));

@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use webmine_core::Time;
 use webmine_learn::file::Format;
+use webmine_learn::sparse::SparseVector;
 
-use super::cluster::{Cluster, Frequencies, Scope, Terms, Weighted, keep_heaviest};
+use super::cluster::{Cluster, Frequencies, Scope, Weighted};
 use super::index::{FILED_TERMS, Index};
 use super::{EVENT, TOPIC};
 use crate::{Error, Profile};
@@ -91,8 +92,8 @@ impl Tracker {
 
     fn record(&mut self, profile: &Profile, terms: &[Weighted], published: Option<Time>, at: Placement) {
         let article = Cluster::new(terms.iter().map(|t| (t.term, t.weight / t.rarity)).collect(), published);
-        let mut leading: Terms = terms.iter().map(|t| (t.term, t.weight)).collect();
-        keep_heaviest(&mut leading, FILED_TERMS);
+        let mut leading: SparseVector = terms.iter().map(|t| (t.term, t.weight)).collect();
+        leading.keep_largest(FILED_TERMS);
         self.events.join(at.event, &article, &leading);
         self.topics.join(at.topic, &article, &leading);
         self.topic_of_event.insert(at.event, at.topic);
@@ -111,7 +112,7 @@ struct Layer {
 
 impl Layer {
     /// The id of the most alike cluster, or an unused id if none is alike enough.
-    fn nearest(&mut self, probe: &Cluster, leading: &Terms, scope: Scope, least: f32) -> u64 {
+    fn nearest(&mut self, probe: &Cluster, leading: &SparseVector, scope: Scope, least: f32) -> u64 {
         let compare = |slot: u32| {
             let (id, cluster) = &self.clusters[slot as usize];
             (probe.likeness(cluster, scope), *id)
@@ -124,7 +125,7 @@ impl Layer {
         best.filter(|best| best.0 >= least).map_or(self.highest_id.saturating_add(1), |best| best.1)
     }
 
-    fn join(&mut self, id: u64, article: &Cluster, leading: &Terms) {
+    fn join(&mut self, id: u64, article: &Cluster, leading: &SparseVector) {
         let slot = *self.slots.entry(id).or_insert_with(|| {
             self.clusters.push((id, Cluster::default()));
             self.clusters.len() as u32 - 1

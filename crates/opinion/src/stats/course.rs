@@ -54,7 +54,7 @@ impl Analysis<'_> {
             series
         };
         if dated.len() >= LEAST_ARTICLES {
-            self.find_changes(topic, start, &series(&topic.days, |day| day.articles));
+            self.find_changes(topic, start, &series(&topic.days, |day| day.stories));
             let negative = series(&topic.days, |day| day.tone.negative);
             let turns = trend::shifts(&negative, &series(&topic.days, |day| day.tone.total()));
             // A change is dated to the first day that shows it, not to a silent one before.
@@ -91,23 +91,24 @@ impl Analysis<'_> {
         tones
     }
 
+    /// Bursts and turning points are sought in new stories. Reprints come in clumps, which would be false alarms.
     fn find_changes(&self, topic: &mut Topic<'_>, start: usize, counts: &[f64]) {
         let mean = |series: &[f64]| series.iter().sum::<f64>() / series.len() as f64;
         // A day's exposure is the rest of its coverage. The constant keeps it level where there is little else.
         let level = mean(counts) + 3.0;
         let exposures: Vec<_> =
-            counts.iter().zip(&self.totals[start..]).map(|(own, &all)| all as f64 - own + level).collect();
+            counts.iter().zip(&self.story_totals[start..]).map(|(own, &all)| all as f64 - own + level).collect();
         let spike = |burst: trend::Burst| Spike {
             from: self.calendar.date(start + burst.days.start),
             to: self.calendar.date(start + burst.days.end - 1),
-            articles: burst.count as usize,
+            stories: burst.count as usize,
             expected: rounded(burst.expected),
         };
         topic.bursts = trend::bursts(counts, &exposures).into_iter().map(spike).collect();
         let usual = mean(&exposures);
         topic.turning_points.extend(trend::shifts(counts, &exposures).iter().map(|turn| TurningPoint {
             date: self.calendar.date(start + turn.day),
-            measure: Measure::Volume,
+            measure: Measure::Stories,
             before: rounded(turn.before * usual),
             after: rounded(turn.after * usual),
         }));

@@ -26,6 +26,7 @@ pub struct Analysis<'a> {
     reprints: Vec<bool>,
     /// Articles on each day of the calendar.
     totals: Vec<usize>,
+    story_totals: Vec<usize>,
     /// The share of a day's articles that is usually out by the hour at which the collection ends.
     last_day_elapsed: f64,
     vocabulary: Vocabulary<'a>,
@@ -58,12 +59,17 @@ impl<'a> Analysis<'a> {
             reprints[at] = !seen.insert(mentions[at].story_id());
         }
 
-        let mut totals = vec![0; calendar.days()];
-        times.iter().filter_map(|&time| calendar.day_of(time)).for_each(|day| totals[day] += 1);
+        let (mut totals, mut story_totals) = (vec![0; calendar.days()], vec![0; calendar.days()]);
+        for (mention, &reprint) in mentions.iter().zip(&reprints) {
+            if let Some(day) = mention.published.and_then(|time| calendar.day_of(time)) {
+                totals[day] += 1;
+                story_totals[day] += usize::from(!reprint);
+            }
+        }
         let stories = mentions.iter().zip(&reprints).filter(|story| !story.1).map(|story| story.0);
         let vocabulary = Vocabulary::new(stories);
         let last_day_elapsed = last_day_elapsed(&calendar, &times, now);
-        Self { mentions, calendar, ranks, reprints, totals, last_day_elapsed, vocabulary }
+        Self { mentions, calendar, ranks, reprints, totals, story_totals, last_day_elapsed, vocabulary }
     }
 
     /// The articles, as they were given.

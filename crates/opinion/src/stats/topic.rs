@@ -199,8 +199,8 @@ pub struct Spike {
     pub from: Time,
     /// Its last day.
     pub to: Time,
-    /// The articles of those days.
-    pub articles: usize,
+    /// The new stories of those days.
+    pub stories: usize,
     /// How many the topic's share on other days would have given.
     pub expected: f64,
 }
@@ -209,8 +209,8 @@ pub struct Spike {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
-    /// Articles a day, had all days been equally busy.
-    Volume,
+    /// New stories a day, had all days been equally busy.
+    Stories,
     /// The share of articles that is negative.
     NegativeShare,
 }

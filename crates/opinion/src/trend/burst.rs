@@ -9,7 +9,7 @@ use super::{dispersion, points, total};
 /// Each state's rate, as a multiple of the series' mean rate.
 const RATES: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
 /// The price in nats of moving to a higher state. It sets the rate of false alarms.
-const CLIMB: f64 = 4.5;
+const CLIMB: f64 = 3.5;
 
 /// A run of days with far more than the usual count.
 #[derive(Debug, Clone, PartialEq, Serialize)]
