@@ -6,13 +6,14 @@ use webmine_text::{MAX_IDF, Pos, Segmented, Token};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// More terms than this add time but, on long stories, no accuracy.
-const TERMS: usize = 48;
+const TERMS: usize = 40;
 /// Only this many bytes of a body are read: news says what happened first.
 const LEAD_BYTES: usize = 1500;
-/// A word counts 2 at the start of the body, and 1 this many bytes in.
+/// A word counts 1 at the start of the body, and a half this many bytes in.
 const FADE_BYTES: f32 = 600.0;
-const TITLE_COUNT: f32 = 4.0;
-const CAPITALISED: f32 = 1.4;
+const TITLE_COUNT: f32 = 2.0;
+/// Names hold a story together, where common nouns only make a theme. Capitals stand in for a tagger.
+const NAME: f32 = 1.5;
 /// Latin words are cut to this many letters, so that "arrested" meets "arrests".
 const STEM: usize = 6;
 
@@ -43,14 +44,11 @@ impl Profile {
         let tokens = text.tokens().take_while(|token| token.in_title() || token.start < lead);
         let occurrence = |token: Token<'_>| {
             let count =
-                if token.in_title() { TITLE_COUNT } else { 2.0 / (1.0 + token.start as f32 / FADE_BYTES) };
+                if token.in_title() { TITLE_COUNT } else { 1.0 / (1.0 + token.start as f32 / FADE_BYTES) };
             let rarity = if token.pos == Pos::Numeral { 0.7 } else { (token.idf() / MAX_IDF).sqrt() };
             let capitalised = token.pos == Pos::Latin && text.surface(&token).starts_with(char::is_uppercase);
-            Occurrence {
-                hash: hash(stem(&token)),
-                count,
-                rarity: rarity * if capitalised { CAPITALISED } else { 1.0 },
-            }
+            let rarity = if capitalised || token.pos.is_name() { NAME * rarity } else { rarity };
+            Occurrence { hash: hash(stem(&token)), count, rarity }
         };
         let telling =
             |token: &Token<'_>| token.is_word() && !token.stop && token.term.chars().nth(1).is_some();
@@ -92,7 +90,9 @@ impl Profile {
         let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
         terms.keep_largest(TERMS);
         let scale = 255.0 / terms.iter().fold(0.0, |most, term| term.1.max(most));
-        Self::from(terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8)).collect::<Vec<_>>())
+        Self::from(
+            terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8)).collect::<Vec<_>>(),
+        )
     }
 }
 

@@ -10,6 +10,8 @@ use crate::Profile;
 const KEPT_TERMS: usize = 256;
 /// Articles this many days apart count as half as alike, when events are formed.
 const EVENT_DAYS: f64 = 4.0;
+/// The full IDF would erase the very words of a story that fills much of the collection.
+const IDF_POWER: f32 = 0.4;
 /// Imagined articles with no known term, so that a word shared by a handful is not yet thought common.
 const PRIOR_ARTICLES: f32 = 20.0;
 
@@ -29,14 +31,11 @@ impl Frequencies {
     }
 
     /// Each term's weight in the article's unit vector, with its rarity and its number of holders.
-    ///
-    /// Rarity is the root of the IDF, scaled to at most 1. The full IDF would erase the very words of a
-    /// story that fills much of the collection.
     pub fn weigh(&self, profile: &Profile) -> Vec<Weighted> {
         let all = (self.articles as f32 + PRIOR_ARTICLES).ln();
         let weigh = |&(term, weight): &(u32, u8)| {
             let holders = self.holders.get(&term).copied().unwrap_or(1);
-            let rarity = (1.0 - (holders as f32).ln() / all).max(1e-6).sqrt();
+            let rarity = (1.0 - (holders as f32).ln() / all).max(1e-6).powf(IDF_POWER);
             Weighted { term, weight: f32::from(weight) * rarity, rarity, holders }
         };
         let mut terms: Vec<_> = profile.terms().iter().map(weigh).collect();

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::median;
 
-/// The share of a departure from the usual level that is left a day later.
-const PERSISTENCE: f64 = 0.35;
+/// The weights of the last day and of the last week's median. They sum to under 1 because stories fade.
+const TODAY: f64 = 0.55;
+const USUAL: f64 = 0.35;
 const USUAL_DAYS: usize = 7;
 /// How many past forecasts the interval is judged from.
 const CHECKED_DAYS: usize = 14;
@@ -23,7 +24,7 @@ pub struct Forecast {
     pub high: f64,
 }
 
-/// Forecasts the day after a series: today's excess over the week's median fades, as news does.
+/// Forecasts the day after a series, by a damped blend of its last day and its last week's median.
 ///
 /// The interval comes from the rule's own recent errors, on a square-root scale.
 pub fn forecast(counts: &[f64]) -> Forecast {
@@ -43,5 +44,5 @@ pub fn forecast(counts: &[f64]) -> Forecast {
 fn guess(counts: &[f64]) -> f64 {
     let Some(today) = counts.last() else { return 0.0 };
     let usual = median(&mut counts[counts.len().saturating_sub(USUAL_DAYS)..].to_vec());
-    (usual + PERSISTENCE * (today - usual)).max(0.0)
+    (TODAY * today + USUAL * usual).max(0.0)
 }
