@@ -15,6 +15,9 @@ pub use webmine_hmt as hmt;
 #[cfg(feature = "learn")]
 #[doc(inline)]
 pub use webmine_learn as learn;
+#[cfg(feature = "monitor")]
+#[doc(inline)]
+pub use webmine_monitor as monitor;
 #[cfg(feature = "opinion")]
 #[doc(inline)]
 pub use webmine_opinion as opinion;

@@ -1,0 +1,37 @@
+//! The `webmine` command: arguments, progress and printing around the library.
+
+mod commands;
+mod output;
+mod shell;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::shell::Shell;
+
+/// Parsing allocates for every link and node, and mimalloc does that faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Mine the web, in Chinese and English: pages and feeds in; articles, reprints, keywords, categories,
+/// topics, tone and alerts out.
+///
+/// Results are JSON Lines on standard output, in input order, so commands chain with pipes. A bad record is
+/// named on standard error and the run goes on. Exit status: 0 all went well, 1 some input failed, 2 wrong
+/// usage.
+#[derive(Parser)]
+#[command(name = "webmine", version, after_help = "Example:\n  webmine analyze pages/ --out results")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    options: shell::Options,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let shell = Shell::new(cli.options);
+    let result = shell.in_pool(|| cli.command.run(&shell));
+    shell.finish(result)
+}

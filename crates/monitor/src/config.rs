@@ -1,0 +1,279 @@
+//! The one configuration file of `analyze`, `aggregate` and `watch`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, de};
+use webmine_core::{Url, Zone};
+use webmine_text::Query;
+
+/// Why a configuration cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct ConfigError {
+    path: PathBuf,
+    cause: String,
+}
+
+/// What to read, what to look for, and whom to tell. Every key is optional, and an unknown key is an error.
+///
+/// ```
+/// let config: webmine_monitor::config::Config = r#"
+///     feeds = ["https://daily.example/feed.xml"]
+///
+///     [[topic]]
+///     name = "quakes"
+///     query = "地震 OR earthquake"
+/// "#.parse()?;
+/// assert_eq!(config.topics[0].name, "quakes");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The URLs or paths of feeds, listing pages and OPML files.
+    pub feeds: Vec<String>,
+    /// Seconds between requests to one host: 1.
+    #[serde(deserialize_with = "seconds")]
+    pub delay: Duration,
+    /// Seconds between the polls of `watch`: 900.
+    #[serde(deserialize_with = "seconds")]
+    pub interval: Duration,
+    /// Whether feeds that are found on relevant pages are followed too: no.
+    pub discover: bool,
+    /// The database of `watch`: `webmine.db`.
+    pub store: PathBuf,
+    /// The report that `watch` refreshes: `report.html`.
+    pub report: PathBuf,
+    /// How many days `watch` looks back for reprints, events and the report: 30. Nothing is deleted.
+    pub window_days: u32,
+    /// The report's title.
+    pub title: Option<String>,
+    /// The report's language, `zh` or `en`; by default that of most articles.
+    pub language: Option<String>,
+    /// The zone of times that state none; by default +08:00 in Chinese documents and otherwise UTC.
+    #[serde(deserialize_with = "zone")]
+    pub timezone: Option<Zone>,
+    /// A user dictionary, one word a line.
+    pub dictionary: Option<PathBuf>,
+    /// Further stop words, one a line.
+    pub stop_words: Option<PathBuf>,
+    /// Trained models to use instead of the built-in ones.
+    pub models: Models,
+    /// The `[[topic]]` tables.
+    #[serde(rename = "topic")]
+    pub topics: Vec<Topic>,
+    /// The `[[alert]]` tables.
+    #[serde(rename = "alert")]
+    pub alerts: Vec<Rule>,
+}
+
+/// The files that `train` wrote.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Models {
+    /// For finding the article on a page.
+    pub extract: Option<PathBuf>,
+    /// For keywords.
+    pub keywords: Option<PathBuf>,
+    /// For categories.
+    pub classify: Option<PathBuf>,
+    /// For tone.
+    pub tone: Option<PathBuf>,
+}
+
+/// A subject that the user names: a query, example articles, or both.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Topic {
+    /// Its name in results, alerts and the report.
+    pub name: String,
+    /// What its articles must match.
+    pub query: Option<Query>,
+    /// Pages or rows of articles that are on it.
+    #[serde(default)]
+    pub examples: Vec<PathBuf>,
+}
+
+/// When to raise an alert. An event alerts once under a rule, when it first meets all its conditions.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rule {
+    /// Tells rules on one topic and webhook apart, so that each alerts by itself.
+    pub name: Option<String>,
+    /// The topic that the event's articles must be on; by default any article counts.
+    pub topic: Option<String>,
+    /// How many such articles the event must have, reprints included: 1.
+    #[serde(default = "one")]
+    pub min_articles: usize,
+    /// The share of them, from 0 to 1, that must be negative in tone.
+    pub min_negative_share: Option<f64>,
+    /// Whether the topic must be in a burst.
+    #[serde(default)]
+    pub burst: bool,
+    /// Where the alert is posted. Without it, the alert is only printed and shown in the report.
+    pub webhook: Option<Url>,
+    /// The shape of the posted message; by default the one that the webhook's host expects.
+    pub format: Option<Shape>,
+}
+
+/// The message shapes that webhooks expect.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Shape {
+    /// The alert itself, as JSON.
+    Json,
+    /// A Slack incoming webhook.
+    Slack,
+    /// A Feishu or Lark custom bot.
+    Feishu,
+    /// A DingTalk custom robot.
+    DingTalk,
+    /// A WeCom group robot.
+    WeCom,
+}
+
+fn one() -> usize {
+    1
+}
+
+fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    Duration::try_from_secs_f64(f64::deserialize(deserializer)?)
+        .ok()
+        .filter(|time| time.as_secs() <= 366 * 86_400)
+        .ok_or_else(|| de::Error::custom("expected a number of seconds, from 0 to a year's"))
+}
+
+fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Zone>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(de::Error::custom)
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            feeds: Vec::new(),
+            delay: Duration::from_secs(1),
+            interval: Duration::from_secs(900),
+            discover: false,
+            store: "webmine.db".into(),
+            report: "report.html".into(),
+            window_days: 30,
+            title: None,
+            language: None,
+            timezone: None,
+            dictionary: None,
+            stop_words: None,
+            models: Models::default(),
+            topics: Vec::new(),
+            alerts: Vec::new(),
+        }
+    }
+}
+
+impl Config {
+    /// Reads a TOML file. The paths in it are relative to the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        let path = path.as_ref();
+        let error = |cause| ConfigError { path: path.to_owned(), cause };
+        let text = std::fs::read_to_string(path).map_err(|cause| error(cause.to_string()))?;
+        let mut config = Self::read(&text).map_err(error)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let Models { extract, keywords, classify, tone } = &mut config.models;
+        let optional = [&mut config.dictionary, &mut config.stop_words, extract, keywords, classify, tone];
+        let examples = config.topics.iter_mut().flat_map(|topic| &mut topic.examples);
+        for path in
+            optional.into_iter().flatten().chain(examples).chain([&mut config.store, &mut config.report])
+        {
+            *path = folder.join(&path);
+        }
+        for feed in config.feeds.iter_mut().filter(|feed| !feed.contains("://")) {
+            *feed = folder.join(&feed).to_string_lossy().into_owned();
+        }
+        Ok(config)
+    }
+
+    /// The addresses that the user named, which may be requested even on a private network.
+    pub fn named_urls(&self) -> impl Iterator<Item = Url> {
+        let feeds = self.feeds.iter().filter_map(|feed| Url::parse(feed).ok()).filter(Url::has_host);
+        feeds.chain(self.alerts.iter().filter_map(|rule| rule.webhook.clone()))
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        // toml's own message quotes the line, which may hold a webhook's secret.
+        let config: Self = toml::from_str(text).map_err(|error| match error.span() {
+            Some(span) => {
+                let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+                format!("line {line}: {}", error.message())
+            }
+            None => error.message().to_owned(),
+        })?;
+        for (index, topic) in config.topics.iter().enumerate() {
+            if topic.query.is_none() && topic.examples.is_empty() {
+                return Err(format!("topic {:?} has neither `query` nor `examples`", topic.name));
+            }
+            if config.topics[..index].iter().any(|earlier| earlier.name == topic.name) {
+                return Err(format!("two topics are named {:?}", topic.name));
+            }
+        }
+        for (number, rule) in (1..).zip(&config.alerts) {
+            if let Some(name) =
+                rule.topic.as_ref().filter(|name| config.topics.iter().all(|topic| topic.name != **name))
+            {
+                return Err(format!("alert {number} is on topic {name:?}, which no [[topic]] defines"));
+            }
+            if rule.min_negative_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+                return Err(format!("alert {number}: `min_negative_share` must be from 0 to 1"));
+            }
+            if rule.webhook.as_ref().is_some_and(|url| !matches!(url.scheme(), "http" | "https")) {
+                return Err(format!("alert {number}: `webhook` must be an http or https URL"));
+            }
+        }
+        Ok(config)
+    }
+}
+
+/// Reads TOML whose paths are relative to the working directory.
+impl std::str::FromStr for Config {
+    type Err = ConfigError;
+
+    fn from_str(text: &str) -> Result<Self, ConfigError> {
+        Self::read(text).map_err(|cause| ConfigError { path: "configuration".into(), cause })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mistake_is_named() {
+        for (text, want) in [
+            ("delay = 0\n\nfeed = []", "line 3: unknown field `feed`"),
+            ("[[alert]]\nmin_article = 2", "line 2: unknown field `min_article`"),
+            ("delay = -1", "line 1: expected a number of seconds"),
+            ("[[topic]]\nname = 'a'\nquery = '(b'", "line 3"),
+            ("[[topic]]\nname = 'a'", "neither `query` nor `examples`"),
+            ("[[alert]]\ntopic = 'a'", "no [[topic]] defines"),
+            ("[[alert]]\nmin_negative_share = 40", "from 0 to 1"),
+        ] {
+            let message = text.parse::<Config>().unwrap_err().to_string();
+            assert!(message.contains(want), "{message}");
+        }
+    }
+
+    #[test]
+    fn paths_are_relative_to_a_file_as_windows_saves_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("watch.toml");
+        std::fs::write(&path, "\u{feff}store = 'a.db'\r\nfeeds = ['a.opml', 'http://a.example/']\r\n")
+            .unwrap();
+        let config = Config::load(&path).unwrap();
+        assert_eq!(config.store, folder.path().join("a.db"));
+        assert_eq!(config.feeds, [folder.path().join("a.opml").to_str().unwrap(), "http://a.example/"]);
+    }
+}
