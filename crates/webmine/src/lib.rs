@@ -12,6 +12,9 @@ pub use webmine_dom as dom;
 #[cfg(feature = "hmt")]
 #[doc(inline)]
 pub use webmine_hmt as hmt;
+#[cfg(feature = "keywords")]
+#[doc(inline)]
+pub use webmine_keywords as keywords;
 #[cfg(feature = "learn")]
 #[doc(inline)]
 pub use webmine_learn as learn;

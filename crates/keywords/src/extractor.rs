@@ -1,0 +1,100 @@
+//! The entry point.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use webmine_text::Segmented;
+
+use crate::candidates::Candidates;
+use crate::words::Words;
+use crate::{Error, Keyword, Model, published, ranker, select, summary};
+
+/// How keywords are scored.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Method {
+    /// `ranker`: a logistic model over words and compounds.
+    #[default]
+    Ranker,
+    /// `weighted-tfidf`: the published TF-IDF weighted by length, part of speech and position, with recombination.
+    WeightedTfIdf,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: [Self; 2] = [Self::Ranker, Self::WeightedTfIdf];
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ranker => "ranker",
+            Self::WeightedTfIdf => "weighted-tfidf",
+        })
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let named = |method: &Self| method.to_string().eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(named).ok_or_else(|| Error::UnknownMethod(name.to_owned()))
+    }
+}
+
+/// Finds keywords and summaries. It is cheap to make and to clone, and can be shared between threads.
+#[derive(Debug, Clone, Default)]
+pub struct Extractor {
+    method: Method,
+    model: Arc<Model>,
+}
+
+impl Extractor {
+    /// An extractor with the model in a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::default().model(Model::load(path)?))
+    }
+
+    /// Sets the method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Sets the model. Weighted TF-IDF and summaries use only its document frequencies.
+    pub fn model(self, model: Model) -> Self {
+        Self { model: Arc::new(model), ..self }
+    }
+
+    /// At most `top` keywords, best first. None is a stop word or a near-repeat of a better one.
+    pub fn keywords(&self, text: &Segmented, top: usize) -> Vec<Keyword> {
+        let words = Words::new(text, self.model.frequencies.as_ref());
+        let candidates = Candidates::new(&words);
+        if self.method == Method::WeightedTfIdf {
+            return select::best(&candidates, published::score(&candidates), top);
+        }
+        let mut keywords = select::best(&candidates, ranker::score(&self.model, &candidates), top);
+        keywords.iter_mut().for_each(|keyword| keyword.score = 1.0 / (1.0 + (-keyword.score).exp()));
+        keywords
+    }
+
+    /// At most `count` sentences of the body that best stand for it, as written and in their order.
+    pub fn key_sentences<'a>(&self, text: &'a Segmented, count: usize) -> Vec<&'a str> {
+        let words = Words::new(text, self.model.frequencies.as_ref());
+        summary::choose(&words, count).into_iter().map(|run| &text.body()[words.range(run)]).collect()
+    }
+
+    /// The [`key_sentences`](Self::key_sentences) as one paragraph.
+    pub fn summary(&self, text: &Segmented, sentences: usize) -> String {
+        let mut summary = String::new();
+        for sentence in self.key_sentences(text, sentences) {
+            if !summary.is_empty() && !summary.trim_end_matches(['”', '」']).ends_with(['。', '！', '？'])
+            {
+                summary.push(' ');
+            }
+            summary.push_str(sentence);
+        }
+        summary
+    }
+}

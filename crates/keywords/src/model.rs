@@ -1,0 +1,98 @@
+//! The ranker's weights, and their file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize, Serializer};
+use webmine_learn::file::Format;
+
+use crate::features::{COUNT, NAMES};
+use crate::{DocumentFrequencies, Error};
+
+const FORMAT: Format = Format::new("keyword model", 1);
+
+/// Feature weights for English, then for Chinese.
+pub(crate) type Weights = [[f32; COUNT]; 2];
+
+static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+    by_name(include_str!("../data/weights.tsv").lines().filter_map(|line| {
+        let mut fields = line.split('\t');
+        Some((fields.next()?, [fields.next()?.parse().ok()?, fields.next()?.parse().ok()?]))
+    }))
+});
+
+fn by_name<'a>(rows: impl Iterator<Item = (&'a str, [f32; 2])>) -> Weights {
+    let mut weights = [[0.0; COUNT]; 2];
+    for (name, [english, chinese]) in rows {
+        if let Some(at) = NAMES.iter().position(|&known| known == name) {
+            (weights[0][at], weights[1][at]) = (english, chinese);
+        }
+    }
+    weights
+}
+
+/// What keywords are ranked by. The default is the built-in model; a [`Trainer`](crate::Trainer) makes others.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub(crate) weights: Weights,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) frequencies: Option<DocumentFrequencies>,
+}
+
+/// What training learned about single folded terms: a weight as a whole keyword, as a first word, and as a last word.
+pub(crate) type Lexicon = HashMap<String, [f32; 3]>;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    weights: Vec<(String, [f32; 2])>,
+    #[serde(serialize_with = "in_order")]
+    lexicon: Lexicon,
+    frequencies: Option<DocumentFrequencies>,
+}
+
+/// Writes a map sorted, so that equal models are equal files.
+pub(crate) fn in_order<S: Serializer, V: Serialize>(
+    map: &HashMap<String, V>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    map.iter().collect::<BTreeMap<_, _>>().serialize(serializer)
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self { weights: *BUILT_IN, lexicon: Lexicon::default(), frequencies: None }
+    }
+}
+
+impl Model {
+    /// Takes words' rarity from a corpus as well as from the language at large. This needs no labels.
+    pub fn frequencies(self, frequencies: DocumentFrequencies) -> Self {
+        Self { frequencies: Some(frequencies), ..self }
+    }
+
+    /// Each feature's name, with its weight in English and in Chinese text.
+    pub fn weights(&self) -> impl Iterator<Item = (&'static str, [f32; 2])> {
+        NAMES.iter().enumerate().map(|(at, &name)| (name, self.weights.each_ref().map(|weights| weights[at])))
+    }
+
+    /// Writes the model to a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let weights = self.weights().map(|(name, pair)| (name.to_owned(), pair)).collect();
+        Ok(FORMAT.save(
+            path,
+            &Stored { weights, lexicon: self.lexicon.clone(), frequencies: self.frequencies.clone() },
+        )?)
+    }
+
+    /// Reads a model from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let Stored { weights, lexicon, frequencies } = FORMAT.load(path)?;
+        Ok(Self {
+            weights: by_name(weights.iter().map(|(name, pair)| (name.as_str(), *pair))),
+            lexicon,
+            frequencies,
+        })
+    }
+}
