@@ -94,9 +94,7 @@ impl Dedup {
             let Tally { votes, boilerplate } = &mut *lock(&tally);
             for holders in held.chunk_by(|a, b| a.0 == b.0).filter(|holders| holders.len() > 1) {
                 let holder = |at: usize| &distinct[holders[at].1 as usize].sketch.holder;
-                let vote = |a: usize, b: usize, vote| {
-                    *votes.entry((holders[a].1, holders[b].1)).or_default() += vote
-                };
+                let vote = |a: usize, b: usize| *votes.entry((holders[a].1, holders[b].1)).or_default() += 1;
                 if self.poll(holders.len(), holder, vote) {
                     holders.iter().for_each(|&(key, number)| boilerplate[number as usize].push(key));
                 }

@@ -7,18 +7,17 @@ use webmine_core::Article;
 use webmine_suffixtree::{Match, SuffixTree};
 
 use crate::figures::{Figures, figures};
-use crate::headline::Headline;
-use crate::holders::{BOILERPLATE, CONTENT};
-use crate::sketch::{Key, is_short, samples};
-use crate::tokens::{Token, length, spans, tokens, units};
+use crate::sketch::{Key, is_short};
+use crate::text::{Share, Text};
+use crate::tokens::{Token, length, spans};
 use crate::{Dedup, Method};
 
 /// The fewest units in a shared passage: six Han characters or three words.
 const MIN_PASSAGE: u32 = 6;
-/// The units at the start of a text that stand for its subject.
-const LEAD: u32 = 80;
 /// From this similarity on, two titles are alike.
 const LIKE_TITLES: f32 = 0.5;
+/// A title whose echo in the other text is below this speaks of something else.
+const FAINT: f32 = 0.35;
 /// Articles this many seconds apart can be two days' issues of one bulletin.
 const NEXT_DAY: u64 = 18 * 3600;
 
@@ -82,10 +81,15 @@ pub struct Passage {
 pub struct Comparison {
     /// The outcome.
     pub verdict: Verdict,
-    /// The share of the first text that the passages cover. Boilerplate counts an eighth.
+    /// The share of the first text that the passages cover.
     pub coverage_a: f32,
     /// The same for the second.
     pub coverage_b: f32,
+    /// The first text's coverage as the verdict weighs it: boilerplate at its head and foot counts an
+    /// eighth, and every break between passages costs a few characters more.
+    pub score_a: f32,
+    /// The same for the second.
+    pub score_b: f32,
     /// How alike the titles are, from 0 to 1.
     pub title_similarity: f32,
     /// The numbers that can be compared.
@@ -122,6 +126,8 @@ impl Dedup {
             verdict: self.judge(&shorter, &longer, &overlap),
             coverage_a: overlap.sides[usize::from(swapped)].coverage,
             coverage_b: overlap.sides[usize::from(!swapped)].coverage,
+            score_a: overlap.sides[usize::from(swapped)].score,
+            score_b: overlap.sides[usize::from(!swapped)].score,
             title_similarity: shorter.headline.similarity(&longer.headline),
             figures: Figures::new(&figures(&shorter.tokens), &figures(&longer.tokens)),
             passages,
@@ -137,23 +143,37 @@ impl Dedup {
         let apart = times.map(|(a, b)| a.timestamp().abs_diff(b.timestamp()));
         let like_titles = a.headline.similarity(&b.headline) >= LIKE_TITLES;
         let [of_a, of_b] = overlap.sides;
+        let echo = |of: &Text<'_>, other: &Text<'_>| of.headline.echo(&of.tokens, &other.tokens);
+
+        // A much reprinted story looks like boilerplate if each copy has an introduction of its own, and so
+        // does a much quoted statement. A title that speaks of the shared text tells them from a sidebar.
+        let one_is_covered = || {
+            of_a.score.max(of_b.score) >= self.min_shorter
+                || of_a.plain.max(of_b.plain) >= self.min_shorter
+                    && like_titles
+                    && a.headline.describes(&b.tokens)
+                    && b.headline.describes(&a.tokens)
+        };
+        let is_more_than_quoting = |share: Share, of, other| {
+            share.score >= self.min_longer
+                || share.plain >= self.min_longer
+                    && echo(of, other).map_or(share.lead >= 0.5, |echo| echo >= FAINT)
+        };
         let other_figures = || {
             Figures::new(&figures(&a.tokens), &figures(&b.tokens))
                 .conflict(apart.is_some_and(|s| s < NEXT_DAY))
         };
-        let other_subject = || {
-            of_a.lead.max(of_b.lead) < 0.5
-                || a.headline.is_foreign_to(&a.tokens, &b.tokens)
-                    && b.headline.is_foreign_to(&b.tokens, &a.tokens)
-        };
+        let is_foreign = |of, other| echo(of, other).is_some_and(|echo| echo < FAINT);
+        let other_subject = || of_a.lead.max(of_b.lead) < 0.5 || is_foreign(a, b) && is_foreign(b, a);
+
         let published = self.method == Method::TitleTime;
         if apart.zip(self.max_seconds()).is_some_and(|(apart, limit)| apart > limit) {
             Verdict::TooFarApart
         } else if published && !like_titles && a.article.title != b.article.title {
             Verdict::OtherTitle
-        } else if of_a.coverage.max(of_b.coverage) < self.min_shorter {
+        } else if !one_is_covered() {
             Verdict::TooLittleShared
-        } else if of_a.coverage.min(of_b.coverage) < self.min_longer {
+        } else if !is_more_than_quoting(of_a, a, b) || !is_more_than_quoting(of_b, b, a) {
             Verdict::Quotation
         } else if !published && other_figures() {
             Verdict::OtherFigures
@@ -201,73 +221,6 @@ impl<'a> Verifier<'a> {
     }
 }
 
-/// An article made ready for comparing.
-#[derive(Debug)]
-struct Text<'a> {
-    article: &'a Article,
-    boilerplate: &'a [Key],
-    headline: Headline,
-    tokens: Vec<Token>,
-    weights: Vec<u8>,
-}
-
-impl<'a> Text<'a> {
-    fn new(Subject { article, boilerplate }: Subject<'a>) -> Self {
-        let tokens = tokens(&article.text);
-        let mut weights: Vec<_> = tokens.iter().map(|&token| (units(token) * CONTENT) as u8).collect();
-        if !boilerplate.is_empty() {
-            let boilerplate: foldhash::HashSet<_> = boilerplate.iter().collect();
-            let samples = samples(&tokens);
-            // Each key speaks for the tokens nearer to its shingle's middle than to the next one's.
-            let mut start = 0;
-            for (at, sample) in samples.iter().enumerate() {
-                let end = samples.get(at + 1).map_or(tokens.len(), |next| (sample.last + next.last) / 2 - 2);
-                if boilerplate.contains(&sample.key) {
-                    weights[start..end]
-                        .iter_mut()
-                        .for_each(|weight| *weight /= (CONTENT / BOILERPLATE) as u8);
-                }
-                start = end;
-            }
-        }
-        Self { article, boilerplate, headline: Headline::new(&article.title), tokens, weights }
-    }
-
-    fn plant(&self, tree: &mut SuffixTree<Token>) {
-        tree.clear();
-        tree.extend(&self.tokens).expect("tokens are bounded in number and never the reserved code");
-    }
-
-    fn share(&self, passages: impl Iterator<Item = Range<usize>>) -> Share {
-        let mut passages: Vec<_> = passages.collect();
-        passages.sort_unstable_by_key(|passage| passage.start);
-        let weigh =
-            |range: Range<usize>| self.weights[range].iter().map(|&weight| u32::from(weight)).sum::<u32>();
-        let share_before = |end: usize| {
-            let (mut covered, mut reached) = (0, 0);
-            for passage in &passages {
-                let start = passage.start.clamp(reached, end);
-                reached = passage.end.clamp(start, end);
-                covered += weigh(start..reached);
-            }
-            covered as f32 / weigh(0..end).max(1) as f32
-        };
-        let mut weight = 0;
-        let lead = self.weights.iter().take_while(|&&next| {
-            weight += u32::from(next);
-            weight <= LEAD * CONTENT
-        });
-        Share { coverage: share_before(self.tokens.len()), lead: share_before(lead.count()) }
-    }
-}
-
-/// How much of one text is shared, by weight.
-#[derive(Debug, Clone, Copy)]
-struct Share {
-    coverage: f32,
-    lead: f32,
-}
-
 struct Overlap {
     /// With the shorter text as the query.
     matches: Vec<Match>,
@@ -313,6 +266,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::tokens::tokens;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::tokens::{NUMBER, Token, is_number, mix};
+use crate::tokens::{NUMBER, Token, hash, is_number};
 
 /// The numbers of the shorter text that stand between the same words in the longer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -19,9 +19,7 @@ pub(crate) type Figure = (u64, Token);
 /// A text's figures, sorted. Other numbers in a figure's context count as alike whatever their value.
 pub(crate) fn figures(text: &[Token]) -> Vec<Figure> {
     let mut figures: Vec<Figure> = (text.windows(6).filter(|window| is_number(window[3])))
-        .map(|window| {
-            (window.iter().fold(0, |hash, &token| mix(hash ^ u64::from(token.min(NUMBER)))), window[3])
-        })
+        .map(|window| (hash(0, window.iter().map(|&token| token.min(NUMBER))), window[3]))
         .collect();
     figures.sort_unstable();
     figures

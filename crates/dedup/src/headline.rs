@@ -1,6 +1,6 @@
 //! What two titles say about whether their articles have one subject.
 
-use crate::tokens::{Token, tokens, units};
+use crate::tokens::{Token, is_small_word, tokens, units};
 
 /// A word or number, or two Han characters in a row.
 type Term = u64;
@@ -19,7 +19,7 @@ pub(crate) struct Headline(Vec<Term>);
 
 impl Headline {
     pub(crate) fn new(title: &str) -> Self {
-        let mut terms: Vec<_> = terms(&tokens(title)).collect();
+        let mut terms: Vec<_> = terms(&tokens(title)).filter(|&term| !is_small_word(term as Token)).collect();
         terms.sort_unstable();
         terms.dedup();
         Self(terms)
@@ -31,11 +31,16 @@ impl Headline {
         2.0 * shared as f32 / (self.0.len() + other.0.len()).max(1) as f32
     }
 
-    /// Whether the title speaks of things that its own text has and the other lacks: then what the two
-    /// share is not the story.
-    pub(crate) fn is_foreign_to(&self, own: &[Token], other: &[Token]) -> bool {
+    /// Of the things that the title names and its own text has, the share that another text has too. `None`
+    /// if those are too few to tell, as when the title is only the site's name.
+    pub(crate) fn echo(&self, own: &[Token], other: &[Token]) -> Option<f32> {
         let supported = self.count_in(own);
-        supported >= 3 && self.count_in(other) * 3 < supported
+        (supported >= 3).then(|| self.count_in(other) as f32 / supported as f32)
+    }
+
+    /// Whether this is a full headline, about which the text is.
+    pub(crate) fn describes(&self, text: &[Token]) -> bool {
+        self.count_in(text) >= (self.0.len() / 2).max(5)
     }
 
     fn count_in(&self, text: &[Token]) -> usize {

@@ -26,15 +26,22 @@ pub struct Holder {
     /// A bit for each of the first keys.
     lead: [u64; 4],
     lead_bits: u32,
+    /// A hash of how the title begins.
+    title: Option<u32>,
 }
 
 impl Holder {
-    pub(crate) fn new(time: Option<i64>, digest: u64, keys_in_text_order: &[Key]) -> Self {
+    pub(crate) fn new(
+        time: Option<i64>,
+        digest: u64,
+        title: Option<u32>,
+        keys_in_text_order: &[Key],
+    ) -> Self {
         let mut lead = [0u64; 4];
         for key in keys_in_text_order.iter().take(LEAD_KEYS) {
             lead[(key / 64 % 4) as usize] |= 1 << (key % 64);
         }
-        Self { time, digest, lead, lead_bits: lead.iter().map(|word| word.count_ones()).sum() }
+        Self { time, digest, title, lead, lead_bits: lead.iter().map(|word| word.count_ones()).sum() }
     }
 
     /// Equal for identical articles, of which only one goes on to hold keys.
@@ -47,9 +54,9 @@ impl Holder {
         shared * 3 >= self.lead_bits.min(other.lead_bits)
     }
 
-    /// What a key that both hold adds to the votes of the pair.
-    pub(crate) fn vote(&self, other: &Self, boilerplate: bool) -> Option<u32> {
-        if boilerplate { self.begins_like(other).then_some(BOILERPLATE) } else { Some(CONTENT) }
+    /// Whether a key that both hold speaks for their being copies.
+    pub(crate) fn votes_with(&self, other: &Self, boilerplate: bool) -> bool {
+        !boilerplate || self.title.is_some() && self.title == other.title || self.begins_like(other)
     }
 }
 
@@ -58,12 +65,12 @@ impl Holder {
 pub struct Decision {
     /// Whether the key belongs to a notice, sidebar or form rather than to one story.
     pub boilerplate: bool,
-    /// Two positions in the list of holders, the earlier holder first, and the vote for that pair. There are
-    /// at most twelve for each holder.
-    pub votes: Vec<(usize, usize, u32)>,
+    /// The pairs that get this key's vote, as positions in the list of holders, the earlier holder first.
+    /// There are at most twelve for each holder.
+    pub votes: Vec<(usize, usize)>,
 }
 
-/// The votes that an article's keys would give a perfect copy, when `boilerplate` of them are boilerplate.
+/// How much an article has to be copied, from the number of its keys and of those that are boilerplate.
 pub fn weight(keys: usize, boilerplate: usize) -> u32 {
     keys.saturating_sub(boilerplate) as u32 * CONTENT + boilerplate as u32 * BOILERPLATE
 }
@@ -74,19 +81,16 @@ impl Dedup {
         let mut order: Vec<usize> = (0..holders.len()).collect();
         order.sort_unstable_by_key(|&at| &holders[at]);
         let mut votes = Vec::new();
-        let boilerplate = self.poll(
-            order.len(),
-            |at| &holders[order[at]],
-            |a, b, vote| votes.push((order[a], order[b], vote)),
-        );
+        let boilerplate =
+            self.poll(order.len(), |at| &holders[order[at]], |a, b| votes.push((order[a], order[b])));
         Decision { boilerplate, votes }
     }
 
-    /// Whether a pair's summed votes make it worth verifying, given the [`weight`] of each article.
+    /// Whether a pair's number of votes makes it worth verifying, given the [`weight`] of each article.
     pub fn is_candidate(&self, votes: u32, a: u32, b: u32) -> bool {
         // Keys are a sample, and one changed character spoils eight shingles: ask far less than of coverage.
         const SLACK: f32 = 0.35;
-        let enough = |share: f32, weight: u32| votes as f32 >= SLACK * share * weight as f32;
+        let enough = |share: f32, weight: u32| votes as f32 * CONTENT as f32 >= SLACK * share * weight as f32;
         enough(self.min_shorter, a.min(b)) && enough(self.min_longer, a.max(b))
     }
 
@@ -95,13 +99,13 @@ impl Dedup {
         &self,
         count: usize,
         holder: impl Fn(usize) -> &'a Holder,
-        mut vote: impl FnMut(usize, usize, u32),
+        mut vote: impl FnMut(usize, usize),
     ) -> bool {
         let boilerplate = self.is_boilerplate(count, &holder);
         for later in 1..count {
             for earlier in later.saturating_sub(NEIGHBOURS)..later {
-                if let Some(weight) = holder(earlier).vote(holder(later), boilerplate) {
-                    vote(earlier, later, weight);
+                if holder(earlier).votes_with(holder(later), boilerplate) {
+                    vote(earlier, later);
                 }
             }
         }
@@ -111,7 +115,8 @@ impl Dedup {
     /// A key is boilerplate when its holders tell different stories, going by how they begin. The mere number
     /// of holders would condemn a popular article too.
     pub(crate) fn is_boilerplate<'a>(&self, count: usize, holder: impl Fn(usize) -> &'a Holder) -> bool {
-        const MIN_STORIES: usize = 3;
+        // Fewer would catch the sentences that reports of one event have in common.
+        const MIN_STORIES: usize = 5;
         if count < MIN_STORIES || self.method == Method::TitleTime {
             return false;
         }
@@ -119,6 +124,6 @@ impl Dedup {
         let juror = |seat: usize| holder(seat * count / seats);
         let stories =
             (0..seats).filter(|&seat| !(0..seat).any(|other| juror(other).begins_like(juror(seat))));
-        stories.count() >= MIN_STORIES.max(seats / 3)
+        stories.count() >= MIN_STORIES
     }
 }

@@ -34,6 +34,7 @@ mod index;
 mod settings;
 mod sketch;
 pub mod stages;
+mod text;
 mod tokens;
 
 pub use compare::{Comparison, Passage, Subject, Verdict};

@@ -49,7 +49,7 @@ pub struct Dedup {
 
 impl Default for Dedup {
     fn default() -> Self {
-        Self { method: Method::default(), min_shorter: 0.75, min_longer: 0.27, max_days: None }
+        Self { method: Method::default(), min_shorter: 0.68, min_longer: 0.27, max_days: None }
     }
 }
 
@@ -60,7 +60,7 @@ impl Dedup {
         Self { method, ..self }
     }
 
-    /// The share of the shorter text, from 0 to 1, that shared passages must cover. Default: 0.75.
+    /// The share of the shorter text, from 0 to 1, that shared passages must cover. Default: 0.68.
     #[must_use]
     pub fn min_shorter(self, min_shorter: f32) -> Self {
         Self { min_shorter, ..self }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Dedup;
 use crate::holders::Holder;
-use crate::tokens::{Token, length, mix, tokens, units};
+use crate::tokens::{Token, hash, length, mix, tokens, units};
 
 /// The hash of a stretch of eight Han characters or four words. It has 52 bits, so JSON carries it exactly.
 pub type Key = u64;
@@ -39,7 +39,8 @@ impl Dedup {
         let tokens = tokens(&article.text);
         let digest = self.digest(article, &tokens)?;
         let mut keys: Vec<Key> = samples(&tokens).iter().map(|sample| sample.key).collect();
-        let holder = Holder::new(article.published.map(Time::timestamp), digest, &keys);
+        let holder =
+            Holder::new(article.published.map(Time::timestamp), digest, title_hash(&article.title), &keys);
         keys.sort_unstable();
         keys.dedup();
         Some(Sketch { holder, keys })
@@ -55,9 +56,13 @@ impl Dedup {
         }
         // A bare headline that returns on another day is another story.
         let all = [&tokens(&article.title), text].concat();
-        (length(&all) >= MIN_ARTICLE)
-            .then(|| all.iter().fold(mix(day), |hash, &token| mix(hash ^ u64::from(token))))
+        (length(&all) >= MIN_ARTICLE).then(|| hash(mix(day), all))
     }
+}
+
+/// A hash of a title's first tokens, which a site's name at its end does not reach.
+fn title_hash(title: &str) -> Option<u32> {
+    tokens(title).get(..6).map(|start| hash(0, start.iter().copied()) as u32)
 }
 
 pub(crate) fn is_short(text: &[Token]) -> bool {

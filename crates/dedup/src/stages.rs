@@ -9,7 +9,7 @@
 //! | digest | The first by `Article::order` stands for the others, and is paired with each of them. |
 //! | key | [`Dedup::decide`](crate::Dedup::decide) on the key's holders. |
 //! | article | Collect its boilerplate keys; [`weight`] follows from their number. |
-//! | pair | Sum its votes, and keep it if [`Dedup::is_candidate`](crate::Dedup::is_candidate). |
+//! | pair | Count its votes, and keep it if [`Dedup::is_candidate`](crate::Dedup::is_candidate). |
 //! | pair | [`Verifier::verify`] the two articles, each with its boilerplate keys. |
 //! | | Groups are the connected components: [`Groups::from_pairs`](crate::Groups::from_pairs). |
 

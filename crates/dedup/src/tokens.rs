@@ -9,7 +9,13 @@ use webmine_text::{fold_char, is_han};
 pub(crate) type Token = u32;
 
 const WORD: Token = 0b100 << 29;
+const SMALL_WORD: Token = 0b101 << 29;
 pub(crate) const NUMBER: Token = 0b110 << 29;
+
+/// Whether this is a word of three letters or fewer, which most English function words are.
+pub(crate) fn is_small_word(token: Token) -> bool {
+    (SMALL_WORD..NUMBER).contains(&token)
+}
 
 pub(crate) fn is_number(token: Token) -> bool {
     token >= NUMBER
@@ -30,6 +36,10 @@ pub(crate) fn length(tokens: &[Token]) -> u32 {
 pub(crate) fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
+}
+
+pub(crate) fn hash(seed: u64, tokens: impl IntoIterator<Item = Token>) -> u64 {
+    tokens.into_iter().fold(seed, |hash, token| mix(hash ^ u64::from(token)))
 }
 
 /// Only this many bytes of a text are read, so that lengths and weights fit in 32 bits.
@@ -58,9 +68,11 @@ fn scan(text: &str, mut emit: impl FnMut(Token, Range<usize>)) {
         let token = if !first.is_ascii() && is_han(first) {
             first.into()
         } else if first.is_ascii_digit() {
-            NUMBER | run(first, &mut rest, next_digit)
+            NUMBER | run(first, &mut rest, next_digit).0
         } else if is_letter(first) {
-            WORD | run(first, &mut rest, |rest| rest.next().map(fold_char).filter(|&c| is_letter(c)))
+            let (hash, letters) =
+                run(first, &mut rest, |rest| rest.next().map(fold_char).filter(|&c| is_letter(c)));
+            hash | if letters <= 3 { SMALL_WORD } else { WORD }
         } else {
             continue;
         };
@@ -68,16 +80,17 @@ fn scan(text: &str, mut emit: impl FnMut(Token, Range<usize>)) {
     }
 }
 
-/// Hashes `first` and what `next` goes on to accept, to 29 bits.
+/// Hashes `first` and what `next` goes on to accept, to 29 bits, and counts them.
 #[inline]
-fn run(first: char, rest: &mut Chars<'_>, next: impl Fn(&mut Chars<'_>) -> Option<char>) -> Token {
-    let mut hash = u64::from(first);
+fn run(first: char, rest: &mut Chars<'_>, next: impl Fn(&mut Chars<'_>) -> Option<char>) -> (Token, usize) {
+    let (mut hash, mut count) = (u64::from(first), 1);
     let mut ahead = rest.clone();
     while let Some(c) = next(&mut ahead) {
         hash = hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(c);
+        count += 1;
         *rest = ahead.clone();
     }
-    (mix(hash) >> 35) as Token
+    ((mix(hash) >> 35) as Token, count)
 }
 
 /// The next character of a number: a digit, or a point before one. Commas between digits are skipped.

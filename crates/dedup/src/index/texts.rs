@@ -79,8 +79,8 @@ impl Texts {
             let holders = self.postings.get(key);
             let at = self.place(holders, &sketch.holder);
             for &slot in &holders[at.saturating_sub(NEIGHBOURS)..holders.len().min(at + NEIGHBOURS)] {
-                if let Some(vote) = holder(&self.slots, slot).vote(&sketch.holder, boilerplate) {
-                    *votes.entry(slot).or_default() += vote;
+                if holder(&self.slots, slot).votes_with(&sketch.holder, boilerplate) {
+                    *votes.entry(slot).or_default() += 1;
                 }
             }
         }
