@@ -10,6 +10,9 @@ use crate::Profile;
 const KEPT_TERMS: usize = 256;
 /// Articles this many days apart count as half as alike, when events are formed.
 const EVENT_DAYS: f64 = 4.0;
+/// The mean cosine within an ordinary event, and the most that counts: rewrites of one wire story reach 1.
+const USUAL_TIGHTNESS: f32 = 0.3;
+const MOST_TIGHTNESS: f32 = 0.5;
 /// The full IDF would erase the very words of a story that fills much of the collection.
 const IDF_POWER: f32 = 0.4;
 /// Imagined articles with no known term, so that a word shared by a handful is not yet thought common.
@@ -67,6 +70,8 @@ pub(super) enum Scope {
 pub(super) struct Cluster {
     sum: SparseVector,
     size: u32,
+    /// The sum of the cosines of all pairs of its articles.
+    cohesion: f32,
     dated: u32,
     mean_day: f64,
 }
@@ -74,7 +79,7 @@ pub(super) struct Cluster {
 impl Cluster {
     pub fn new(sum: SparseVector, published: Option<Time>) -> Self {
         let mean_day = published.map_or(0.0, |time| time.timestamp() as f64 / 86_400.0);
-        Self { sum, size: 1, dated: published.is_some().into(), mean_day }
+        Self { sum, size: 1, cohesion: 0.0, dated: published.is_some().into(), mean_day }
     }
 
     /// The `count` heaviest terms of the mean vector.
@@ -85,17 +90,34 @@ impl Cluster {
         terms
     }
 
-    /// The mean cosine between an article here and one there, which is the dot product of the mean vectors.
-    pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
-        let mean = self.sum.dot(&other.sum) / (self.size as f32 * other.size as f32).max(1.0);
-        if scope == Scope::Topic || self.dated == 0 || other.dated == 0 {
-            return mean;
-        }
-        let gap = (self.mean_day - other.mean_day) / EVENT_DAYS;
-        mean / (1.0 + gap * gap) as f32
+    /// The sum of the cosines between an article here and one there.
+    pub fn dot(&self, other: &Self) -> f32 {
+        self.sum.dot(&other.sum)
     }
 
-    pub fn absorb(&mut self, other: &Self) {
+    /// The mean of those cosines. For events it is lowered by distance in time, and by each side's tightness:
+    /// two earthquakes are alike, but far less so than the reports of either (Chameleon's relative closeness).
+    pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
+        let mean = self.dot(other) / (self.size as f32 * other.size as f32).max(1.0);
+        if scope == Scope::Topic {
+            return mean;
+        }
+        let gap =
+            if self.dated.min(other.dated) > 0 { (self.mean_day - other.mean_day) / EVENT_DAYS } else { 0.0 };
+        mean / (1.0 + gap * gap) as f32 * USUAL_TIGHTNESS / (self.tightness() * other.tightness()).sqrt()
+    }
+
+    /// The mean cosine within, drawn towards the usual while there are few articles to tell from.
+    fn tightness(&self) -> f32 {
+        let others = self.size.saturating_sub(1) as f32;
+        let measured = (2.0 * self.cohesion / (self.size as f32 * others).max(1.0)).min(MOST_TIGHTNESS);
+        // A loose cluster earns no discount, or it would swallow ever more.
+        (others * measured.max(USUAL_TIGHTNESS) + 3.0 * USUAL_TIGHTNESS) / (others + 3.0)
+    }
+
+    /// Merges in another cluster, given the sum of the cosines [between](Self::dot) the two.
+    pub fn absorb(&mut self, other: &Self, dot: f32) {
+        self.cohesion += other.cohesion + dot;
         self.sum.add_scaled(&other.sum, 1.0);
         // The slack gives a new term time to gather weight.
         if self.sum.len() > KEPT_TERMS * 3 / 2 {

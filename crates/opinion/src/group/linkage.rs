@@ -57,7 +57,8 @@ impl Forest {
                     Some(band) if band < bands.len() => bands[band].push((a, b)),
                     Some(_) => {
                         let absorbed = std::mem::take(&mut self.clusters[b as usize]);
-                        self.clusters[a as usize].absorb(&absorbed);
+                        let kept = &mut self.clusters[a as usize];
+                        kept.absorb(&absorbed, kept.dot(&absorbed));
                         self.parents[b as usize] = a;
                     }
                     None => {}

@@ -15,7 +15,7 @@ pub use self::tracker::{Placement, Tracker};
 use crate::Profile;
 
 /// The least mean cosine within an event, and within a topic. docs/topics.md says what they were fitted on.
-const EVENT: f32 = 0.2;
+const EVENT: f32 = 0.19;
 const TOPIC: f32 = 0.06;
 
 /// An article, as [`group`] sees it.

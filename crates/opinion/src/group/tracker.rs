@@ -57,8 +57,7 @@ impl Tracker {
         }
         self.frequencies.add(profile);
         let terms = self.frequencies.weigh(profile);
-        // Clusters hold weights without rarity, so that a comparison uses today's rarity on both sides.
-        let probe = Cluster::new(terms.iter().map(|t| (t.term, t.weight * t.rarity)).collect(), published);
+        let probe = probe(&terms, published);
         let leading = probe.leading_terms(2 * FILED_TERMS);
         let event = self.events.nearest(&probe, &leading, Scope::Event, EVENT);
         let topic = match self.topic_of_event.get(&event) {
@@ -94,11 +93,17 @@ impl Tracker {
         let article = Cluster::new(terms.iter().map(|t| (t.term, t.weight / t.rarity)).collect(), published);
         let mut leading: SparseVector = terms.iter().map(|t| (t.term, t.weight)).collect();
         leading.keep_largest(FILED_TERMS);
-        self.events.join(at.event, &article, &leading);
-        self.topics.join(at.topic, &article, &leading);
+        let probe = probe(terms, published);
+        self.events.join(at.event, &article, &probe, &leading);
+        self.topics.join(at.topic, &article, &probe, &leading);
         self.topic_of_event.insert(at.event, at.topic);
         self.stories.push((profile.clone(), published, at));
     }
+}
+
+/// Clusters hold weights without rarity and a probe has it twice, so both sides get today's rarity.
+fn probe(terms: &[Weighted], published: Option<Time>) -> Cluster {
+    Cluster::new(terms.iter().map(|t| (t.term, t.weight * t.rarity)).collect(), published)
 }
 
 /// All the events, or all the topics.
@@ -125,13 +130,14 @@ impl Layer {
         best.filter(|best| best.0 >= least).map_or(self.highest_id.saturating_add(1), |best| best.1)
     }
 
-    fn join(&mut self, id: u64, article: &Cluster, leading: &SparseVector) {
+    fn join(&mut self, id: u64, article: &Cluster, probe: &Cluster, leading: &SparseVector) {
         let slot = *self.slots.entry(id).or_insert_with(|| {
             self.clusters.push((id, Cluster::default()));
             self.clusters.len() as u32 - 1
         });
         self.highest_id = self.highest_id.max(id);
-        self.clusters[slot as usize].1.absorb(article);
+        let cluster = &mut self.clusters[slot as usize].1;
+        cluster.absorb(article, cluster.dot(probe));
         self.index.refresh(slot, leading);
     }
 }

@@ -1,0 +1,51 @@
+//! Follows a few days of headlines, and prints each topic with its events and its warning.
+
+use webmine::core::Time;
+use webmine::opinion::{Analysis, Mention, Profile, Tone, Tracker};
+use webmine::text::Segmenter;
+
+const NEWS: [(&str, &str, &str, Tone); 7] = [
+    ("2025-03-03", "Alder Post", "Alder library opens a reading room for children", Tone::Positive),
+    ("2025-03-04", "Coast Wire", "Children fill the new reading room at Alder library", Tone::Positive),
+    ("2025-03-06", "Coast Wire", "Ferry Petrel runs aground off Gull Point", Tone::Negative),
+    ("2025-03-06", "Alder Post", "Passengers stranded as ferry Petrel runs aground", Tone::Negative),
+    ("2025-03-07", "Harbour Radio", "Ferry Petrel still aground at Gull Point, leaking oil", Tone::Negative),
+    ("2025-03-07", "Coast Wire", "Tugs try to free ferry Petrel from Gull Point", Tone::Neutral),
+    ("2025-03-07", "Alder Post", "Marathon route announced", Tone::Neutral),
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (segmenter, mut tracker) = (Segmenter::new(), Tracker::new());
+    let mut placed = Vec::new();
+    for (date, _, title, _) in NEWS {
+        let published = Some(date.parse::<Time>()?);
+        let placement = tracker.add(&Profile::new(&segmenter.segment(title, "")), published, None);
+        placed.push((published, placement.event.to_string(), placement.topic.to_string()));
+    }
+
+    let mut mentions = Vec::new();
+    for (&(_, outlet, title, tone), (published, event, topic)) in NEWS.iter().zip(&placed) {
+        let (source, published, tone) = (Some(outlet), *published, Some(tone));
+        mentions.push(Mention {
+            id: title,
+            title,
+            source,
+            published,
+            event,
+            topic,
+            tone,
+            ..Mention::default()
+        });
+    }
+    for topic in Analysis::new(&mentions).found() {
+        println!(
+            "{} ({} articles, heat {}, warning {:?})",
+            topic.name, topic.articles, topic.heat, topic.warning.level
+        );
+        for event in &topic.events {
+            let first = event.first.and_then(|first| first.source).unwrap_or("unknown");
+            println!("  {}: {} outlets, first in {first}", event.headline, event.outlets);
+        }
+    }
+    Ok(())
+}
