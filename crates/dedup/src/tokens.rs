@@ -13,26 +13,31 @@ const SMALL_WORD: Token = 0b101 << 29;
 pub(crate) const NUMBER: Token = 0b110 << 29;
 
 /// Whether this is a word of three letters or fewer, which most English function words are.
+#[inline]
 pub(crate) fn is_small_word(token: Token) -> bool {
     (SMALL_WORD..NUMBER).contains(&token)
 }
 
+#[inline]
 pub(crate) fn is_number(token: Token) -> bool {
     token >= NUMBER
 }
 
 /// A token's length in *units*: a Han character is one, a word or number two. That makes every length in
 /// this crate mean about as much text in Chinese as in English.
+#[inline]
 pub(crate) fn units(token: Token) -> u32 {
     1 + (token >> 31)
 }
 
 /// The length of a text in units.
+#[inline]
 pub(crate) fn length(tokens: &[Token]) -> u32 {
     tokens.iter().map(|&token| units(token)).sum()
 }
 
 /// Spreads a number's bits. Fixed, so that every machine makes the same keys.
+#[inline]
 pub(crate) fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64

@@ -15,19 +15,23 @@ pub(crate) struct Child(u32);
 impl Child {
     const LEAF: u32 = 1 << 31;
 
+    #[inline]
     pub(crate) fn inner(node: u32) -> Self {
         Self(node)
     }
 
+    #[inline]
     pub(crate) fn leaf(suffix: u32) -> Self {
         Self(suffix | Self::LEAF)
     }
 
+    #[inline]
     pub(crate) fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
     }
 
     /// The node's number, or where the leaf's suffix starts.
+    #[inline]
     pub(crate) fn index(self) -> u32 {
         self.0 & !Self::LEAF
     }

@@ -20,11 +20,13 @@ pub struct Match {
 
 impl Match {
     /// The stretch in the query.
+    #[inline]
     pub fn in_query(&self) -> Range<usize> {
         self.start..self.start + self.len
     }
 
     /// The stretch in the text numbered `self.place.text`.
+    #[inline]
     pub fn in_text(&self) -> Range<usize> {
         self.place.offset..self.place.offset + self.len
     }

@@ -31,6 +31,7 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    #[inline]
     fn at_node(&self) -> bool {
         self.len == self.depth
     }
