@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 
-/// How many bytes the detector reads, from the first that is not ASCII.
-const DETECTOR_WINDOW: usize = 64 << 10;
+/// How many bytes of text the detector reads. It is slow, and markup tells it nothing.
+const DETECTOR_SAMPLE: usize = 4 << 10;
 
 /// A document's text, and the encoding that it was read in.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,8 +30,7 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
     }
     let header = content_type.and_then(|value| label_after(value.as_bytes(), b"charset"));
     let mut labels = header.into_iter().chain(std::iter::once_with(|| declared(bytes)).flatten());
-    let ascii = Encoding::ascii_valid_up_to(bytes);
-    if ascii == bytes.len() {
+    if bytes.is_ascii() {
         let usable = |e: &&'static Encoding| {
             e.is_ascii_compatible()
                 || *e == ISO_2022_JP
@@ -49,7 +48,8 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
         .find(|decoded| !contradicted(&decoded.text))
         .unwrap_or_else(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes[..bytes.len().min(ascii + DETECTOR_WINDOW)], false);
+            let texts = bytes.split_inclusive(|byte| b"<>\n".contains(byte)).filter(|text| !text.is_ascii());
+            detector.feed(&texts.flatten().copied().take(DETECTOR_SAMPLE).collect::<Vec<_>>(), false);
             read(detector.guess(None, Utf8Detection::Allow))
         })
 }

@@ -163,7 +163,11 @@ impl Shown {
             _ if tag.is_formatting() => shown = vec![ticket(self.first_equal(own, arena))],
             _ => {}
         }
-        if foreign || matches!(tag, Tag::Input | Tag::Font | Tag::Svg | Tag::Math) {
+        // Equal formatting tags must be shown alike wherever they stand; of them, only `<font>` and `<a>` can
+        // be foreign.
+        let may_be_foreign = matches!(tag, Tag::Font | Tag::Svg | Tag::Math)
+            || (foreign && (tag == Tag::A || !tag.is_formatting()));
+        if may_be_foreign || tag == Tag::Input {
             let mut font_leaves_drawing = false;
             for attribute in &arena.attributes[own.range()] {
                 let value = || StrTendril::from_slice(arena.strings.get(attribute.value));
@@ -172,11 +176,7 @@ impl Shown {
                     (Tag::Input, name @ "type") | (Tag::Other, name @ "encoding") => {
                         shown.push(plain(name.into(), value()))
                     }
-                    (_, name)
-                        if may_be_respelled(name)
-                            && (foreign || matches!(tag, Tag::Svg | Tag::Math))
-                            && !tag.is_formatting() =>
-                    {
+                    (_, name) if may_be_foreign && may_be_respelled(name) => {
                         shown.push(plain(name.into(), StrTendril::new()));
                     }
                     _ => {}
@@ -208,7 +208,7 @@ impl Shown {
 /// SVG and MathML give capitals to some all-letter names, such as `viewBox`.
 fn may_be_respelled(name: &str) -> bool {
     name.len() >= 4
-        && !matches!(name, "class" | "fill" | "width" | "height" | "xmlns" | "stroke" | "style")
+        && !matches!(name, "class" | "href" | "fill" | "width" | "height" | "xmlns" | "stroke" | "style")
         && name.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 

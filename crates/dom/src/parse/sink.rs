@@ -125,7 +125,8 @@ impl TreeSink for Sink<'_> {
     fn create_element(&self, name: QualName, shown: Vec<Attribute>, flags: ElementFlags) -> Handle {
         let arena = &mut *self.arena.borrow_mut();
         let Token { tag, data, source } = self.token.get();
-        let data = if flags.had_duplicate_attributes { data } else { redeem(&shown).unwrap_or_default() };
+        let own = flags.had_duplicate_attributes || name.ns != ns!(html);
+        let data = if own { data } else { redeem(&shown).unwrap_or_default() };
         let content = if name.ns == ns!(html) && name.local == *tag.atom() {
             Content { tag, ..Content::new(Kind::Element, data, source) }
         } else {
