@@ -38,22 +38,22 @@ impl Rows {
     }
 
     /// All rows with their padding.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn padded(&self) -> &[f64] {
         &self.buffer[self.start..][..self.len * self.stride]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn padded_mut(&mut self) -> &mut [f64] {
         &mut self.buffer[self.start..][..self.len * self.stride]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, i: usize) -> &[f64] {
         &self.buffer[self.start + i * self.stride..][..self.width]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row_mut(&mut self, i: usize) -> &mut [f64] {
         &mut self.buffer[self.start + i * self.stride..][..self.width]
     }
@@ -138,6 +138,7 @@ fn tile<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize, const W: usize>
 }
 
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "constant ranges unroll even without link-time optimisation")]
 fn add_term<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize, const W: usize>(
     simd: S,
     sums: &mut [[V; W]; R],
@@ -145,10 +146,10 @@ fn add_term<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize, const W: us
     i: usize,
     entries: &[f64],
 ) {
-    for (sums, row) in sums.iter_mut().zip(rows) {
-        let factor = V::splat(simd, row[i]);
-        for (w, sum) in sums.iter_mut().enumerate() {
-            *sum = factor.mul_add(load::<S, V>(simd, entries, w * V::LEN), *sum);
+    for r in 0..R {
+        let factor = V::splat(simd, rows[r][i]);
+        for w in 0..W {
+            sums[r][w] = factor.mul_add(load::<S, V>(simd, entries, w * V::LEN), sums[r][w]);
         }
     }
 }

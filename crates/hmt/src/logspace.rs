@@ -36,7 +36,6 @@ pub(crate) fn infer(model: &Hmt, tree: &Tree, likelihood: &[f64], table: &mut Ro
 }
 
 /// Subtracts the largest of the logarithms of `node` from all of them, and returns it.
-#[inline(always)]
 pub(crate) fn level(logs: &mut [f64], node: usize) -> Result<f64, Error> {
     let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     if top == f64::NEG_INFINITY {

@@ -19,6 +19,8 @@ pub struct Hmt {
     pub(crate) by_child: Rows,
     /// The logarithms of `by_parent`.
     pub(crate) log_by_parent: Rows,
+    /// The logarithms of `by_child`.
+    pub(crate) log_by_child: Rows,
 }
 
 /// The stored form of a model, checked again when it is read.
@@ -107,6 +109,7 @@ impl TryFrom<Parameters> for Hmt {
             by_parent: Rows::square(states, |j, k| transition[j * states + k]),
             by_child: Rows::square(states, |k, j| transition[j * states + k]),
             log_by_parent: Rows::square(states, |j, k| transition[j * states + k].ln()),
+            log_by_child: Rows::square(states, |k, j| transition[j * states + k].ln()),
             initial,
         })
     }

@@ -52,6 +52,7 @@ impl Tree {
     }
 
     /// The number of nodes.
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.parents.len()
     }
@@ -62,7 +63,7 @@ impl Tree {
     }
 
     /// The parent of `node`, or `None` for a root or a node that is not in the tree.
-    #[inline]
+    #[inline(always)]
     pub fn parent(&self, node: usize) -> Option<usize> {
         self.parents.get(node).filter(|&&parent| parent != NO_PARENT).map(|&parent| parent as usize)
     }
@@ -78,19 +79,19 @@ impl Tree {
     }
 
     /// The node at a place in the breadth-first order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, place: usize) -> usize {
         self.order[place] as usize
     }
 
     /// The children of the node at a place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn children_at(&self, place: usize) -> &[u32] {
         &self.order[self.first_child[place] as usize..self.first_child[place + 1] as usize]
     }
 
     /// Whether `count` places from `place` on exist, and none holds the parent of another.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn independent(&self, place: usize, count: usize) -> bool {
         self.first_child[place] as usize >= place + count
     }
