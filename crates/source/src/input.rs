@@ -49,6 +49,11 @@ impl Reader {
         self
     }
 
+    /// The limit that [`max_bytes`](Self::max_bytes) sets.
+    pub fn limit(&self) -> usize {
+        self.max_bytes
+    }
+
     /// Sets the client that reads URLs.
     #[must_use]
     pub fn fetcher(mut self, fetcher: Arc<dyn Fetch>) -> Self {
