@@ -69,7 +69,16 @@ fn scan(text: &str, mut emit: impl FnMut(Token, Range<usize>)) {
     let mut rest = text.chars();
     loop {
         let start = text.len() - rest.as_str().len();
-        let Some(first) = rest.next().map(fold_char) else { return };
+        let first = match rest.next() {
+            // The commonest characters of both languages, ahead of the general case.
+            Some(han @ '\u{4e00}'..='\u{9fff}') => {
+                emit(fold_char(han).into(), start..start + 3);
+                continue;
+            }
+            Some(' ' | '，' | '\u{3000}'..='\u{3002}') => continue,
+            Some(other) => fold_char(other),
+            None => return,
+        };
         let token = if !first.is_ascii() && is_han(first) {
             first.into()
         } else if first.is_ascii_digit() {

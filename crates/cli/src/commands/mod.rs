@@ -1,17 +1,20 @@
 //! The commands, one to a file.
 
 mod completions;
+mod dedup;
 
 use crate::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Dedup(dedup::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
         match self {
+            Self::Dedup(args) => dedup::run(args, shell),
             Self::Completions(args) => completions::run(args, shell),
         }
     }

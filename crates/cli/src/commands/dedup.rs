@@ -1,0 +1,98 @@
+//! `webmine dedup`.
+
+use std::ffi::OsString;
+use std::ops::Range;
+
+use serde_json::{Value, json};
+use webmine::core::Article;
+use webmine::dedup::{Dedup, Groups, Method};
+
+use crate::shell::{Shell, Usage};
+
+/// Group reprints: add `group`, the id of the first article that each row is a copy of
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  webmine extract pages/ | webmine dedup -\n  webmine dedup news.jsonl --explain a17 b4"
+)]
+pub struct Args {
+    /// A JSON Lines, CSV or TSV file, or - for standard input
+    rows: OsString,
+    /// Instead of the rows, print why these two are or are not reprints, and what they share
+    #[arg(long, num_args = 2, value_name = "ID", action = clap::ArgAction::Set)]
+    explain: Vec<String>,
+    /// `passages`, or the published `title-time`, which also asks for like titles and near dates
+    #[arg(long, value_name = "NAME", default_value_t)]
+    method: Method,
+    /// How much of the shorter text must be in the longer, from 0 to 1 [default: 0.68]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_shorter: Option<f32>,
+    /// How much of the longer text that must be, from 0 to 1 [default: 0.27]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_longer: Option<f32>,
+    /// Never pair articles published more than this many days apart [default: no limit; 3 for title-time]
+    #[arg(long, value_name = "DAYS")]
+    max_days: Option<u32>,
+}
+
+fn share(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
+}
+
+pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
+    let dedup = Dedup::default().method(args.method);
+    let dedup = args.min_shorter.into_iter().fold(dedup, Dedup::min_shorter);
+    let dedup = args.min_longer.into_iter().fold(dedup, Dedup::min_longer);
+    let dedup = args.max_days.into_iter().fold(dedup, Dedup::max_days);
+
+    let (rows, articles) = shell.articles(&args.rows)?;
+    if !articles.is_empty() && articles.iter().all(|article| article.text.is_empty()) {
+        shell.note("no row has a `text`, so only identical titles are grouped");
+    }
+    let groups = dedup.group(&articles);
+    let mut out = shell.output();
+    if let [a, b] = &args.explain[..] {
+        out.json(&explain(&dedup, &articles, &groups, [position(&articles, a)?, position(&articles, b)?]))?;
+    } else {
+        for (mut row, &first) in rows.into_iter().zip(groups.firsts()) {
+            row.set("group", &articles[first].id);
+            out.row(&row)?;
+        }
+    }
+    out.finish()
+}
+
+fn position(articles: &[Article], id: &str) -> Result<usize, Usage> {
+    let mut found = (0..articles.len()).filter(|&at| articles[at].id == id);
+    match (found.next(), found.next()) {
+        (Some(at), None) => Ok(at),
+        (None, _) => Err(Usage(format!("--explain: no row has the id {id:?}"))),
+        (Some(_), Some(_)) => Err(Usage(format!("--explain: several rows have the id {id:?}"))),
+    }
+}
+
+fn explain(dedup: &Dedup, articles: &[Article], groups: &Groups, pair: [usize; 2]) -> Value {
+    let [a, b] = pair.map(|at| groups.subject(articles, at));
+    let comparison = dedup.compare(a, b);
+    let (a, b) = (a.article, b.article);
+    // Characters rather than bytes, as Python and spreadsheets count.
+    let starts = [a, b].map(|article| article.text.char_indices().map(|(at, _)| at).collect::<Vec<_>>());
+    let chars = |side: usize, bytes: &Range<usize>| {
+        [bytes.start, bytes.end].map(|at| starts[side].partition_point(|&start| start < at))
+    };
+    let passages = (comparison.passages.iter())
+        .map(|passage| json!({"a": chars(0, &passage.a), "b": chars(1, &passage.b), "text": a.text[passage.a.clone()]}));
+    let round = |share: f32| (f64::from(share) * 1000.0).round() / 1000.0;
+    json!({
+        "a": a.id,
+        "b": b.id,
+        "same_group": groups.firsts()[pair[0]] == groups.firsts()[pair[1]],
+        "verdict": comparison.verdict,
+        "coverage_a": round(comparison.coverage_a),
+        "coverage_b": round(comparison.coverage_b),
+        "score_a": round(comparison.score_a),
+        "score_b": round(comparison.score_b),
+        "title_similarity": round(comparison.title_similarity),
+        "figures": comparison.figures,
+        "passages": passages.collect::<Value>(),
+    })
+}
