@@ -1,5 +1,8 @@
 //! Web mining for Chinese and English.
 
+#[cfg(feature = "classify")]
+#[doc(inline)]
+pub use webmine_classify as classify;
 #[cfg(feature = "core")]
 #[doc(inline)]
 pub use webmine_core as core;

@@ -1,0 +1,151 @@
+//! Accuracy of categories and macro F1 of tone: `eval_classify DIR [--validate] [FILTER]`.
+//!
+//! `DIR/classify` and `DIR/tone` hold `<set>.train.jsonl.gz` and `<set>.test.jsonl.gz`, with `label` and `title` or
+//! `text`. `--validate` leaves the test files unread, for tuning: every fifth training row takes their place, and the
+//! built-in models are scored on all training rows. `FILTER` keeps the lines whose names contain it.
+
+use anyhow::{Context, Result};
+use webmine::classify::{Classifier, Method, Polarity, ToneAnalyzer, Trainer};
+use webmine::learn::metrics::{Confusion, calibration_error};
+use webmine::source::Reader;
+
+/// The built-in categories that count as right for a publisher's section.
+const SECTIONS: [(&str, &str); 15] = [
+    ("sports", "sport"),
+    ("entertainment", "entertainment"),
+    ("game", "games"),
+    ("education", "education"),
+    ("finance stocks business", "economy"),
+    ("realty", "property"),
+    ("science tech scitech", "technology"),
+    ("society", "society"),
+    ("politics", "politics world military"),
+    ("world", "politics world military"),
+    ("military", "military"),
+    ("car", "cars"),
+    ("travel", "travel"),
+    ("regimen", "health"),
+    ("culture", "culture"),
+];
+
+struct Labelled {
+    title: String,
+    body: String,
+    label: String,
+}
+
+impl Labelled {
+    fn text(&self) -> (&str, &str) {
+        (&self.title, &self.body)
+    }
+}
+
+struct Set {
+    rows: Vec<Labelled>,
+    /// Where the rows to train on end, and those to test on start.
+    split: usize,
+    /// Where the rows that the built-in models are scored on start.
+    builtin: usize,
+}
+
+fn read(stem: &str, validate: bool) -> Result<Set> {
+    let part = |name| -> Result<Vec<Labelled>> {
+        let rows = Reader::default().rows(format!("{stem}.{name}.jsonl.gz"))?.map(|row| {
+            let row = row?;
+            let article = row.undated_article();
+            Ok(Labelled { title: article.title, body: article.text, label: row.require("label")?.into() })
+        });
+        rows.collect()
+    };
+    let mut rows = part("train")?;
+    let split = rows.len();
+    if validate {
+        let mut numbered: Vec<_> = (1..).zip(rows).collect();
+        numbered.sort_by_key(|(number, _)| number % 5 == 0);
+        return Ok(Set {
+            rows: numbered.into_iter().map(|(_, row)| row).collect(),
+            split: split - split / 5,
+            builtin: 0,
+        });
+    }
+    rows.extend(part("test")?);
+    Ok(Set { rows, split, builtin: split })
+}
+
+/// Accuracy, mean confidence and calibration error.
+fn summary<'a>(model: &Classifier, rows: impl Iterator<Item = (&'a Labelled, Vec<&'a str>)>) -> String {
+    let judge = |(row, right): (&Labelled, Vec<&str>)| {
+        model
+            .classify(row.text())
+            .map_or((0.0, false), |said| (said.confidence, right.contains(&&*said.label)))
+    };
+    let results: Vec<_> = rows.map(judge).collect();
+    let accuracy = results.iter().filter(|result| result.1).count() as f32 / results.len() as f32;
+    let confidence = results.iter().map(|result| result.0).sum::<f32>() / results.len() as f32;
+    format!("{accuracy:.4}  confidence {confidence:.3}  calibration error {:.3}", calibration_error(results))
+}
+
+fn builtin_categories(set: &Set) -> String {
+    let rows = set.rows[set.builtin..].iter().filter_map(|row| {
+        let section = SECTIONS.iter().find(|(names, _)| names.split(' ').any(|name| name == row.label))?;
+        Some((row, section.1.split(' ').collect()))
+    });
+    summary(Classifier::builtin(), rows)
+}
+
+fn trained_categories(set: &Set, trainer: &Trainer) -> Result<String> {
+    let (train, test) = set.rows.split_at(set.split);
+    let model = trainer.fit(train.iter().map(|row| (row.text(), &row.label)))?;
+    Ok(summary(&model, test.iter().map(|row| (row, vec![&*row.label]))))
+}
+
+/// Macro F1. Where no row is neutral, the sign of the score decides.
+fn tone_f1(analyzer: &ToneAnalyzer, rows: &[Labelled]) -> String {
+    let has_neutral = rows.iter().any(|row| row.label == "neutral");
+    let said = |row: &Labelled| match analyzer.analyze(row.text()) {
+        tone if has_neutral => tone.polarity,
+        tone if tone.score < 0.0 => Polarity::Negative,
+        _ => Polarity::Positive,
+    };
+    format!(
+        "{:.4}",
+        rows.iter().map(|row| (&row.label, said(row).as_str())).collect::<Confusion>().macro_f1()
+    )
+}
+
+fn trained_tone(set: &Set) -> Result<String> {
+    let (train, test) = set.rows.split_at(set.split);
+    let rows = train.iter().map(|row| Ok((row.text(), row.label.parse()?))).collect::<Result<Vec<_>>>()?;
+    Ok(tone_f1(&Trainer::default().fit_tone(rows)?, test))
+}
+
+fn main() -> Result<()> {
+    let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|arg| arg == "--validate");
+    let folder = words.first().context("usage: eval_classify DIR [--validate] [FILTER]")?;
+    let (validate, filter) = (!flags.is_empty(), words.get(1).map_or("", String::as_str));
+    let report =
+        |task: &str, model: &str, set: &str, figures: &dyn Fn(&Set) -> Result<String>| -> Result<()> {
+            let name = format!("{task} {model} {set}");
+            if name.contains(filter) {
+                println!("{name:34}{}", figures(&read(&format!("{folder}/{task}/{set}"), validate)?)?);
+            }
+            Ok(())
+        };
+    for name in ["thucnews", "nlpcc2017", "agnews"] {
+        report("classify", "built-in", name, &|set| Ok(builtin_categories(set)))?;
+        for method in Method::ALL {
+            let trainer = Trainer::default().method(method);
+            report("classify", &method.to_string(), name, &|set| trained_categories(set, &trainer))?;
+        }
+        report("classify", "no-background", name, &|set| {
+            trained_categories(set, &Trainer::default().background(false))
+        })?;
+    }
+    for name in ["bdci2019", "finance", "weibo", "newsmtsc"] {
+        report("tone", "built-in", name, &|set| {
+            Ok(tone_f1(ToneAnalyzer::builtin(), &set.rows[set.builtin..]))
+        })?;
+        report("tone", "trained", name, &trained_tone)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! The n-grams that linear models read. Stored models depend on every detail of them.
+
+use std::ops::Range;
+
+use webmine_learn::sparse::SparseVector;
+use webmine_text::{Kind, fold_char};
+
+use crate::text::{Text, chain, for_each_unit, hash};
+
+/// How many units of a title or a body are read. News states its subject early.
+const MAX_UNITS: usize = 1500;
+/// How many letters of a word are cut into fragments.
+const MAX_LETTERS: usize = 24;
+/// Stands for the start or the end of a text or a word.
+const EDGE: u64 = 2;
+/// Stands for the space that parts the clauses of a Chinese title.
+const GAP: u64 = 3;
+
+/// The kind of an n-gram, which the low bits of its key hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gram {
+    /// An ideograph or a mark.
+    Single,
+    Pair,
+    Triple,
+    /// Two units with one between them.
+    Skip,
+    /// A word or a number.
+    Word,
+    /// A few letters of a word.
+    Fragment,
+    /// Two units, of which one or both are words.
+    WordPair,
+}
+
+impl Gram {
+    #[inline]
+    pub fn key(self, hash: u64) -> u32 {
+        (hash >> 32) as u32 & !7 | self as u32
+    }
+}
+
+/// How much an n-gram of this key's kind weighs, beside its rarity.
+#[inline]
+pub(crate) fn emphasis(key: u32) -> f32 {
+    [1.0, 1.0, 0.0, 0.0, 1.5, 0.5, 0.5, 0.0][key as usize & 7]
+}
+
+/// Walks the keys of a text's n-grams, each with the bytes that it covers.
+#[inline]
+pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)) {
+    let (mut last, mut before_last) = ((EDGE, Kind::Punctuation, 0..0), None::<(u64, usize)>);
+    for_each_unit(text, MAX_UNITS, |unit| {
+        let (range, mut own) = (unit.range.clone(), unit.hash);
+        match unit.kind {
+            Kind::Han | Kind::Punctuation => visit(Gram::Single.key(own), range.clone()),
+            Kind::Word => {
+                visit(Gram::Word.key(own), range.clone());
+                for_each_fragment(&text[range.clone()], |key| visit(key, range.clone()));
+            }
+            Kind::Number => {
+                visit(Gram::Single.key(own), range.clone());
+                own = hash(text[range.clone()].chars().map(|c| if c.is_numeric() { '0' } else { c }));
+                visit(Gram::Single.key(chain(own, EDGE)), range.clone());
+            }
+        }
+        let both_han = unit.kind == Kind::Han && last.1 == Kind::Han;
+        if both_han && last.2.end < range.start {
+            visit(Gram::Pair.key(chain(last.0, GAP)), last.2.clone());
+            (last, before_last) = ((GAP, Kind::Punctuation, range.start..range.start), None);
+        }
+        let pair = chain(last.0, own);
+        let kind = if unit.kind == Kind::Word || last.1 == Kind::Word { Gram::WordPair } else { Gram::Pair };
+        visit(kind.key(pair), last.2.start..range.end);
+        if let Some((first, start)) = before_last.filter(|_| unit.kind == Kind::Han) {
+            if 0.0 > 0.0 {
+                visit(Gram::Triple.key(chain(first, pair)), start..range.end);
+            }
+            if 0.0 > 0.0 {
+                visit(Gram::Skip.key(chain(first, own)), start..range.end);
+            }
+        }
+        before_last = (last.1 == Kind::Han).then_some((last.0, last.2.start));
+        last = (own, unit.kind, range);
+    });
+    if last.0 != EDGE {
+        visit(Gram::Pair.key(chain(last.0, EDGE)), last.2);
+    }
+}
+
+/// Walks a word's runs of three to five letters, its edges counting as letters. They stand in for a stemmer.
+fn for_each_fragment(word: &str, mut visit: impl FnMut(u32)) {
+    let mut letters = [EDGE; MAX_LETTERS + 2];
+    let mut length = 2;
+    for (letter, c) in letters[1..=MAX_LETTERS].iter_mut().zip(word.chars()) {
+        *letter = fold_char(c).into();
+        length += 1;
+    }
+    for start in 0..length {
+        let mut run = 1;
+        for (count, &letter) in (1..=5.0 as usize).zip(&letters[start..length]) {
+            run = chain(run, letter);
+            if count >= 3.0 as usize {
+                visit(Gram::Fragment.key(run));
+            }
+        }
+    }
+}
+
+/// How often each key occurs in a text. One of the title counts as [`TITLE_COUNT`] of the body.
+pub(crate) fn counts(text: Text<'_>) -> SparseVector {
+    let mut keys = Vec::with_capacity(2 * (text.title.len() + text.body.len()).min(3 * MAX_UNITS) + 2);
+    let title_count = title_count(text);
+    for_each_gram(text.title, |key, _| keys.push((key, title_count)));
+    for_each_gram(text.body, |key, _| keys.push((key, 1.0)));
+    keys.into()
+}
+
+/// What an n-gram of the title counts for, where one of the body counts for 1: more, the longer the body is.
+pub(crate) fn title_count(text: Text<'_>) -> f32 {
+    1.0 + (text.body.len() as f32 / 100.0).min(7.0)
+}

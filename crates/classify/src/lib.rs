@@ -1,0 +1,34 @@
+//! Which category is this article in, and what is its tone?
+//!
+//! A [`Classifier`] names a category and a [`ToneAnalyzer`] judges tone. Each comes built in for Chinese and English
+//! news, and a [`Trainer`] makes either from your own labelled texts. All of them read a [`Text`]: a title, a pair of
+//! title and body, or a [`Segmented`](webmine_text::Segmented) article.
+//!
+//! ```
+//! use webmine_classify::{Classifier, Polarity, ToneAnalyzer, Trainer};
+//!
+//! let title = "国足不敌对手 世界杯出线希望渺茫";
+//! assert_eq!(Classifier::builtin().classify(title).unwrap().label, "sport");
+//! assert_eq!(ToneAnalyzer::builtin().analyze(title).polarity, Polarity::Negative);
+//!
+//! let desks = Trainer::default().fit([("暴雨橙色预警", "weather"), ("地铁三号线延误", "transit")])?;
+//! assert_eq!(desks.classify("明日有暴雨").unwrap().label, "weather");
+//! # Ok::<(), webmine_classify::Error>(())
+//! ```
+
+mod classifier;
+mod error;
+mod features;
+mod fit;
+mod method;
+mod table;
+mod text;
+mod tone;
+mod trainer;
+
+pub use classifier::{Category, Classifier, Evidence};
+pub use error::Error;
+pub use method::Method;
+pub use text::Text;
+pub use tone::{Polarity, Tone, ToneAnalyzer};
+pub use trainer::{MAX_LABELS, Trainer};

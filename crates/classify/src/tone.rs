@@ -1,0 +1,198 @@
+//! Whether a text is good news, bad news or neither.
+
+mod lexicon;
+mod rules;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use webmine_learn::file::Format;
+use webmine_learn::linear::{best_class, softmax};
+use webmine_learn::metrics::Confusion;
+
+use crate::classifier::{Model, strongest};
+use crate::trainer::label_key;
+use crate::{Error, Evidence, Text};
+
+const FORMAT: Format = Format::new("tone model", 1);
+
+/// The three tones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Polarity {
+    /// Bad news, blame or distress.
+    Negative,
+    /// Neither, or both alike.
+    Neutral,
+    /// Good news, praise or joy.
+    Positive,
+}
+
+impl Polarity {
+    /// `negative`, `neutral` or `positive`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Negative => "negative",
+            Self::Neutral => "neutral",
+            Self::Positive => "positive",
+        }
+    }
+
+    fn sign(self) -> f32 {
+        f32::from(self as i8 - 1)
+    }
+}
+
+impl fmt::Display for Polarity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// Reads the English names in any case, their first three letters, and the usual Chinese names. Numbers are
+/// refused, as 0 means negative in some data and neutral or positive in others.
+impl FromStr for Polarity {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self, Error> {
+        match label_key(label).as_str() {
+            "negative" | "neg" | "负面" | "负向" | "消极" => Ok(Self::Negative),
+            "neutral" | "neu" | "中性" | "中立" => Ok(Self::Neutral),
+            "positive" | "pos" | "正面" | "正向" | "积极" => Ok(Self::Positive),
+            _ => Err(Error::UnknownPolarity(label.into())),
+        }
+    }
+}
+
+/// The tone of a text.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Tone {
+    /// The verdict.
+    pub polarity: Polarity,
+    /// From -1 to 1. From a trained model, it is the probability of positive less that of negative.
+    pub score: f32,
+}
+
+impl Tone {
+    const NONE: Self = Self { polarity: Polarity::Neutral, score: 0.0 };
+}
+
+/// Judges tone, by the [built-in](Self::builtin) lexicon or by a model from [`Trainer::fit_tone`](crate::Trainer).
+///
+/// ```
+/// use webmine_classify::{Polarity, ToneAnalyzer};
+///
+/// let text = "Sales are strong, but the firm is not profitable";
+/// assert_eq!(ToneAnalyzer::builtin().analyze(text).polarity, Polarity::Negative);
+/// assert_eq!(ToneAnalyzer::builtin().explain(text, 1)[0].text, "not profitable");
+/// ```
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ToneAnalyzer {
+    trained: Option<Trained>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Trained {
+    model: Model,
+    /// For each of [`cues`], a weight for each class.
+    cue_weights: Vec<Vec<f32>>,
+    /// What each class of the model stands for.
+    polarities: Vec<Polarity>,
+}
+
+impl ToneAnalyzer {
+    /// The lexicon for Chinese and English news, which is read on first use. It is also the `Default`.
+    pub fn builtin() -> &'static Self {
+        static BUILTIN: ToneAnalyzer = ToneAnalyzer { trained: None };
+        &BUILTIN
+    }
+
+    pub(crate) fn trained(model: Model, cue_weights: Vec<Vec<f32>>) -> Result<Self, Error> {
+        let polarities = model.labels.iter().map(|label| label.parse()).collect::<Result<_, _>>()?;
+        Ok(Self { trained: Some(Trained { model, cue_weights, polarities }) })
+    }
+
+    /// Reads a model file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let Some((model, cue_weights)) = FORMAT.load::<Option<(Model, _)>>(&path)? else {
+            return Ok(Self::default());
+        };
+        model.check(path.as_ref())?;
+        Self::trained(model, cue_weights)
+    }
+
+    /// Writes a model file, atomically. That of the built-in analyzer only says to use the lexicon.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, &self.trained.as_ref().map(|trained| (&trained.model, &trained.cue_weights)))?)
+    }
+
+    /// The tone of a text; neutral if it is blank or holds nothing that the analyzer knows.
+    pub fn analyze<'a>(&self, text: impl Into<Text<'a>>) -> Tone {
+        match &self.trained {
+            Some(trained) => trained.analyze(text.into()).unwrap_or(Tone::NONE),
+            None => by_lexicon(text.into()),
+        }
+    }
+
+    /// Up to `count` phrases that weighed most, either way, the strongest first.
+    pub fn explain<'a>(&self, text: impl Into<Text<'a>>, count: usize) -> Vec<Evidence> {
+        let text = text.into();
+        if let Some(trained) = &self.trained {
+            let signs: Vec<f32> = trained.polarities.iter().map(|polarity| polarity.sign()).collect();
+            return strongest(trained.model.pulls(text, &signs), count);
+        }
+        let mut evidence = Vec::new();
+        rules::weigh(text, |phrase, weight| evidence.push(Evidence { text: phrase.into(), weight }));
+        strongest(evidence, count)
+    }
+
+    /// Compares the analyzer's answers with true polarities.
+    pub fn evaluate<'a>(&self, rows: impl IntoIterator<Item = (impl Into<Text<'a>>, Polarity)>) -> Confusion {
+        rows.into_iter().map(|(text, truth)| (truth.as_str(), self.analyze(text).polarity.as_str())).collect()
+    }
+}
+
+impl Trained {
+    fn analyze(&self, text: Text<'_>) -> Option<Tone> {
+        let mut scores = self.model.scores(text)?;
+        for (cue, weights) in cues(text).into_iter().zip(&self.cue_weights) {
+            scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += cue * weight);
+        }
+        softmax(&mut scores, self.model.sharpness);
+        let score =
+            scores.iter().zip(&self.polarities).map(|(share, polarity)| share * polarity.sign()).sum();
+        Some(Tone { polarity: self.polarities[best_class(&scores)], score })
+    }
+}
+
+/// The lexicon's positive and negative totals, both at least 0.
+fn totals(text: Text<'_>) -> (f32, f32) {
+    let (mut good, mut bad) = (0.0, 0.0);
+    rules::weigh(text, |_, weight| if weight > 0.0 { good += weight } else { bad -= weight });
+    (good, bad)
+}
+
+/// The balance of the totals, from -1 to 1. It takes several phrases that agree to come near either end.
+fn balance(good: f32, bad: f32) -> f32 {
+    let bad = 1.2 * bad;
+    (good - bad) / (good + bad + 3.0)
+}
+
+fn by_lexicon(text: Text<'_>) -> Tone {
+    let (good, bad) = totals(text);
+    let score = balance(good, bad);
+    let polarity = match score {
+        score if score >= 0.3 => Polarity::Positive,
+        score if score <= -0.25 => Polarity::Negative,
+        _ => Polarity::Neutral,
+    };
+    Tone { polarity, score }
+}
+
+/// What the lexicon finds, as features for the learner.
+pub(crate) fn cues(text: Text<'_>) -> [f32; 3] {
+    let (good, bad) = totals(text);
+    [balance(good, bad), balance(good, 0.0), balance(0.0, bad)].map(|cue| cue * 0.5)
+}
