@@ -26,6 +26,10 @@ pub trait Fetch: Send + Sync {
     fn get(&self, url: &Url) -> Result<Page, FetchError> {
         Ok(self.fetch(&Request::get(url.clone()))?.page)
     }
+
+    /// Says that the user named this address, so a client that keeps off private networks may go there.
+    /// Never call it for a link.
+    fn allow(&self, _named: &Url) {}
 }
 
 impl<F: Fn(&Request) -> Result<Response, FetchError> + Send + Sync> Fetch for F {

@@ -40,8 +40,6 @@ pub struct Config {
     /// Seconds between the polls of `watch`: 900.
     #[serde(deserialize_with = "seconds")]
     pub interval: Duration,
-    /// Whether feeds that are found on relevant pages are followed too: no.
-    pub discover: bool,
     /// The database of `watch`: `webmine.db`.
     pub store: PathBuf,
     /// The report that `watch` refreshes: `report.html`.
@@ -96,6 +94,8 @@ pub struct Topic {
     /// Pages or rows of articles that are on it.
     #[serde(default)]
     pub examples: Vec<PathBuf>,
+    /// How like the examples an article must be, from 0 to 1.
+    pub threshold: Option<f32>,
 }
 
 /// When to raise an alert. An event alerts once under a rule, when it first meets all its conditions.
@@ -103,7 +103,7 @@ pub struct Topic {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rule {
-    /// Tells rules on one topic and webhook apart, so that each alerts by itself.
+    /// Identifies the rule in the store. Without it, its topic and kind of condition do.
     pub name: Option<String>,
     /// The topic that the event's articles must be on; by default any article counts.
     pub topic: Option<String>,
@@ -159,7 +159,6 @@ impl Default for Config {
             feeds: Vec::new(),
             delay: Duration::from_secs(1),
             interval: Duration::from_secs(900),
-            discover: false,
             store: "webmine.db".into(),
             report: "report.html".into(),
             window_days: 30,
@@ -195,12 +194,6 @@ impl Config {
             *feed = folder.join(&feed).to_string_lossy().into_owned();
         }
         Ok(config)
-    }
-
-    /// The addresses that the user named, which may be requested even on a private network.
-    pub fn named_urls(&self) -> impl Iterator<Item = Url> {
-        let feeds = self.feeds.iter().filter_map(|feed| Url::parse(feed).ok()).filter(Url::has_host);
-        feeds.chain(self.alerts.iter().filter_map(|rule| rule.webhook.clone()))
     }
 
     fn read(text: &str) -> Result<Self, String> {
