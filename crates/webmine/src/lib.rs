@@ -27,6 +27,9 @@ pub use webmine_monitor as monitor;
 #[cfg(feature = "opinion")]
 #[doc(inline)]
 pub use webmine_opinion as opinion;
+#[cfg(feature = "site")]
+#[doc(inline)]
+pub use webmine_site as site;
 #[cfg(feature = "source")]
 #[doc(inline)]
 pub use webmine_source as source;

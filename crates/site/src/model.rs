@@ -1,0 +1,253 @@
+//! A trained model, and how it reads a site.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use webmine_core::{Fetch, Url};
+use webmine_hmt::ndarray::Array1;
+use webmine_learn::file::{self, Format};
+use webmine_learn::linear::{LinearModel, best_class, softmax};
+use webmine_learn::sparse::SparseVector;
+
+use crate::crawl::Crawl;
+use crate::linear::{Profile, runner_up};
+use crate::multiscale::{Preclassifier, Pruner, Trees};
+use crate::neighbours::Neighbours;
+use crate::terms::{PageTerms, Vocabulary, is_telling};
+use crate::{Budget, Error, Method, PageVerdict, Part, Site, Verdict, knn};
+
+const FORMAT: Format = Format::new("site model", 1);
+/// The paper's fixed depth: three levels, the home page's included.
+pub(crate) const FIXED_DEPTH: usize = 2;
+const EVIDENCE_TERMS: usize = 10;
+
+/// Classifies sites. [`Trainer`](crate::Trainer) makes one.
+#[derive(Debug, Clone)]
+pub struct Model {
+    pub(crate) lessons: Lessons,
+    pub(crate) text: TextModel,
+    pub(crate) budget: Budget,
+}
+
+/// What adds up from one batch of training sites to the next.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Lessons {
+    pub method: Method,
+    pub parts: Vec<Part>,
+    pub labels: Vec<String>,
+    /// The terms of a given thesaurus; none if it is learned.
+    pub given_thesaurus: Vec<String>,
+    pub vocabulary: Vocabulary,
+    pub memory: Vec<Remembered>,
+    pub neighbours: Neighbours,
+    /// Only for the methods that have trees.
+    pub trees: Option<Trees>,
+    /// Turns the text model's scores into log-likelihoods.
+    pub text_sharpness: f32,
+    /// Calibrates the trees' posterior.
+    pub tree_sharpness: f32,
+}
+
+/// A training site, as far as retraining needs it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Remembered {
+    pub class: usize,
+    pub whole: SparseVector,
+    pub front: SparseVector,
+}
+
+/// What is fitted anew to all remembered sites.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct TextModel {
+    pub linear: LinearModel,
+    /// Whether each term is in the thesaurus.
+    pub thesaurus: Vec<bool>,
+}
+
+/// The probabilities of the classes of a site, and of each page that counts.
+struct Reading {
+    site: Vec<f32>,
+    pages: Vec<Option<Vec<f32>>>,
+    /// The site's terms.
+    vector: SparseVector,
+}
+
+impl Lessons {
+    pub fn preclassifier<'a>(&'a self, text: &'a TextModel) -> Preclassifier<'a> {
+        Preclassifier {
+            vocabulary: &self.vocabulary,
+            linear: &text.linear,
+            thesaurus: &text.thesaurus,
+            parts: &self.parts,
+            sharpness: self.text_sharpness,
+        }
+    }
+}
+
+impl Model {
+    /// Reads a model from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (lessons, text): (Lessons, TextModel) = FORMAT.load(&path)?;
+        let classes = lessons.labels.len();
+        let mut remembered = lessons.memory.iter().map(|site| site.class).chain(lessons.neighbours.classes());
+        let consistent = classes > 1
+            && remembered.all(|class| class < classes)
+            && text.linear.classes() == classes
+            && text.thesaurus.len() == lessons.vocabulary.len()
+            && lessons.trees.as_ref().is_none_or(|trees| trees.has_classes(classes));
+        drop(remembered);
+        if !consistent {
+            return Err(file::Error::Damaged("its parts do not match".into()).at(path.as_ref()).into());
+        }
+        Ok(Self { lessons, text, budget: Budget::default() })
+    }
+
+    /// Writes the model to a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, &(&self.lessons, &self.text))?)
+    }
+
+    /// Sets how much of a site [`classify`](Self::classify) may read. It is not saved.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// The labels, in sorted order.
+    pub fn labels(&self) -> &[String] {
+        &self.lessons.labels
+    }
+
+    /// The method that it was trained for.
+    pub fn method(&self) -> Method {
+        self.lessons.method
+    }
+
+    /// Reads the site at `home` as far as the method needs to, and classifies it.
+    pub fn classify(&self, fetch: &dyn Fetch, home: &Url) -> Result<Verdict, Error> {
+        Ok(self.visit(fetch, home)?.0)
+    }
+
+    /// The verdict, and the part of the site that was read for it.
+    pub(crate) fn visit(&self, fetch: &dyn Fetch, home: &Url) -> Result<(Verdict, Site), Error> {
+        let Lessons { method, parts, trees, labels, .. } = &self.lessons;
+        let stops_itself = *method == Method::Linear || parts.contains(&Part::Pruning);
+        let budget = if stops_itself { self.budget } else { self.budget.no_deeper_than(FIXED_DEPTH) };
+        let mut crawl = Crawl::start(fetch, home, budget)?;
+        let reading = match trees {
+            Some(trees) => self.read_trees(trees, &mut crawl)?,
+            None if *method == Method::SuperKnn => self.read_super_page(&mut crawl),
+            None => self.read_until_sure(&mut crawl),
+        };
+        let site = crawl.site;
+        if reading.vector.is_empty() {
+            return Err(Error::NoKnownWords { pages_read: site.pages_read });
+        }
+
+        let best = |classes: &Vec<f32>| (labels[best_class(classes)].clone(), classes[best_class(classes)]);
+        let pages = site.pages.iter().zip(&reading.pages).map(|(page, classes)| {
+            let (label, confidence) = classes.as_ref().map(best).unzip();
+            PageVerdict { url: page.url.clone(), depth: page.depth, label, confidence }
+        });
+        let (label, confidence) = best(&reading.site);
+        let verdict = Verdict {
+            label,
+            confidence,
+            pages_read: site.pages_read,
+            bytes_read: site.bytes_read,
+            evidence: self.evidence(&reading),
+            pages: pages.collect(),
+            failures: site.failures.clone(),
+        };
+        Ok((verdict, site))
+    }
+
+    fn read_until_sure(&self, crawl: &mut Crawl) -> Reading {
+        let Lessons { vocabulary, text_sharpness, .. } = &self.lessons;
+        let probabilities = |mut scores: Vec<f32>| {
+            softmax(&mut scores, *text_sharpness);
+            scores
+        };
+        let (mut profile, mut pages) = (Profile::default(), Vec::new());
+        loop {
+            let page = vocabulary.read(crawl.newest());
+            pages.push(self.page_vector(&page).map(|vector| probabilities(self.text.linear.scores(&vector))));
+            profile.add(&page, vocabulary);
+            let (scores, sure) = profile.judge(&self.text.linear, vocabulary);
+            if sure || !crawl.advance(true) {
+                return Reading { site: probabilities(scores), pages, vector: profile.vector(vocabulary) };
+            }
+        }
+    }
+
+    fn read_super_page(&self, crawl: &mut Crawl) -> Reading {
+        let Lessons { vocabulary, memory, labels, .. } = &self.lessons;
+        while crawl.advance(true) {}
+        let pages: Vec<_> = crawl.site.pages.iter().map(|page| vocabulary.read(page)).collect();
+        let vector = vocabulary.weigh(&Profile::of(&pages, vocabulary).counts);
+        let vote = |vector: &SparseVector| knn::votes(memory, vector, labels.len());
+        let pages = pages.iter().map(|page| self.page_vector(page).as_ref().map(vote)).collect();
+        Reading { site: vote(&vector), pages, vector }
+    }
+
+    fn read_trees(&self, trees: &Trees, crawl: &mut Crawl) -> Result<Reading, Error> {
+        let Lessons { vocabulary, parts, labels, neighbours, tree_sharpness, .. } = &self.lessons;
+        let preclassifier = self.lessons.preclassifier(&self.text);
+        let home = vocabulary.read(crawl.newest());
+        let mut sampled = vec![(None, preclassifier.evidence(&home)?)];
+        let mut pruner = Pruner::new(trees, sampled[0].1.as_ref())?;
+        let mut profile = Profile::of(sampled[0].1.as_ref().map(|_| &home), vocabulary);
+        let mut kept = true;
+        while crawl.advance(kept) {
+            let page = vocabulary.read(crawl.newest());
+            let evidence = preclassifier.evidence(&page)?;
+            kept = !parts.contains(&Part::Pruning)
+                || pruner.keeps(page.parent.unwrap_or(0), evidence.as_ref())?;
+            if kept && evidence.is_some() {
+                profile.add(&page, vocabulary);
+            }
+            sampled.push((page.parent, evidence.filter(|_| kept)));
+        }
+
+        let context = if parts.contains(&Part::Neighbours) {
+            neighbours.context(&crawl.site, labels.len())
+        } else {
+            Array1::zeros(labels.len())
+        };
+        let classes = trees.classify(&sampled, &context, parts)?;
+        let probabilities = |logs: &Array1<f64>, sharpness| {
+            let mut scores = narrow(logs);
+            softmax(&mut scores, sharpness);
+            scores
+        };
+        Ok(Reading {
+            site: probabilities(&classes.site, *tree_sharpness),
+            pages: classes.pages.iter().map(|page| Some(probabilities(page.as_ref()?, 1.0))).collect(),
+            vector: profile.vector(vocabulary),
+        })
+    }
+
+    fn page_vector(&self, page: &PageTerms) -> Option<SparseVector> {
+        (!page.counts.is_empty()).then(|| self.lessons.vocabulary.weigh(&page.counts))
+    }
+
+    fn evidence(&self, reading: &Reading) -> Vec<String> {
+        let (best, second) = (best_class(&reading.site), runner_up(&reading.site));
+        let pull = |(term, value): (u32, f32)| {
+            let weights = self.text.linear.weights(term)?;
+            Some((self.lessons.vocabulary.term(term), value * (weights[best] - weights[second])))
+        };
+        let mut terms: Vec<_> = reading.vector.iter().filter_map(pull).filter(|term| term.1 > 0.0).collect();
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms
+            .iter()
+            .filter(|term| is_telling(term.0))
+            .take(EVIDENCE_TERMS)
+            .map(|term| term.0.to_owned())
+            .collect()
+    }
+}
+
+pub(crate) fn narrow(logs: &Array1<f64>) -> Vec<f32> {
+    logs.iter().map(|&log| log as f32).collect()
+}
