@@ -1,7 +1,7 @@
 //! What is known of an article, and what is said of a topic.
 
 use serde::{Deserialize, Serialize};
-use webmine_core::Time;
+use webmine_core::{Article, Time};
 
 use super::Warning;
 
@@ -46,6 +46,21 @@ pub struct Mention<'a> {
     pub label: Option<&'a str>,
     /// Its tone.
     pub tone: Option<Tone>,
+}
+
+/// The facts that an article holds before any analysis.
+impl<'a> From<&'a Article> for Mention<'a> {
+    fn from(article: &'a Article) -> Self {
+        Self {
+            id: &article.id,
+            title: &article.title,
+            url: article.url.as_deref(),
+            published: article.published,
+            source: article.source.as_deref(),
+            credit: article.credit.as_deref(),
+            ..Self::default()
+        }
+    }
 }
 
 impl<'a> Mention<'a> {

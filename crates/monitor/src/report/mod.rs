@@ -1,0 +1,165 @@
+//! `report.html`: one offline page that shows an [`Analysis`].
+//!
+//! ```
+//! use webmine_monitor::report::Report;
+//! use webmine_opinion::{Analysis, Mention};
+//!
+//! let mentions = [Mention { id: "1", title: "Ferry runs aground", ..Mention::default() }];
+//! let analysis = Analysis::new(&mentions);
+//! let mut page = Vec::new();
+//! Report::new(&analysis, &analysis.found()).title("Harbour news").write(&mut page)?;
+//! assert!(page.starts_with(b"<!doctype html>"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod data;
+#[cfg(test)]
+mod tests;
+
+use std::str::FromStr;
+use std::{fmt, io};
+
+use askama::Template;
+use serde::{Deserialize, Serialize};
+use webmine_core::{Time, is_chinese};
+use webmine_opinion::{Analysis, Topic};
+
+/// How many topics the page lists for a reader who runs no scripts.
+const PLAIN_TOPICS: usize = 30;
+
+/// The language that the page opens in. Its reader can switch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Language {
+    /// Simplified Chinese: `zh`.
+    #[serde(rename = "zh")]
+    Chinese,
+    /// English: `en`.
+    #[serde(rename = "en")]
+    English,
+}
+
+/// A name that is no [`Language`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("unknown report language {0:?}: give zh or en")]
+pub struct LanguageError(String);
+
+impl FromStr for Language {
+    type Err = LanguageError;
+
+    fn from_str(name: &str) -> Result<Self, LanguageError> {
+        match name.trim().to_lowercase().split(['-', '_']).next() {
+            Some("zh" | "chinese" | "中文") => Ok(Self::Chinese),
+            Some("en" | "english") => Ok(Self::English),
+            _ => Err(LanguageError(name.to_owned())),
+        }
+    }
+}
+
+impl TryFrom<String> for Language {
+    type Error = LanguageError;
+
+    fn try_from(name: String) -> Result<Self, LanguageError> {
+        name.parse()
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Chinese { "zh" } else { "en" })
+    }
+}
+
+/// An alert that was raised.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct AlertNote {
+    /// When.
+    pub time: Time,
+    /// The name of the topic that it is about.
+    pub topic: String,
+    /// What it said.
+    pub message: String,
+    /// Whether it has reached its receiver.
+    pub delivered: bool,
+    /// The ids of its articles.
+    pub articles: Vec<String>,
+}
+
+/// How a feed is doing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct FeedHealth {
+    /// Its address, as it may be shown: without credentials.
+    pub url: String,
+    /// When it was last asked.
+    pub checked: Option<Time>,
+    /// When it last answered well.
+    pub last_success: Option<Time>,
+    /// How many entries it then had.
+    pub entries: usize,
+    /// What went wrong when it was last asked.
+    pub error: Option<String>,
+}
+
+/// What the page shows. The same contents always give the same bytes.
+#[derive(Debug, Clone, Copy)]
+pub struct Report<'a> {
+    analysis: &'a Analysis<'a>,
+    topics: &'a [Topic<'a>],
+    alerts: &'a [AlertNote],
+    feeds: &'a [FeedHealth],
+    language: Option<Language>,
+    title: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "report/page.html")]
+struct Page<'a> {
+    language: Language,
+    title: &'a str,
+    topics: &'a [Topic<'a>],
+}
+
+impl<'a> Report<'a> {
+    /// A report on an analysis and topics that it gave, both defined and found.
+    pub fn new(analysis: &'a Analysis<'a>, topics: &'a [Topic<'a>]) -> Self {
+        Self { analysis, topics, alerts: &[], feeds: &[], language: None, title: "" }
+    }
+
+    /// The alerts that were raised, in any order.
+    #[must_use]
+    pub fn alerts(self, alerts: &'a [AlertNote]) -> Self {
+        Self { alerts, ..self }
+    }
+
+    /// The feeds that were polled.
+    #[must_use]
+    pub fn feeds(self, feeds: &'a [FeedHealth]) -> Self {
+        Self { feeds, ..self }
+    }
+
+    /// The language to open in. By default it is that of most titles.
+    #[must_use]
+    pub fn language(self, language: Option<Language>) -> Self {
+        Self { language, ..self }
+    }
+
+    /// The heading, in place of "News report".
+    #[must_use]
+    pub fn title(self, title: &'a str) -> Self {
+        Self { title, ..self }
+    }
+
+    /// Writes the page, in many small pieces: give it a buffered writer.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        let language = self.language.unwrap_or_else(|| {
+            let mentions = self.analysis.mentions();
+            let chinese =
+                mentions.iter().filter(|m| is_chinese(if m.title.is_empty() { m.summary } else { m.title }));
+            if 2 * chinese.count() > mentions.len() { Language::Chinese } else { Language::English }
+        });
+        let topics = &self.topics[..self.topics.len().min(PLAIN_TOPICS)];
+        Page { language, title: self.title, topics }.write_into(&mut out)?;
+        data::write(self, &mut out)?;
+        out.flush()
+    }
+}
