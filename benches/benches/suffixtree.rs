@@ -3,6 +3,9 @@
 //! `pair` builds on one article and finds its longest common substring with another. `build` and `scan` time
 //! the two halves from 2,000 to 2,000,000 characters. Every side starts from a `&str` and allocates afresh.
 
+#[path = "../src/invented.rs"]
+mod invented;
+
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -10,17 +13,8 @@ use general_sam::{BTreeTransTable, GeneralSam, HashTransTable, SAM_ROOT_NODE_ID,
 use generalized_suffix_tree::GeneralizedSuffixTree;
 use webmine::suffixtree::SuffixTree;
 
-/// Words of one to three characters, both drawn by Zipf's law, with a comma after about every eighth.
 fn chinese(chars: usize, seed: u64) -> String {
-    let zipf = |rng: &mut fastrand::Rng, kinds: f64| (10.0 * (kinds / 10.0).powf(rng.f64())) as u32;
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let words = std::iter::repeat_with(|| {
-        let mut word = fastrand::Rng::with_seed(zipf(&mut rng, 50_000.0).into());
-        let letters =
-            (0..word.u8(1..4)).filter_map(move |_| char::from_u32(0x4e00 + zipf(&mut word, 4000.0)));
-        letters.chain((rng.u8(..8) == 0).then_some('，'))
-    });
-    words.flatten().take(chars).collect()
+    invented::chinese(&mut fastrand::Rng::with_seed(seed), chars)
 }
 
 fn ours(text: &str) -> SuffixTree<char> {
@@ -34,11 +28,12 @@ fn our_longest(tree: &SuffixTree<char>, query: &str) -> usize {
     tree.longest_common_substring(query.chars()).map_or(0, |found| found.len)
 }
 
-fn sam(text: &str) -> GeneralSam<BTreeTransTable<char>> {
+fn btree_sam(text: &str) -> GeneralSam<BTreeTransTable<char>> {
     GeneralSam::from_chars(text)
 }
 
-fn hash_sam(text: &str) -> GeneralSam<HashTransTable<char>> {
+/// The faster of its two forms on Chinese.
+fn sam(text: &str) -> GeneralSam<HashTransTable<char>> {
     GeneralSam::from_chars(text)
 }
 
@@ -81,7 +76,7 @@ fn pair(c: &mut Criterion) {
     };
     time("webmine", |a, b| our_longest(&ours(a), b));
     time("general-sam", |a, b| sam_longest(&sam(a), b));
-    time("general-sam-hash", |a, b| sam_longest(&hash_sam(a), b));
+    time("general-sam-btree", |a, b| sam_longest(&btree_sam(a), b));
 }
 
 fn by_size<T>(c: &mut Criterion, name: &str, build: fn(&str) -> T, scan: Option<fn(&T, &str) -> usize>) {
@@ -108,7 +103,7 @@ fn by_size<T>(c: &mut Criterion, name: &str, build: fn(&str) -> T, scan: Option<
 fn sizes(c: &mut Criterion) {
     by_size(c, "webmine", ours, Some(our_longest));
     by_size(c, "general-sam", sam, Some(sam_longest));
-    by_size(c, "general-sam-hash", hash_sam, Some(sam_longest));
+    by_size(c, "general-sam-btree", btree_sam, Some(sam_longest));
     by_size(c, "generalized_suffix_tree", generalized, None);
 }
 

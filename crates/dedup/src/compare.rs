@@ -85,8 +85,8 @@ pub struct Comparison {
     pub coverage_a: f32,
     /// The same for the second.
     pub coverage_b: f32,
-    /// The first text's coverage as the verdict weighs it: boilerplate at its head and foot counts an
-    /// eighth, and every break between passages costs a few characters more.
+    /// The first text's coverage as the verdict weighs it: boilerplate at its head and foot counts a
+    /// sixteenth, and every break between passages costs a few characters more.
     pub score_a: f32,
     /// The same for the second.
     pub score_b: f32,

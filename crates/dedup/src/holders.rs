@@ -6,7 +6,7 @@ use crate::sketch::Key;
 use crate::{Dedup, Method};
 
 /// What a unit of an article's own text weighs.
-pub(crate) const CONTENT: u32 = 8;
+pub(crate) const CONTENT: u32 = 16;
 /// What a unit of boilerplate weighs. Not nothing, so that a statement which many stories carry in full is
 /// still found to be a copy of itself.
 pub(crate) const BOILERPLATE: u32 = 1;

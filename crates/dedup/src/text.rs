@@ -13,6 +13,8 @@ use crate::tokens::{Token, length, tokens};
 
 /// The tokens at the start of a story that stand for its subject.
 const LEAD: usize = 60;
+/// A story of fewer units may be a chance remnant of a form, so sharing it does not make up for the rest.
+const MIN_STORY: f32 = 70.0;
 /// What a break between passages costs, in units. Two reports of one event share many short phrases; a copy
 /// shares long runs.
 const BREAK: u32 = 6;
@@ -73,10 +75,11 @@ impl<'a> Text<'a> {
         let [lead_covered, _, lead_all] =
             measure(self.story.start..self.story.end.min(self.story.start + LEAD));
         let weigh = |all: f32, story: f32| all * BOILERPLATE as f32 + story * (CONTENT - BOILERPLATE) as f32;
+        let (score, plain) = (weigh(firm, story_firm) / weigh(all, story_all), firm / all);
         Share {
             coverage: covered / all,
-            score: weigh(firm, story_firm) / weigh(all, story_all),
-            plain: firm / all,
+            score: if story_all < MIN_STORY { score.min(plain) } else { score },
+            plain,
             lead: lead_covered / lead_all,
         }
     }
