@@ -13,21 +13,28 @@ use crate::{DocumentFrequencies, Error};
 
 const FORMAT: Format = Format::new("keyword model", 1);
 
-/// Feature weights for English, then for Chinese.
-pub(crate) type Weights = [[f32; COUNT]; 2];
+/// Feature weights for English, for Chinese, and for Chinese per unit of style.
+pub(crate) type Weights = [[f32; COUNT]; 3];
+
+/// The weights for one text.
+pub(crate) fn blend(weights: &Weights, chinese: bool, style: f32) -> [f32; COUNT] {
+    std::array::from_fn(|at| weights[usize::from(chinese)][at] + style * weights[2][at])
+}
 
 static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
     by_name(include_str!("../data/weights.tsv").lines().filter_map(|line| {
         let mut fields = line.split('\t');
-        Some((fields.next()?, [fields.next()?.parse().ok()?, fields.next()?.parse().ok()?]))
+        let name = fields.next()?;
+        let mut number = || fields.next()?.parse().ok();
+        Some((name, [number()?, number()?, number()?]))
     }))
 });
 
-fn by_name<'a>(rows: impl Iterator<Item = (&'a str, [f32; 2])>) -> Weights {
-    let mut weights = [[0.0; COUNT]; 2];
-    for (name, [english, chinese]) in rows {
+fn by_name<'a>(rows: impl Iterator<Item = (&'a str, [f32; 3])>) -> Weights {
+    let mut weights = [[0.0; COUNT]; 3];
+    for (name, row) in rows {
         if let Some(at) = NAMES.iter().position(|&known| known == name) {
-            (weights[0][at], weights[1][at]) = (english, chinese);
+            weights.iter_mut().zip(row).for_each(|(column, weight)| column[at] = weight);
         }
     }
     weights
@@ -46,7 +53,7 @@ pub(crate) type Lexicon = HashMap<String, [f32; 3]>;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    weights: Vec<(String, [f32; 2])>,
+    weights: Vec<(String, [f32; 3])>,
     #[serde(serialize_with = "in_order")]
     lexicon: Lexicon,
     frequencies: Option<DocumentFrequencies>,
@@ -72,14 +79,15 @@ impl Model {
         Self { frequencies: Some(frequencies), ..self }
     }
 
-    /// Each feature's name, with its weight in English and in Chinese text.
-    pub fn weights(&self) -> impl Iterator<Item = (&'static str, [f32; 2])> {
+    /// Each feature's name, with its weight in English text, its weight in Chinese text, and what the latter gains
+    /// in the style of an abstract and loses in that of a news story.
+    pub fn weights(&self) -> impl Iterator<Item = (&'static str, [f32; 3])> {
         NAMES.iter().enumerate().map(|(at, &name)| (name, self.weights.each_ref().map(|weights| weights[at])))
     }
 
     /// Writes the model to a file, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let weights = self.weights().map(|(name, pair)| (name.to_owned(), pair)).collect();
+        let weights = self.weights().map(|(name, row)| (name.to_owned(), row)).collect();
         Ok(FORMAT.save(
             path,
             &Stored { weights, lexicon: self.lexicon.clone(), frequencies: self.frequencies.clone() },
@@ -90,7 +98,7 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let Stored { weights, lexicon, frequencies } = FORMAT.load(path)?;
         Ok(Self {
-            weights: by_name(weights.iter().map(|(name, pair)| (name.as_str(), *pair))),
+            weights: by_name(weights.iter().map(|(name, row)| (name.as_str(), *row))),
             lexicon,
             frequencies,
         })

@@ -3,11 +3,12 @@
 use crate::Model;
 use crate::candidates::{Candidate, Candidates};
 use crate::features::{COUNT, Features};
+use crate::model::blend;
 
 /// Each candidate with its log-odds of being a keyword.
 pub(crate) fn score<'c>(model: &Model, candidates: &'c Candidates<'_, '_>) -> Vec<(f32, &'c Candidate)> {
     let (words, features) = (candidates.words, Features::new(candidates));
-    let weights = &model.weights[usize::from(words.chinese)];
+    let weights = &blend(&model.weights, words.chinese, features.style);
     let learned = |term: &str| model.lexicon.get(term).copied().unwrap_or_default();
     let of_word: Vec<_> = if model.lexicon.is_empty() {
         Vec::new()
@@ -31,9 +32,12 @@ pub(crate) fn score<'c>(model: &Model, candidates: &'c Candidates<'_, '_>) -> Ve
 /// Summed in lanes, which the compiler turns into vector instructions.
 #[inline]
 pub(crate) fn dot(a: &[f32; COUNT], b: &[f32; COUNT]) -> f32 {
+    const { assert!(COUNT.is_multiple_of(4)) };
     let mut lanes = [0.0; 4];
-    for (a, b) in a.chunks(4).zip(b.chunks(4)) {
-        lanes.iter_mut().zip(a.iter().zip(b)).for_each(|(sum, (a, b))| *sum += a * b);
+    for at in 0..COUNT / 4 {
+        for (lane, sum) in lanes.iter_mut().enumerate() {
+            *sum += a[4 * at + lane] * b[4 * at + lane];
+        }
     }
-    lanes.iter().sum()
+    (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
 }

@@ -13,17 +13,18 @@ const REPEATED: f32 = 0.2;
 /// The units of the best `count` sentences of the body, in the text's order.
 pub(crate) fn choose(words: &Words<'_>, count: usize) -> Vec<Range<usize>> {
     let mut weights: Vec<f32> = words.words.iter().map(|word| weight(words, word).sqrt()).collect();
-    let title = if words.title_units > 0 { words.phrase(0..words.title_units) } else { "" };
+
     let (mut end, mut sentences) = (words.title_units, Vec::<(Range<usize>, f32)>::new());
     for units in words.units[end..].chunk_by(|a, b| a.sentence == b.sentence).take(CONSIDERED) {
-        let run = end..end + units.len();
-        end = run.end;
+        let whole = end..end + units.len();
+        end = whole.end;
+        let run = if sentences.len() < 4 { without_dateline(words, whole) } else { whole };
         let text = words.phrase(run.clone());
         // Captions, bylines and subheadings have no closing mark.
-        let finished = text.trim_end_matches(['"', '\'', ')']).ends_with(['。', '.', '!', '?']);
-        let form = if finished && units.len() >= 6 && !title.contains(text) { 1.0 } else { 0.1 };
+        let finished = text.trim_end_matches(['"', '\'', ')', ';']).ends_with(['。', '.', '!', '?']);
+        let form = if finished && run.len() >= 6 && !words.title.contains(text) { 1.0 } else { 0.1 };
         let earliness = 1.0 + 2.0 / (1.0 + sentences.len() as f32);
-        let length = units.len().max(25) as f32;
+        let length = run.len().max(25) as f32;
         sentences.push((run, form * earliness / length.powf(0.75)));
     }
     let (mut chosen, mut seen_in) = (Vec::new(), vec![0; weights.len()]);
@@ -44,4 +45,18 @@ pub(crate) fn choose(words: &Words<'_>, count: usize) -> Vec<Range<usize>> {
     }
     chosen.sort_by_key(|run| run.start);
     chosen
+}
+
+/// A sentence without the opening of a Chinese dispatch, such as `某社北京3月1日电(记者某某)` or `本报讯 `.
+fn without_dateline(words: &Words<'_>, run: Range<usize>) -> Range<usize> {
+    let term = |at: usize| words.at(at).term;
+    let ends_dateline = |&at: &usize| {
+        let set_off = term(at + 1) == "(" || !words.units[at + 1].attached;
+        let so_far = words.phrase(run.start..at + 1);
+        set_off
+            && (so_far.ends_with("日电") || ["报讯", "网讯", "日讯"].iter().any(|end| so_far.ends_with(end)))
+    };
+    let Some(last) = (run.start..run.end - 1).take(10).find(ends_dateline) else { return run };
+    let byline = (last + 1..run.end - 1).take(16).find(|&at| term(last + 1) == "(" && term(at) == ")");
+    byline.unwrap_or(last) + 1..run.end
 }

@@ -7,7 +7,7 @@ use webmine_text::{Segmented, fold_str};
 
 use crate::candidates::Candidates;
 use crate::features::{COUNT, Features};
-use crate::model::Lexicon;
+use crate::model::{Lexicon, blend};
 use crate::ranker::dot;
 use crate::words::Words;
 use crate::{Error, Model};
@@ -26,7 +26,7 @@ const CORRECTION: f32 = 0.3;
 ///
 /// let text = webmine_text::Segmenter::new().segment("Port strike ends", "Dockers accepted a pay offer.");
 /// let trainer = Trainer::default();
-/// let model = trainer.fit(&[trainer.label(&text, &["port strike", "dockers"])])?;
+/// let model = trainer.fit(&[trainer.label(&text, &["port strike"])])?;
 /// assert_eq!(Extractor::default().model(model).keywords(&text, 1)[0].term, "port strike");
 /// # Ok::<(), webmine_keywords::Error>(())
 /// ```
@@ -40,6 +40,7 @@ pub struct Trainer {
 #[derive(Debug, Clone)]
 pub struct Labelled {
     chinese: bool,
+    style: f32,
     weight: f32,
     samples: Vec<Sample>,
 }
@@ -98,7 +99,7 @@ impl Trainer {
                 weight: weight as f32,
             })
         });
-        Labelled { chinese: words.chinese, weight: 1.0, samples: samples.collect() }
+        Labelled { chinese: words.chinese, style: features.style, weight: 1.0, samples: samples.collect() }
     }
 
     /// Fits a model. A language without examples keeps its starting weights.
@@ -114,58 +115,60 @@ impl Trainer {
             let texts: Vec<&Labelled> =
                 useful.iter().copied().filter(|text| text.chinese == chinese).collect();
             if !texts.is_empty() {
-                let language = usize::from(chinese);
-                model.weights[language] =
-                    self.fit_language(&texts, &self.start.weights[language], &mut model.lexicon)?;
+                self.fit_language(&texts, chinese, &mut model)?;
             }
         }
         Ok(model)
     }
 
-    fn fit_language(
-        &self,
-        texts: &[&Labelled],
-        start: &[f32; COUNT],
-        lexicon: &mut Lexicon,
-    ) -> Result<[f32; COUNT], Error> {
-        let samples =
-            || texts.iter().flat_map(|text| text.samples.iter().map(|sample| (sample, text.weight)));
-        let (scale, start) = if self.from_scratch { (1.0, &[0.0; COUNT]) } else { (CORRECTION, start) };
-        // The starting score is feature `COUNT`, and the terms' features follow it.
+    fn fit_language(&self, texts: &[&Labelled], chinese: bool, model: &mut Model) -> Result<(), Error> {
+        /// The learner's features are ours, ours times the style, this starting score, and then the terms.
+        const START: usize = 2 * COUNT;
+        let scale = if self.from_scratch { 1.0 } else { CORRECTION };
         let mut terms: HashMap<(&str, usize), u32> = HashMap::default();
         let mut vectors = Vec::new();
-        for (sample, _) in samples() {
-            let mut entries: Vec<(u32, f32)> =
-                (0..).zip(sample.values.map(|value| value * scale)).filter(|entry| entry.1 != 0.0).collect();
-            if !self.from_scratch {
-                entries.push((COUNT as u32, dot(start, &sample.values)));
-                for (slot, term) in sample.terms.iter().enumerate() {
-                    let next = (COUNT + 1 + terms.len()) as u32;
-                    entries.push((*terms.entry((term, slot)).or_insert(next), TERM_VALUE));
+        for text in texts {
+            let start = blend(&self.start.weights, chinese, text.style);
+            for sample in &text.samples {
+                let values = [scale, scale * text.style]
+                    .into_iter()
+                    .flat_map(|by| sample.values.map(|value| value * by));
+                let mut entries: Vec<(u32, f32)> = (0..).zip(values).filter(|entry| entry.1 != 0.0).collect();
+                if !self.from_scratch {
+                    entries.push((START as u32, dot(&start, &sample.values)));
+                    for (slot, term) in sample.terms.iter().enumerate() {
+                        let next = (START + 1 + terms.len()) as u32;
+                        entries.push((*terms.entry((term, slot)).or_insert(next), TERM_VALUE));
+                    }
                 }
+                vectors.push((SparseVector::from(entries), sample.is_keyword, text.weight * sample.weight));
             }
-            vectors.push(SparseVector::from(entries));
         }
-        let examples: Vec<Example<'_>> = samples()
-            .zip(&vectors)
-            .map(|((sample, weight), vector)| {
-                Example::new(vector, sample.is_keyword.into()).weight(weight * sample.weight)
-            })
+        let examples: Vec<_> = vectors
+            .iter()
+            .map(|(vector, class, weight)| Example::new(vector, (*class).into()).weight(*weight))
             .collect();
-        let fitted =
-            linear::Trainer::default().loss(Loss::Logistic).cost(0.5).fit(&examples).map_err(Error::Fit)?;
+        let fitted = linear::Trainer::default()
+            .loss(Loss::Logistic)
+            .cost(0.3)
+            .tolerance(0.02)
+            .fit(&examples)
+            .map_err(Error::Fit)?;
+
         let odds = |classes: &[f32]| if let [no, yes, ..] = classes { yes - no } else { 0.0 };
         let weight = |feature: usize| fitted.weights(feature as u32).map_or(0.0, odds);
         for ((term, slot), feature) in terms {
             // Most terms were a wrong candidate once, and have next to no weight.
             let learned = weight(feature as usize) * TERM_VALUE;
             if learned.abs() > 0.02 {
-                lexicon.entry(term.to_owned()).or_default()[slot] = learned;
+                model.lexicon.entry(term.to_owned()).or_default()[slot] = learned;
             }
         }
-        let mut weights: [f32; COUNT] =
-            std::array::from_fn(|at| weight(at) * scale + weight(COUNT) * start[at]);
-        weights[0] += odds(fitted.biases());
-        Ok(weights)
+        let columns = if chinese { &mut model.weights[1..] } else { &mut model.weights[..1] };
+        for (at, value) in columns.as_flattened_mut().iter_mut().enumerate() {
+            *value = *value * weight(START) + weight(at) * scale;
+        }
+        columns[0][0] += odds(fitted.biases());
+        Ok(())
     }
 }

@@ -16,6 +16,8 @@ static VERBS: LazyLock<HashSet<&str>> =
 
 /// Stop words that also build terms, as in 非线性 and 90后.
 const AFFIXES: [&str; 12] = ["正", "非", "无", "自", "多", "内", "外", "前", "后", "地", "能", "不"];
+/// Endings of the names that news gives to people whom it does not identify.
+const ANONYMOUS: [&str; 3] = ["某", "先生", "女士"];
 /// The most tokens that hyphens, middle dots or title marks may bind into one word.
 const LONGEST_BOUND: usize = 12;
 
@@ -73,6 +75,8 @@ pub(crate) struct Words<'a> {
     pub words: Vec<Word<'a>>,
     pub units: Vec<Unit>,
     pub title_units: usize,
+    /// The folded title.
+    pub title: &'a str,
     pub chinese: bool,
 }
 
@@ -117,7 +121,7 @@ impl<'a> Words<'a> {
                 .filter(|word| word.pos == Pos::Latin)
                 .for_each(|word| word.pos = guess_english(word));
         }
-        Self { text, words, units, title_units, chinese }
+        Self { text, words, units, title_units, title: text.phrase(0..text.title_tokens().len()), chinese }
     }
 
     /// The word of the unit at `at`.
@@ -166,7 +170,8 @@ impl<'a> Word<'a> {
             term,
             pos,
             role,
-            generic: role == Role::Free && GENERIC.contains(term),
+            generic: role == Role::Free
+                && (GENERIC.contains(term) || ANONYMOUS.iter().any(|end| term.ends_with(end))),
             chars,
             idf: if role == Role::Break || pos == Pos::Numeral { 0.0 } else { rarity() },
             count: 0,

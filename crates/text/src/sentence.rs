@@ -53,7 +53,9 @@ fn first_sentence(text: &str) -> usize {
             at += 1;
             continue;
         }
-        let after = from.trim_start_matches(|c| is_stop(c) || "”’」』）)\"'".contains(c));
+        let after = from.trim_start_matches(|c| {
+            is_stop(c) || matches!(c, '”' | '’' | '」' | '』' | '）' | ')' | '"' | '\'' | ';')
+        });
         at = text.len() - after.len();
         let ends = match from.as_bytes()[0] {
             b'.' => {

@@ -104,7 +104,7 @@ impl<'a> Iterator for Tokens<'a> {
 
 /// The length of a leading `'s`.
 fn possessive(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix(['\'', '’'])?.strip_prefix(['s', 'S'])?;
+    let rest = text.strip_prefix(['\'', '’', '‘'])?.strip_prefix(['s', 'S'])?;
     (!rest.starts_with(is_letter)).then_some(text.len() - rest.len())
 }
 

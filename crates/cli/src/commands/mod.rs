@@ -2,14 +2,20 @@
 
 mod completions;
 mod dedup;
+mod keywords;
 mod topics;
+mod train;
 
 use crate::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Dedup(dedup::Args),
+    Keywords(keywords::Args),
     Topics(topics::Args),
+    /// Fit a model on your own labelled data
+    #[command(subcommand)]
+    Train(train::Command),
     Completions(completions::Args),
 }
 
@@ -17,7 +23,9 @@ impl Command {
     pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
         match self {
             Self::Dedup(args) => dedup::run(args, shell),
+            Self::Keywords(args) => keywords::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),
+            Self::Train(command) => command.run(shell),
             Self::Completions(args) => completions::run(args, shell),
         }
     }

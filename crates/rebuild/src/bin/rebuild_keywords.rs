@@ -26,9 +26,9 @@ fn main() -> Result<()> {
             texts.push(trainer.label(&text, &row.list("keywords")).weight(SET_WEIGHT / rows.len() as f32));
         }
     }
-    let mut table = String::from("feature\tenglish\tchinese\n");
-    for (name, [english, chinese]) in trainer.fit(&texts)?.weights() {
-        writeln!(table, "{name}\t{english:.3}\t{chinese:.3}")?;
+    let mut table = String::from("feature\tenglish\tchinese\tstyle\n");
+    for (name, [english, chinese, style]) in trainer.fit(&texts)?.weights() {
+        writeln!(table, "{name}\t{english:.3}\t{chinese:.3}\t{style:.3}")?;
     }
     Ok(std::fs::write(out, table)?)
 }

@@ -1,0 +1,18 @@
+//! What `train` can fit, one model to a file.
+
+mod keywords;
+
+use crate::shell::Shell;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Keywords(keywords::Args),
+}
+
+impl Command {
+    pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
+        match self {
+            Self::Keywords(args) => keywords::run(args, shell),
+        }
+    }
+}
