@@ -9,6 +9,9 @@ pub use webmine_core as core;
 #[cfg(feature = "dedup")]
 #[doc(inline)]
 pub use webmine_dedup as dedup;
+#[cfg(feature = "density")]
+#[doc(inline)]
+pub use webmine_density as density;
 #[cfg(feature = "dom")]
 #[doc(inline)]
 pub use webmine_dom as dom;

@@ -1,0 +1,160 @@
+//! What can be said of a line once every line has a first judgement: where the body seems to lie.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use webmine_learn::boost::{Table, sigmoid};
+
+use super::cues::{Cues, Leaning};
+use super::survey::{self, Survey};
+use super::{Row, Totals, scale, share, signed};
+use crate::layout::{Hints, head, mix, text_tokens};
+
+pub(super) const WIDTH: usize = survey::WIDTH + 66;
+
+/// Under these log-odds a line gets no second look, unless it is among likely lines.
+const HOPELESS: f32 = -4.0;
+
+/// The lines that get a second look.
+pub(super) fn candidates(odds: &[f32]) -> Vec<usize> {
+    let best = odds.iter().copied().fold(f32::MIN, f32::max);
+    let likely = |odds: &f32| *odds >= best.min(0.0);
+    let span = odds.iter().position(likely).unwrap_or(0).saturating_sub(1)
+        ..=odds.iter().rposition(likely).unwrap_or(0) + 1;
+    (0..odds.len())
+        .filter(|line| odds[*line] > HOPELESS || (span.contains(line) && odds[*line] > 1.5 * HOPELESS))
+        .collect()
+}
+
+/// The tokens that a line opens with, and a long line's last ones. A short line's differ from a long one's.
+pub(super) fn line_tokens(text: &str, mut emit: impl FnMut(u32, u32)) {
+    let salt = u32::from(text.len() > 90);
+    let start = head(text, if salt == 0 { 90 } else { 42 });
+    text_tokens(start, |token| emit(token, mix(token, salt)));
+    let end = text.ceil_char_boundary(text.len().saturating_sub(30)).max(start.len());
+    text_tokens(&text[end..], |token| emit(token, mix(token, 2)));
+}
+
+/// What a line's words suggest.
+#[derive(Clone, Copy, Default)]
+struct Words {
+    phrases: Hints,
+    leaning: Leaning,
+    /// 1 if a later candidate has the same text, 2 if an earlier one has.
+    repeated: u8,
+}
+
+fn read_words(survey: &Survey, candidates: &[usize], cues: &Cues) -> Vec<Words> {
+    let mut all = vec![Words::default(); survey.rows.len()];
+    let mut seen = HashMap::with_capacity_and_hasher(candidates.len(), Default::default());
+    for &line in candidates {
+        let (text, words) = (survey.layout.text_of(line), &mut all[line]);
+        line_tokens(text, |token, placed| {
+            words.phrases |= Hints::of_phrase(token);
+            words.leaning = words.leaning.and(cues.of(placed));
+        });
+        if let Some(earlier) = seen.insert(foldhash::fast::FixedState::default().hash_one(text), line) {
+            all[line].repeated = 2;
+            all[earlier].repeated = all[earlier].repeated.max(1);
+        }
+    }
+    all
+}
+
+/// Adds a row to `table` for each candidate.
+pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues: &Cues, table: &mut Table) {
+    let (lines, frames) = (&survey.layout.lines, &survey.layout.frames);
+    let mut masses = vec![0.0; lines.len()];
+    candidates.iter().for_each(|&line| masses[line] = sigmoid(odds[line]) * lines[line].len() as f32);
+    let mass = Totals::new(masses.iter().copied());
+    let mut paths = vec![(0.0, 0.0); survey.paths];
+    for (line, mass) in lines.iter().zip(&masses) {
+        let path = &mut paths[survey.settings[line.frame].path];
+        *path = (path.0 + mass, path.1 + line.len() as f32);
+    }
+    // The innermost frames that hold most, and nearly all, of what looks like body text.
+    let [core, whole] = [0.6, 0.92].map(|part| {
+        frames.iter().rfind(|frame| mass.over(&frame.lines) >= part * mass.all()).unwrap_or(&frames[0])
+    });
+    let chief = (0..paths.len()).max_by(|&a, &b| paths[a].0.total_cmp(&paths[b].0)).unwrap_or(0);
+    let is_chief = |line: &usize| survey.settings[lines[*line].frame].path == chief && odds[*line] > -1.0;
+    let first_chief = candidates.iter().copied().find(is_chief).unwrap_or(0);
+    let last_chief = candidates.iter().copied().rfind(is_chief).unwrap_or(0);
+    let chief_depth = lines.get(first_chief).map_or(0, |line| frames[line.frame].depth);
+    let sure: Vec<usize> = candidates.iter().copied().filter(|&line| odds[line] > 1.0).collect();
+    let words = read_words(survey, candidates, cues);
+    let level = |odds: f32| (odds * 4.0 + 32.0).clamp(0.0, 63.0) as u8;
+    let best = odds.iter().copied().fold(f32::MIN, f32::max);
+    // The least leaning word of a heading since the last sure paragraph, and how far back that heading is.
+    let mut heading = (15, 0);
+
+    for &index in candidates {
+        let (line, setting) = (&lines[index], &survey.settings[lines[index].frame]);
+        let near = |step: isize| odds.get(index.wrapping_add_signed(step)).map_or(0, |&odds| level(odds));
+        let others = |span: &std::ops::Range<usize>| {
+            let own = if span.contains(&index) { (masses[index], line.len() as f32) } else { (0.0, 0.0) };
+            share(mass.over(span) - own.0, survey.bytes.over(span) - own.1)
+        };
+        let mut row = Row::<WIDTH>::new();
+        row.add(survey.rows[index]);
+        row.add([-2, -1, 0, 1, 2].map(near));
+        row.add([
+            level(best),
+            level(odds[index] - best + 7.0),
+            scale(mass.all() as u32),
+            share(masses[index], mass.all()),
+        ]);
+        for holder in survey.holders(index) {
+            row.add([others(&frames[holder].lines), share(mass.over(&frames[holder].lines), mass.all())]);
+        }
+        row.add([others(&(index.saturating_sub(5)..index)), others(&(index..lines.len().min(index + 6)))]);
+        let (before, after) = (mass.before(index), mass.all() - mass.before(index + 1));
+        row.add([
+            share(before, mass.all()),
+            share(after, mass.all()),
+            scale(before as u32),
+            scale(after as u32),
+        ]);
+        let (path_mass, path_bytes) = paths[setting.path];
+        row.add([share(path_mass, path_bytes), share(path_mass, mass.all())]);
+        row.add([core, whole].map(|frame| u8::from(frame.lines.contains(&index))));
+        row.add([
+            signed(index as isize - first_chief as isize),
+            signed(index as isize - last_chief as isize),
+        ]);
+        let depth = frames[line.frame].depth as isize;
+        row.add([signed(depth - chief_depth as isize), signed(depth - core.depth as isize)]);
+        let previous = sure[..sure.partition_point(|&sure| sure < index)].last();
+        let next = sure.get(sure.partition_point(|&sure| sure <= index));
+        row.add([previous, next].map(|sure| sure.map_or(63, |sure| scale(sure.abs_diff(index) as u32))));
+
+        let own = words[index];
+        row.add(own.phrases.flags());
+        row.add(own.leaning.features());
+        let next = words.get(index + 1).copied().unwrap_or_default();
+        let previous = words.get(index.wrapping_sub(1)).copied().unwrap_or_default();
+        row.add([previous.leaning.features()[0], next.leaning.features()[0], own.repeated]);
+        row.add(
+            [
+                own.phrases.any(Hints::CLUTTER),
+                previous.phrases.any(Hints::CLUTTER),
+                next.phrases.any(Hints::CLUTTER),
+            ]
+            .map(u8::from),
+        );
+        if frames[line.frame].tag.heading_level().is_some() || (line.bold == line.len() && line.len() < 80) {
+            heading = (own.leaning.features()[0], index);
+        }
+        row.add([heading.0, scale((index - heading.1) as u32), near(heading.1 as isize - index as isize)]);
+        let text = survey.layout.text_of(index);
+        row.add(
+            [
+                text.starts_with(['(', '（', '[', '【']),
+                text.contains('©') || text.contains('@'),
+                text.contains('|'),
+            ]
+            .map(u8::from),
+        );
+        table.push(&row.finish());
+    }
+}

@@ -1,0 +1,152 @@
+//! From a page to its [`Extraction`].
+
+use std::fmt;
+use std::str::FromStr;
+
+use webmine_core::{Article, Page, Zone};
+use webmine_dom::Document;
+
+use crate::block::Composer;
+use crate::body::threshold::{Piece, pieces};
+use crate::extraction::plain_text;
+use crate::meta::{Addresses, Declared, Scene, language};
+use crate::reading::Reading;
+use crate::{Block, Error, Extraction, Model, kind};
+
+/// How body text is told from the rest. Metadata is found in the same way under both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fitted block model.
+    #[default]
+    Blocks,
+    /// Qian's published method: every text node whose density is above the model's threshold.
+    Density,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let named = |method: &Self| method.to_string().eq_ignore_ascii_case(name.trim());
+        [Self::Blocks, Self::Density]
+            .into_iter()
+            .find(named)
+            .ok_or_else(|| Error::UnknownMethod(name.to_owned()))
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Blocks => "blocks",
+            Self::Density => "density",
+        })
+    }
+}
+
+/// Finds the article on a page. It is cheap to make and to clone, and threads can share one.
+///
+/// Time and memory grow with the page's size. The only failure is a page past the parser's limits.
+#[derive(Debug, Clone, Default)]
+pub struct Extractor {
+    method: Method,
+    model: Option<Model>,
+    zone: Option<Zone>,
+}
+
+impl Extractor {
+    /// Sets the method.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Uses this model and not the built-in one.
+    #[must_use]
+    pub fn model(self, model: Model) -> Self {
+        Self { model: Some(model), ..self }
+    }
+
+    /// Sets the zone of times that state none. By default it is +08:00 on Chinese pages and UTC on others.
+    #[must_use]
+    pub fn zone(self, zone: impl Into<Option<Zone>>) -> Self {
+        Self { zone: zone.into(), ..self }
+    }
+
+    /// Decodes, parses and extracts a page.
+    ///
+    /// # Errors
+    /// If the page is past the parser's default [`Limits`](webmine_dom::Limits).
+    pub fn extract(&self, page: &Page) -> Result<Extraction, Error> {
+        let mut extraction = self.extract_document(&Document::from_page(page)?);
+        extraction.article.id.clone_from(&page.id);
+        Ok(extraction)
+    }
+
+    /// Extracts a page that is already parsed. The article's `id` is left empty.
+    pub fn extract_document(&self, document: &Document) -> Extraction {
+        let model = self.model.clone().unwrap_or_else(Model::builtin);
+        let declared = Declared::new(document);
+        let addresses = Addresses::new(document, &declared);
+        let (reading, paragraphs) = match self.method {
+            Method::Blocks => {
+                let reading = Reading::new(document, &declared, &model);
+                let paragraphs = reading.declared_body(&declared);
+                (reading, paragraphs)
+            }
+            Method::Density => {
+                let mut dense = pieces(document);
+                dense.retain(|piece| piece.density > model.threshold());
+                let reading = Reading::around(document, &declared, dense.iter().map(|piece| piece.node.id()));
+                (reading, Some(dense.into_iter().map(|Piece { text, .. }| text).collect()))
+            }
+        };
+        let layout = &reading.layout;
+        let scene =
+            Scene { document, declared: &declared, layout, headline: reading.headline, body: reading.span() };
+        let kept =
+            if paragraphs.is_some() && self.method == Method::Blocks { &[] } else { &reading.kept[..] };
+        let blocks = match paragraphs {
+            Some(paragraphs) => paragraphs.into_iter().map(|text| Block::Paragraph(text.into())).collect(),
+            None => {
+                let lines: Vec<usize> = kept.iter().map(|line| line.0).collect();
+                Composer { document, layout, addresses: &addresses }.compose(&lines, scene.images(&addresses))
+            }
+        };
+        let (text, title) = (plain_text(&blocks), &reading.title);
+
+        let language = language(if text.is_empty() { title } else { &text }, declared.language);
+        let zone =
+            self.zone.unwrap_or(if language.as_deref() == Some("zh") { Zone::CHINA } else { Zone::UTC });
+        let is_american =
+            declared.language.is_some_and(|tag| ["en-us", "en_us"].contains(&&*tag.to_ascii_lowercase()));
+        let published = scene.published(addresses.own(), zone, is_american);
+        let (kind, confidence) = kind::judge(&scene, kept, title, &text, published.is_some());
+        let source = scene.source(addresses.own().or(addresses.canonical.as_ref()), title);
+        let shared =
+            declared.image.or(declared.linked.image.as_deref()).and_then(|image| addresses.resolve(image));
+        let mut extraction = Extraction {
+            article: Article {
+                id: String::new(),
+                url: addresses.own().map(ToString::to_string),
+                title: title.clone(),
+                published: published.map(|found| found.0),
+                author: scene.author(source.as_deref()),
+                source,
+                credit: scene.credit(),
+                language,
+                text,
+            },
+            kind,
+            confidence,
+            published_from: published.map(|found| found.1),
+            canonical: addresses.canonical.as_ref().map(ToString::to_string),
+            lead_image: None,
+            next_page: scene.next_page(&addresses).filter(|_| kind.is_article()),
+            blocks,
+        };
+        extraction.lead_image = shared.or_else(|| extraction.images().next().map(|image| image.url.clone()));
+        extraction
+    }
+}

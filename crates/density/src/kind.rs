@@ -1,0 +1,152 @@
+//! Whether a page is an article at all.
+
+use serde::Serialize;
+use webmine_learn::boost::sigmoid;
+
+use crate::layout::head;
+use crate::meta::Scene;
+
+/// What sort of page it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PageKind {
+    /// A story, post or other piece of writing.
+    Article,
+    /// A front page, a section or another list of links and teasers.
+    Index,
+    /// A request to sign in, subscribe or pass a check, with little else.
+    LoginWall,
+    /// A notice that the page is missing or refused.
+    Error,
+    /// A page with too little text to be any of these.
+    Empty,
+}
+
+impl PageKind {
+    /// Whether it is [`Article`](Self::Article).
+    pub fn is_article(self) -> bool {
+        self == Self::Article
+    }
+}
+
+const ERRORS: &[&str] = &[
+    "not found",
+    "t be found",
+    "not be found",
+    "no longer available",
+    "t exist",
+    "does not exist",
+    "access denied",
+    "forbidden",
+    "server error",
+    "bad gateway",
+    "service unavailable",
+    "error 404",
+    "404 error",
+    "页面不存在",
+    "頁面不存在",
+    "网页不存在",
+    "文章不存在",
+    "内容不存在",
+    "找不到",
+    "未找到",
+    "没有找到",
+    "已被删除",
+    "已删除",
+    "已刪除",
+    "出错了",
+    "无法访问",
+    "無法顯示",
+    "页面走丢",
+    "拒绝访问",
+    "404错误",
+];
+const WALLS: &[&str] = &[
+    "sign in to",
+    "log in to",
+    "login to",
+    "please sign in",
+    "please log in",
+    "subscribe to continue",
+    "subscribe to read",
+    "subscribers only",
+    "to continue reading",
+    "just a moment",
+    "you are human",
+    "are you a robot",
+    "enable javascript",
+    "请登录",
+    "请先登录",
+    "登录后",
+    "請登入",
+    "請先登入",
+    "登入後",
+    "订阅后",
+    "付费后",
+    "安全验证",
+    "完成验证",
+];
+/// A notice is at most this many bytes long; a longer text only mentions such things.
+const NOTICE: usize = 500;
+
+/// The page's kind, and the chance that it is an article. `kept` are the body's lines and their chances.
+pub(crate) fn judge(
+    scene: &Scene,
+    kept: &[(usize, f32)],
+    title: &str,
+    text: &str,
+    is_dated: bool,
+) -> (PageKind, f32) {
+    let (layout, declared) = (scene.layout, scene.declared);
+    if text.len() < NOTICE {
+        let (title, text) = (head(title, NOTICE).to_lowercase(), text.to_lowercase());
+        let says =
+            |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase) || title.contains(phrase));
+        let is_story = is_dated && scene.headline.is_some() && text.len() > 150;
+        let is_login = ["login", "log in", "sign in", "登录", "登入"].iter().any(|word| title.contains(word));
+        if !is_story
+            && (says(ERRORS)
+                || title
+                    .split(|c: char| !c.is_alphanumeric())
+                    .next()
+                    .is_some_and(|code| matches!(code, "403" | "404" | "500" | "502" | "503")))
+        {
+            return (PageKind::Error, 0.02);
+        }
+        if (says(WALLS) && (!is_story || text.len() < 250))
+            || (declared.has_password && is_login && !is_story)
+        {
+            return (PageKind::LoginWall, 0.05);
+        }
+    }
+    let plain = |&(line, _): &(usize, f32)| layout.lines[line].plain() as f32;
+    let sure: f32 = kept.iter().map(|line| plain(line) * line.1).sum();
+    let certainty = if kept.is_empty() { 0.8 } else { sure / kept.iter().map(plain).sum::<f32>().max(1.0) };
+    let size = if kept.is_empty() { text.len() as f32 } else { sure };
+    // In an index, each paragraph is the teaser of a link just before it.
+    let is_link = |line: usize| {
+        layout.lines[line].linked > 15 && layout.lines[line].plain() * 4 < layout.lines[line].len()
+    };
+    let teased = kept.iter().filter(|(line, _)| (line.saturating_sub(2)..=*line).any(is_link));
+    let teasers = if teased.clone().count() < 3 {
+        0.0
+    } else {
+        teased.map(plain).sum::<f32>() / kept.iter().map(plain).sum::<f32>().max(1.0)
+    };
+    let evidence = [
+        (size.clamp(10.0, 3000.0) / 200.0).ln(),
+        4.0 * (certainty - 0.7),
+        -6.0 * teasers,
+        if scene.headline.is_some() { 0.6 } else { -0.4 },
+        if is_dated { 0.7 } else { -0.3 },
+        if declared.says_article { 0.7 } else { 0.0 },
+    ];
+    let confidence = if text.is_empty() { 0.0 } else { sigmoid(evidence.iter().sum()) };
+    let kind = match () {
+        () if confidence >= 0.5 => PageKind::Article,
+        () if layout.anchors.len() >= 5 => PageKind::Index,
+        () => PageKind::Empty,
+    };
+    (kind, confidence)
+}

@@ -1,0 +1,386 @@
+//! The one pass over the tree that makes a [`Layout`].
+
+use webmine_dom::{Document, Edge, Node, NodeId, Tag};
+
+use super::hints::name_tokens;
+use super::{Frame, Hints, Inline, Layout, Line};
+
+/// The attributes that layout depends on.
+#[derive(Default, Clone, Copy)]
+struct Attributes<'d> {
+    /// `class`, `id`, and `itemprop` or the like.
+    names: [&'d str; 3],
+    href: Option<&'d str>,
+    hidden: bool,
+}
+
+impl<'d> Attributes<'d> {
+    fn of(node: Node<'d>) -> Self {
+        let mut found = Self::default();
+        for (name, value) in node.attrs() {
+            match name {
+                "class" => found.names[0] = value,
+                "id" => found.names[1] = value,
+                "itemprop" | "role" | "rel" | "data-testid" | "data-component" => found.names[2] = value,
+                "href" => found.href = Some(value),
+                "hidden" => found.hidden |= value != "until-found",
+                "style" => found.hidden |= hides(value),
+                _ => {}
+            }
+        }
+        found
+    }
+}
+
+pub(crate) fn is_hidden(node: Node) -> bool {
+    Attributes::of(node).hidden
+}
+
+/// The roles that an element's tag and names suggest.
+pub(crate) fn hints_of(node: Node) -> Hints {
+    let mut hints = tag_hints(node.tag());
+    Attributes::of(node)
+        .names
+        .iter()
+        .for_each(|names| name_tokens(names, |token| hints |= Hints::of_name(token)));
+    hints
+}
+
+fn hides(style: &str) -> bool {
+    let bytes = style.as_bytes();
+    memchr::memchr_iter(b':', bytes).any(|colon| {
+        let named = |name: &[u8]| {
+            let before = bytes[..colon].trim_ascii_end();
+            let start = before.len().saturating_sub(name.len());
+            before[start..].eq_ignore_ascii_case(name) && (start == 0 || before[start - 1] != b'-')
+        };
+        let value = bytes[colon + 1..].trim_ascii_start();
+        let is = |word: &[u8]| value.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        (is(b"none") && named(b"display")) || (is(b"hidden") && named(b"visibility"))
+    })
+}
+
+/// Appends a text that neither starts nor ends with white space, with each run of it as one space.
+pub(super) fn push_words(out: &mut String, text: &str) {
+    let bytes = text.as_bytes();
+    // These pairs are in every odd space and in few other characters. The fold has no branch, so it vectorises.
+    let odd = |(&a, &b): (&u8, &u8)| {
+        (a < b' ')
+            | ((a == b' ') & (b == b' '))
+            | ((a == 0xc2) & (b == 0xa0))
+            | ((a == 0x80) & ((b == 0x80) | (b == 0x83)))
+    };
+    if !bytes.iter().zip(bytes.iter().skip(1)).fold(false, |any, pair| any | odd(pair)) {
+        return out.push_str(text);
+    }
+    for (index, word) in text.split_whitespace().enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        out.push_str(word);
+    }
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+fn tag_hints(tag: Tag) -> Hints {
+    match tag {
+        Tag::Article | Tag::Main => Hints::BODY,
+        Tag::Nav | Tag::Menu => Hints::MENU,
+        Tag::Aside => Hints::SIDE,
+        Tag::Footer => Hints::FOOTER,
+        Tag::Header => Hints::HEADER,
+        Tag::Figure | Tag::Figcaption => Hints::CAPTION,
+        Tag::Form | Tag::Dialog | Tag::Fieldset | Tag::Label | Tag::Button => Hints::CONTROL,
+        Tag::Blockquote => Hints::QUOTE,
+        Tag::Address => Hints::AUTHOR,
+        Tag::Time => Hints::DATE,
+        _ => Hints::NONE,
+    }
+}
+
+fn shows_no_text(tag: Tag) -> bool {
+    use Tag::*;
+    tag.is_opaque()
+        || matches!(tag, Head | Title | Select | Datalist | Textarea | Video | Audio | Canvas | Rt | Rp)
+}
+
+/// How text is set at some point of the walk.
+#[derive(Default, Clone, Copy)]
+struct Style {
+    linked: bool,
+    jumps: bool,
+    bold: bool,
+    quiet: bool,
+    preformatted: bool,
+}
+
+/// An element that has started and not ended.
+struct Open<'d> {
+    names: [&'d str; 3],
+    /// The style outside it.
+    outer: Style,
+    /// The length of the text when it started.
+    start: usize,
+    is_anchor: bool,
+}
+
+struct Builder<'d> {
+    layout: Layout,
+    open: Vec<Open<'d>>,
+    style: Style,
+    frame: usize,
+    /// The line being written; its span is empty until it has text.
+    line: Line,
+    space_due: bool,
+    /// Where in the source the previous line, and this one so far, end.
+    source_ends: (usize, usize),
+}
+
+impl Layout {
+    /// Lays a document out. Hidden elements are left out, but for the sorted `revealed`.
+    pub fn new(document: &Document, revealed: &[NodeId]) -> Self {
+        let root = document.root();
+        let nodes = document.node_count();
+        let mut builder = Builder {
+            layout: Layout {
+                text: String::with_capacity(document.source().len() / 6),
+                lines: Vec::with_capacity(nodes / 5),
+                frames: Vec::with_capacity(nodes / 4),
+                tokens: Vec::with_capacity(nodes / 2),
+                ..Layout::default()
+            },
+            open: Vec::with_capacity(32),
+            style: Style::default(),
+            frame: 0,
+            line: blank_line(root.id(), 0),
+            space_due: false,
+            source_ends: (0, 0),
+        };
+        builder.open_frame(root);
+        let mut walk = root.walk();
+        while let Some(edge) = walk.next() {
+            match edge {
+                Edge::Open(node) if node.is_element() => {
+                    if !builder.open(node, revealed) {
+                        walk.skip_children();
+                        walk.next();
+                    }
+                }
+                Edge::Open(node) => node.as_text().into_iter().for_each(|text| builder.text(node, text)),
+                Edge::Close(node) => builder.close(node),
+            }
+        }
+        builder.end_line();
+        builder.layout.frames[0].lines.end = builder.layout.lines.len();
+        builder.layout
+    }
+}
+
+fn blank_line(node: NodeId, at: usize) -> Line {
+    Line {
+        span: at..at,
+        node,
+        frame: 0,
+        linked: 0,
+        links: 0,
+        bold: 0,
+        quiet: 0,
+        source: 0,
+        elements: 0,
+        images: 0,
+        after_break: false,
+        jumps: false,
+        hints: Hints::NONE,
+    }
+}
+
+impl<'d> Builder<'d> {
+    /// Returns whether to go into the element.
+    fn open(&mut self, node: Node<'d>, revealed: &[NodeId]) -> bool {
+        let tag = node.tag();
+        self.line.elements += 1;
+        match tag {
+            Tag::Br if self.style.preformatted => self.text(node, "\n"),
+            Tag::Br | Tag::Hr => {
+                self.end_line();
+                self.line.after_break = tag == Tag::Br;
+            }
+            Tag::Img => {
+                self.line.images += 1;
+                self.layout.images.push(node.id());
+            }
+            _ if tag.is_block() && node.first_child().is_none() => self.end_line(),
+            _ => {}
+        }
+        if node.first_child().is_none()
+            || shows_no_text(tag)
+            || (tag == Tag::Other && node.name().starts_with("annotation"))
+        {
+            return false;
+        }
+        let attributes = Attributes::of(node);
+        // A hidden <body> is always revealed by a script.
+        if attributes.hidden
+            && !matches!(tag, Tag::Html | Tag::Body)
+            && revealed.binary_search(&node.id()).is_err()
+        {
+            self.layout.hidden.extend(tag.is_block().then(|| node.id()));
+            return false;
+        }
+        if tag.is_block() {
+            if !self.style.preformatted {
+                self.end_line();
+                self.open_frame(node);
+            } else if !self.layout.text.ends_with('\n') {
+                self.text(node, "\n");
+            }
+        }
+        let href = attributes.href.filter(|_| tag == Tag::A);
+        let (outer, start) = (self.style, self.layout.text.len());
+        self.open.push(Open { names: attributes.names, outer, start, is_anchor: href.is_some() });
+        match tag {
+            Tag::A | Tag::Button if href.is_some() || tag == Tag::Button => {
+                self.style.linked = true;
+                self.style.jumps = href.is_some_and(|href| href.len() > 1 && href.starts_with('#'));
+            }
+            Tag::B | Tag::Strong => self.style.bold = true,
+            Tag::I | Tag::Em | Tag::Small | Tag::Cite => self.style.quiet = true,
+            Tag::Pre | Tag::Listing | Tag::Xmp => self.style.preformatted = true,
+            _ => {}
+        }
+        true
+    }
+
+    fn open_frame(&mut self, node: Node) {
+        let (frames, lines) = (&mut self.layout.frames, self.layout.lines.len());
+        let (parent, tag) = (std::mem::replace(&mut self.frame, frames.len()), node.tag());
+        let depth = frames.get(parent).map_or(0, |parent| parent.depth + 1);
+        frames.push(Frame {
+            node: node.id(),
+            tag,
+            parent,
+            depth,
+            lines: lines..lines,
+            hints: tag_hints(tag),
+            tokens: 0..0,
+        });
+    }
+
+    fn close(&mut self, node: Node) {
+        let Some(open) = self.open.pop() else { return };
+        self.style = open.outer;
+        let span = open.start..self.layout.text.len();
+        if node.tag().is_block() && !self.style.preformatted {
+            self.close_frame(&open);
+        } else if !span.is_empty() && !self.style.preformatted {
+            let mut hints = tag_hints(node.tag());
+            // The names of links and of what is in them are many, and say little.
+            let names = if open.is_anchor { &open.names[2..] } else { &open.names[..] };
+            for names in names.iter().filter(|names| !names.is_empty() && !self.style.linked) {
+                name_tokens(names, |token| hints |= Hints::of_name(token));
+            }
+            let inline = Inline { node: node.id(), span, hints };
+            if inline.span.len() * 2 >= self.line.span.len() && !self.line.span.is_empty() {
+                self.line.hints |= hints;
+            }
+            if hints.any(Hints::AUTHOR | Hints::DATE) {
+                self.layout.marks.push(inline.clone());
+            }
+            if open.is_anchor {
+                self.line.links += u32::from(!self.line.span.is_empty());
+                self.layout.anchors.push(inline);
+            }
+        }
+    }
+
+    fn close_frame(&mut self, open: &Open) {
+        self.end_line();
+        let Layout { frames, lines, tokens, .. } = &mut self.layout;
+        let frame = &mut frames[self.frame];
+        self.frame = frame.parent;
+        frame.lines.end = lines.len();
+        if frame.lines.is_empty() {
+            frames.pop();
+        } else if !matches!(frame.tag, Tag::Html | Tag::Body) {
+            let start = tokens.len();
+            for names in open.names.iter().filter(|names| !names.is_empty()) {
+                name_tokens(names, |token| {
+                    frame.hints |= Hints::of_name(token);
+                    tokens.push(token);
+                });
+            }
+            frame.tokens = start..tokens.len();
+        }
+    }
+
+    fn text(&mut self, node: Node, text: &str) {
+        let (out, line) = (&mut self.layout.text, &mut self.line);
+        let words = match (self.style.preformatted, line.span.is_empty()) {
+            (true, true) => text.trim_start_matches(['\n', '\r']),
+            (true, false) => text,
+            _ => text.trim_ascii().trim_matches(is_blank),
+        };
+        if words.is_empty() {
+            self.space_due |= !text.is_empty();
+            return;
+        }
+        let before = out.len();
+        if line.span.is_empty() {
+            (line.node, line.frame) = (node.id(), self.frame);
+        } else if self.space_due || words.as_ptr() != text.as_ptr() {
+            out.push(' ');
+        }
+        if self.style.preformatted {
+            out.push_str(words);
+        } else {
+            push_words(out, words);
+        }
+        self.space_due = words.as_bytes().as_ptr_range().end != text.as_bytes().as_ptr_range().end;
+        let added = (out.len() - before) as u32;
+        line.span.end = out.len();
+        line.linked += added * u32::from(self.style.linked);
+        line.bold += added * u32::from(self.style.bold);
+        line.quiet += added * u32::from(self.style.quiet);
+        line.jumps |= self.style.jumps;
+        self.source_ends.1 = node.span().end;
+    }
+
+    fn end_line(&mut self) {
+        self.line.after_break &= !self.line.span.is_empty();
+        self.space_due = false;
+        if self.line.span.is_empty() {
+            return;
+        }
+        let text = &mut self.layout.text;
+        text.truncate(self.line.span.start + text[self.line.span.start..].trim_end().len());
+        self.line.span.end = text.len();
+        if !self.line.span.is_empty() {
+            text.push('\n');
+            self.line.source = self.source_ends.1.saturating_sub(self.source_ends.0) as u32;
+            self.source_ends.0 = self.source_ends.1;
+            let next = blank_line(self.line.node, text.len());
+            self.layout.lines.push(std::mem::replace(&mut self.line, next));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_what_a_browser_shows() {
+        for (html, want) in [
+            ("<p> a <b>b</b>c\n d&nbsp; e<br>\u{3000}f</p>g<div></div>h", &["a bc d e", "f", "g", "h"][..]),
+            ("a<i style='color:red;DISPLAY : none'>b</i><p hidden>c</p><script>d</script>e", &["ae"]),
+            ("<p style='backface-visibility:hidden'>a<ruby>b<rt>c</rt></ruby>", &["ab"]),
+            ("<pre>\n  a<br><b>b</b>\n<div>c</div>\n</pre>", &["  a\nb\nc"]),
+        ] {
+            let layout = Layout::new(&Document::parse(html).unwrap(), &[]);
+            assert_eq!((0..layout.lines.len()).map(|line| layout.text_of(line)).collect::<Vec<_>>(), want);
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! The publication time: every statement of one is weighed, and statements of one day support each other.
+
+use memchr::memmem;
+use serde::Serialize;
+use webmine_core::time::{Date, Mention};
+use webmine_core::{Time, Url, Zone};
+
+use super::Scene;
+use super::declared::Claim;
+use crate::layout::{Hints, head};
+
+/// Where the publication time was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DateSource {
+    /// schema.org's `datePublished`.
+    JsonLd,
+    /// A `<meta>` element.
+    Meta,
+    /// An attribute, such as `<time datetime>`.
+    Attribute,
+    /// The page's visible text.
+    Text,
+    /// The page's address.
+    Url,
+    /// Data in a script.
+    Script,
+    /// The page states only when it was last changed.
+    Modified,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Statement {
+    time: Time,
+    source: DateSource,
+    weight: f32,
+}
+
+/// With a statement of this weight in hand, the far parts of the page are not searched.
+const CONVINCING: f32 = 5.0;
+
+const UPDATED: &[&str] = &[
+    "updat",
+    "modifi",
+    "edited",
+    "review",
+    "revis",
+    "aktualis",
+    "actualiz",
+    "mis à jour",
+    "更新",
+    "修改",
+    "修訂",
+    "编辑于",
+];
+const PUBLISHED: &[&str] =
+    &["publi", "posted", "veröffentlicht", "发布", "發布", "發佈", "发表", "發表", "时间", "時間", "日期"];
+const DECOYS: &[&str] =
+    &["today", "今天", "今日", "注册", "註冊", "截止", "截至", "joined", "deadline", "expire"];
+
+impl Scene<'_> {
+    pub fn published(&self, url: Option<&Url>, zone: Zone, month_first: bool) -> Option<(Time, DateSource)> {
+        let mut search = Search { scene: self, zone, month_first, found: Vec::new() };
+        search.declared();
+        search.found.extend(url.and_then(|url| in_address(url.path())).map(|date| Statement {
+            time: Time::on(date, zone),
+            source: DateSource::Url,
+            weight: 4.0,
+        }));
+        for (rank, line) in self.byline_lines().enumerate() {
+            let is_closing = line + 2 >= self.body.end && line > self.body.start + 1;
+            search.line(
+                line,
+                if is_closing {
+                    4.5
+                } else if line < self.top() {
+                    6.5
+                } else {
+                    8.0 - 0.1 * rank as f32
+                },
+            );
+        }
+        if !search.is_convinced() {
+            search.scripts();
+        }
+        if !search.is_convinced() {
+            let (top, lines) = (self.top(), self.layout.lines.len());
+            for line in
+                (top.saturating_sub(30)..self.body.end + 30).take_while(|&line| line < lines).take(2000)
+            {
+                search.line(line, 3.5 - 0.3 * (1.0 + line.abs_diff(top) as f32).ln());
+            }
+        }
+        search.best().map(|best| (best.time, best.source))
+    }
+}
+
+struct Search<'a> {
+    scene: &'a Scene<'a>,
+    zone: Zone,
+    /// How to read 01/02/2024 where nothing else on the page settles it.
+    month_first: bool,
+    found: Vec<Statement>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, time: Time, source: DateSource, weight: f32) {
+        if weight > 0.0 && (1971..2100).contains(&time.date().year()) {
+            self.found.push(Statement { time, source, weight });
+        }
+    }
+
+    fn is_convinced(&self) -> bool {
+        self.found.iter().any(|statement| statement.weight >= CONVINCING)
+    }
+
+    fn field(&mut self, text: &str, source: DateSource, weight: f32) {
+        // A short number here is an id, not a spreadsheet's day.
+        if let Some(time) = Time::parse(text, self.zone)
+            .ok()
+            .filter(|_| text.len() > 5)
+            .or_else(|| Time::find(text, self.zone))
+        {
+            self.add(time, source, weight);
+        }
+    }
+
+    fn declared(&mut self) {
+        let declared = self.scene.declared;
+        if let Some(text) = &declared.linked.published {
+            self.field(text, DateSource::JsonLd, if declared.linked.is_article { 10.0 } else { 8.5 });
+        }
+        if let Some(text) = &declared.linked.modified {
+            self.field(text, DateSource::Modified, 1.0);
+        }
+        // Later statements of one kind belong to teasers and comments more often than the first does.
+        for (claim, source, weight) in [
+            (Claim::Published, DateSource::Meta, 9.5),
+            (Claim::Unspecified, DateSource::Meta, 5.5),
+            (Claim::Modified, DateSource::Modified, 1.0),
+        ] {
+            for (rank, (_, text)) in declared.times.iter().filter(|time| time.0 == claim).take(3).enumerate()
+            {
+                self.field(text, source, weight - rank as f32);
+            }
+        }
+    }
+
+    /// The dates in a line's attributes and text, which count for `weight` if nothing speaks for or against them.
+    fn line(&mut self, index: usize, weight: f32) {
+        let Scene { layout, document, .. } = *self.scene;
+        let (line, text) = (&layout.lines[index], layout.text_of(index));
+        let marks = &layout.marks[layout.marks.partition_point(|mark| mark.span.end <= line.span.start)..];
+        let marks = &marks[..marks.iter().take(16).take_while(|mark| mark.span.end <= line.span.end).count()];
+        let start = head(text, 240);
+        if marks.is_empty() && start.bytes().filter(u8::is_ascii_digit).count() < 4 && !start.contains('〇')
+        {
+            return;
+        }
+        let hints = layout.hints_within(index, 2);
+        let weight = weight
+            - if self.scene.is_elsewhere(index) { 4.0 } else { 0.0 }
+            - if hints.any(Hints::CAPTION) { 3.0 } else { 0.0 };
+        let labelled = |before: &str, hints: Hints| {
+            let before = before[before.floor_char_boundary(before.len().saturating_sub(26))..].to_lowercase();
+            let last = |words: &[&str]| words.iter().filter_map(|word| before.rfind(word)).max();
+            match (last(UPDATED), last(PUBLISHED)) {
+                _ if last(DECOYS).is_some() => (DateSource::Text, -10.0),
+                (Some(updated), published) if published.is_none_or(|published| published < updated + 10) => {
+                    (DateSource::Modified, -4.0)
+                }
+                (_, Some(_)) => (DateSource::Text, 1.5),
+                _ if hints.any(Hints::MODIFIED) => (DateSource::Modified, -3.0),
+                _ => (DateSource::Text, if hints.any(Hints::DATE) { 0.5 } else { 0.0 }),
+            }
+        };
+        let label_line = index
+            .checked_sub(1)
+            .map(|previous| layout.text_of(previous))
+            .filter(|previous| previous.len() < 20)
+            .unwrap_or_default();
+        let before = |at: usize| if at == 0 { label_line } else { &text[..at] };
+        for mark in marks {
+            let node = document.node(mark.node);
+            if let Some(value) = ["datetime", "content", "title"].iter().find_map(|name| node.attr(name)) {
+                let (source, change) =
+                    labelled(before(mark.span.start.saturating_sub(line.span.start)), mark.hints);
+                let source = if source == DateSource::Text { DateSource::Attribute } else { source };
+                self.field(value, source, weight + change + 0.1);
+            }
+        }
+        for (rank, mention) in Time::mentions(start, self.zone).take(3).enumerate() {
+            let (source, change) = labelled(before(mention.span.start), hints);
+            // A date in a sentence or in a link to another story is seldom the article's own.
+            let in_sentence = text.len() > 160
+                || text.ends_with(['。', '！', '”'])
+                || text[mention.span.end..].starts_with('，');
+            let wordy = if mention.time.is_bare_date() && in_sentence { 5.5 } else { 0.0 };
+            let teaser = if line.linked > 45 && line.linked * 2 > line.len() { 2.5 } else { 0.0 };
+            let clock = if mention.time.is_bare_date() { 0.0 } else { 0.5 };
+            self.add(
+                self.reading(&mention),
+                source,
+                weight + change + clock - wordy - teaser - 0.5 * rank as f32,
+            );
+        }
+    }
+
+    fn reading(&self, mention: &Mention) -> Time {
+        let stated = |time: Time| self.found.iter().any(|statement| statement.time.date() == time.date());
+        mention
+            .month_first
+            .filter(|&other| stated(other) || (self.month_first && !stated(mention.time)))
+            .unwrap_or(mention.time)
+    }
+
+    /// Looks for `publishTime: "…"` and the like, on pages that a script fills in.
+    fn scripts(&mut self) {
+        let finder = memmem::Finder::new("ub");
+        let keys = ["ublish", "ubtime", "ubTime", "ubdate", "ubDate", "ub_time", "ub_date"];
+        for script in &self.scene.declared.scripts {
+            for rest in finder
+                .find_iter(script.as_bytes())
+                .map(|at| &script[at..])
+                .filter(|rest| keys.iter().any(|key| rest.starts_with(key)))
+            {
+                let value = head(rest, 70).trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+                let value = value
+                    .trim_start_matches(['"', '\'', ':', '=', ' ', '\\'])
+                    .split(['"', '\'', ',', ';', '}', '\\'])
+                    .next();
+                let count = self.found.len();
+                self.field(value.unwrap_or_default(), DateSource::Script, 4.8);
+                if self.found.len() > count {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// The fullest statement of the day with the most support.
+    fn best(&self) -> Option<Statement> {
+        let on_day = |day: Date| self.found.iter().filter(move |other| other.time.date() == day);
+        let support = |statement: &&Statement| {
+            let others = on_day(statement.time.date())
+                .filter(|other| other.source != statement.source && other.source != DateSource::Modified);
+            statement.weight + 0.3 * others.map(|other| other.weight).fold(0.0, f32::max)
+        };
+        let chosen = self.found.iter().rev().max_by(|a, b| support(a).total_cmp(&support(b)))?;
+        let fullness = |statement: &&Statement| {
+            let is_own = statement.source != DateSource::Modified || chosen.source == DateSource::Modified;
+            // Chinese sites often stamp Beijing time as UTC; the visible clock is then the one to trust.
+            let mislabelled = self.zone == Zone::CHINA
+                && on_day(chosen.time.date()).any(|other| {
+                    other.source == DateSource::Text
+                        && statement.time.offset().is_zero()
+                        && other.time.local().map(|at| (at.hour(), at.minute()))
+                            == statement.time.local().map(|at| (at.hour(), at.minute()))
+                });
+            (
+                is_own,
+                !statement.time.is_bare_date() && statement.weight > 3.0,
+                !mislabelled,
+                (statement.weight * 10.0) as i32,
+            )
+        };
+        on_day(chosen.time.date()).rev().max_by_key(fullness).copied()
+    }
+}
+
+/// The day in `/2025/03/07/`, `/2025-03/07/`, `/2025/0307/` or `/t20250307_1.html`.
+fn in_address(path: &str) -> Option<Date> {
+    let numbers: Vec<&str> =
+        head(path, 400).split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect();
+    let day = |digits: &str| {
+        Time::parse(digits, Zone::UTC).ok().map(Time::date).filter(|date| (1995..2100).contains(&date.year()))
+    };
+    (0..numbers.len()).find_map(|at| match numbers[at..] {
+        [whole, ..] if whole.len() == 8 => day(whole),
+        [first, second, ..] if matches!((first.len(), second.len()), (4, 4) | (6, 2)) => {
+            day(&format!("{first}{second}"))
+        }
+        [year, month, date, ..] if year.len() == 4 => day(&format!("{year}-{month}-{date}")),
+        _ => None,
+    })
+}

@@ -1,0 +1,126 @@
+//! What a page says of itself in `<meta>`, `<link>` and JSON-LD.
+
+use webmine_dom::{Document, Node, Tag};
+
+use super::json_ld::Linked;
+use crate::layout::tidy;
+
+/// What a declared time claims to be, the weakest claim first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Claim {
+    Modified,
+    Unspecified,
+    Published,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Declared<'d> {
+    pub linked: Linked,
+    /// The text of `<title>`.
+    pub title: String,
+    /// The title for sharing, which often lacks the site's name.
+    pub share_title: Option<&'d str>,
+    pub site_name: Option<&'d str>,
+    pub author: Option<&'d str>,
+    pub credit: Option<&'d str>,
+    pub language: Option<&'d str>,
+    pub canonical: Option<&'d str>,
+    pub share_url: Option<&'d str>,
+    pub image: Option<&'d str>,
+    pub next: Option<&'d str>,
+    pub says_article: bool,
+    pub has_password: bool,
+    pub(super) times: Vec<(Claim, &'d str)>,
+    pub(super) scripts: Vec<&'d str>,
+}
+
+impl<'d> Declared<'d> {
+    pub fn new(document: &'d Document) -> Self {
+        let mut found = Self::default();
+        for node in document.nodes() {
+            match node.tag() {
+                Tag::Meta => found.read_meta(node),
+                Tag::Link => match node.attr("rel") {
+                    Some(rel) if rel.eq_ignore_ascii_case("canonical") => {
+                        keep(&mut found.canonical, node.attr("href"))
+                    }
+                    Some(rel) if rel.eq_ignore_ascii_case("next") => keep(&mut found.next, node.attr("href")),
+                    _ => {}
+                },
+                Tag::Script if node.attr("type").is_some_and(|kind| kind.ends_with("ld+json")) => {
+                    found.linked.read(node.raw_text())
+                }
+                Tag::Script => found.scripts.push(node.raw_text()),
+                Tag::Title if found.title.is_empty() => found.title = tidy(node.raw_text()),
+                Tag::Html => keep(&mut found.language, node.attr("lang").or(node.attr("xml:lang"))),
+                Tag::Input => {
+                    found.has_password |=
+                        node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("password"))
+                }
+                _ => {}
+            }
+        }
+        found.says_article |= found.linked.is_article;
+        found
+    }
+
+    fn read_meta(&mut self, node: Node<'d>) {
+        let (mut name, mut content) = ("", None);
+        for (attribute, value) in node.attrs() {
+            match attribute {
+                "content" => content = Some(value.trim()),
+                "property" => name = value,
+                "name" | "itemprop" | "http-equiv" if name.is_empty() => name = value,
+                _ => {}
+            }
+        }
+        let mut buffer = [0; 40];
+        let letters = name.bytes().filter(u8::is_ascii_alphabetic);
+        let length =
+            buffer.iter_mut().zip(letters).map(|(slot, letter)| *slot = letter.to_ascii_lowercase()).count();
+        let name = str::from_utf8(&buffer[..length]).unwrap_or_default();
+        match name {
+            "ogtitle" | "articletitle" => {
+                self.share_title = content.filter(|title| !title.is_empty()).or(self.share_title)
+            }
+            "twittertitle" | "dctitle" | "citationtitle" | "headline" => keep(&mut self.share_title, content),
+            "ogsitename" | "sitename" | "dcpublisher" => keep(&mut self.site_name, content),
+            "author" | "articleauthor" | "ogarticleauthor" | "dccreator" | "citationauthor"
+            | "parselyauthor" | "byl" => {
+                keep(&mut self.author, content.filter(|author| !author.contains("://")));
+            }
+            "source" | "contentsource" | "mediaid" => {
+                keep(&mut self.credit, content.filter(|credit| !credit.is_ascii()))
+            }
+            "contentlanguage" | "oglocale" => keep(&mut self.language, content),
+            "ogurl" => keep(&mut self.share_url, content),
+            "ogimage" | "twitterimage" | "twitterimagesrc" => keep(&mut self.image, content),
+            "ogtype" => self.says_article |= matches!(content, Some("article" | "news")),
+            _ => {
+                let dated = content.filter(|content| {
+                    content.len() < 64 && content.bytes().filter(u8::is_ascii_digit).count() >= 5
+                });
+                self.times.extend(dated.and_then(|content| Some((claim(name)?, content))));
+            }
+        }
+    }
+}
+
+/// Keeps the first value that is not empty.
+fn keep<'d>(field: &mut Option<&'d str>, value: Option<&'d str>) {
+    *field = field.or(value.map(str::trim).filter(|value| !value.is_empty()));
+}
+
+/// What the letters of a `<meta>` name say about the time in it.
+fn claim(name: &str) -> Option<Claim> {
+    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    if has(&["expir", "current", "video", "upload", "start"]) || name.ends_with("id") {
+        None
+    } else if has(&["modif", "update", "revis"]) {
+        Some(Claim::Modified)
+    } else if has(&["publish", "pubdate", "pubtime", "publication", "issued", "release"]) {
+        Some(Claim::Published)
+    } else {
+        has(&["date", "time", "create"]).then_some(Claim::Unspecified)
+    }
+}

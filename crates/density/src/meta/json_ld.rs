@@ -1,0 +1,155 @@
+//! schema.org's facts about an article, read without building the whole of a large script.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use webmine_dom::unescape;
+
+use crate::layout::tidy;
+
+/// How deep `@graph` and `mainEntity` are followed.
+const MAX_DEPTH: usize = 4;
+
+/// An object's members, their values unparsed.
+struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Members;
+        impl<'de> Visitor<'de> for Members {
+            type Value = Object<'de>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<'de>, A::Error> {
+                let mut members = Vec::with_capacity(16);
+                while let Some(member) = map.next_entry()? {
+                    members.push(member);
+                }
+                Ok(Object(members))
+            }
+        }
+        deserializer.deserialize_map(Members)
+    }
+}
+
+impl<'a> Object<'a> {
+    fn get(&self, key: &str) -> Option<&'a str> {
+        self.0.iter().find(|(name, _)| name.0 == key).map(|(_, value)| value.get())
+    }
+
+    /// The strings under `key`, where an object stands for its own `inner` member.
+    fn strings(&self, key: &str, inner: &str) -> impl Iterator<Item = String> {
+        let string = move |json: &str| {
+            let json = if json.starts_with('{') { first::<Object>(json)?.get(inner)? } else { json };
+            Some(tidy(&unescape(&first::<Key>(json)?.0))).filter(|text| !text.is_empty())
+        };
+        self.get(key).into_iter().flat_map(items).filter_map(string)
+    }
+}
+
+/// The value that a text starts with; scripts often have a semicolon or a comment after it.
+fn first<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
+    T::deserialize(&mut serde_json::Deserializer::from_str(json)).ok()
+}
+
+/// An array's items, or the one value.
+fn items(json: &str) -> Vec<&str> {
+    if json.starts_with('[') {
+        first::<Vec<&RawValue>>(json).unwrap_or_default().into_iter().map(RawValue::get).collect()
+    } else {
+        vec![json]
+    }
+}
+
+/// What a page's JSON-LD says.
+#[derive(Debug, Default)]
+pub(crate) struct Linked {
+    /// Whether it describes an article, whose facts then outrank those of the page or a video.
+    pub is_article: bool,
+    pub headline: Option<String>,
+    pub published: Option<String>,
+    pub modified: Option<String>,
+    pub authors: Vec<String>,
+    pub publisher: Option<String>,
+    pub image: Option<String>,
+    /// `articleBody`, still as JSON: it is seldom needed.
+    body: Option<String>,
+}
+
+impl Linked {
+    pub fn read(&mut self, script: &str) {
+        let Some(start) = script.find(['{', '[']).filter(|_| !self.is_article) else { return };
+        let script = &script[start..];
+        let script =
+            script.strip_prefix("[CDATA[").map_or(script, |rest| &rest[rest.find(['{', '[']).unwrap_or(0)..]);
+        if !script.contains("\"date") && !script.contains("\"headline") && !script.contains("\"articleBody") {
+            return;
+        }
+        // Templates paste line breaks into strings, which JSON forbids.
+        if !self.visit(script, 0) {
+            self.visit(&script.replace(|c: char| c < ' ', " "), 0);
+        }
+    }
+
+    /// Returns whether there was an object.
+    fn visit(&mut self, json: &str, depth: usize) -> bool {
+        let mut any = false;
+        for object in items(json).into_iter().filter_map(first::<Object>) {
+            any = true;
+            self.take(&object);
+            for inner in ["@graph", "mainEntity"]
+                .into_iter()
+                .filter_map(|key| object.get(key))
+                .filter(|_| depth < MAX_DEPTH)
+            {
+                self.visit(inner, depth + 1);
+            }
+        }
+        any
+    }
+
+    fn take(&mut self, object: &Object) {
+        let kind = object.get("@type").unwrap_or_default();
+        let is_article = ["Article", "Posting", "Report"].iter().any(|name| kind.contains(name));
+        let is_other =
+            ["Video", "Image", "Comment", "Organization", "WebSite"].iter().any(|name| kind.contains(name));
+        if self.is_article || (is_other && !is_article) {
+            return;
+        }
+        let update = |field: &mut Option<String>, key, inner| {
+            if is_article || field.is_none() {
+                *field = object.strings(key, inner).next().or(field.take());
+            }
+        };
+        update(&mut self.headline, "headline", "@value");
+        update(&mut self.published, "dateCreated", "@value");
+        update(&mut self.published, "datePublished", "@value");
+        update(&mut self.published, "pubDate", "@value");
+        update(&mut self.modified, "dateModified", "@value");
+        update(&mut self.publisher, "publisher", "name");
+        update(&mut self.image, "image", "url");
+        if is_article || self.authors.is_empty() {
+            self.authors = object.strings("author", "name").take(20).collect();
+        }
+        self.body = object.get("articleBody").map(str::to_owned).or(self.body.take());
+        self.is_article = is_article;
+    }
+
+    /// The most that the body can hold, in bytes.
+    pub fn body_size(&self) -> usize {
+        self.body.as_ref().map_or(0, String::len)
+    }
+
+    /// The body, which may be plain text or markup.
+    pub fn body(&self) -> Option<String> {
+        first(self.body.as_ref()?)
+    }
+}
