@@ -3,6 +3,9 @@
 #[cfg(feature = "classify")]
 #[doc(inline)]
 pub use webmine_classify as classify;
+#[cfg(feature = "cluster")]
+#[doc(inline)]
+pub use webmine_cluster as cluster;
 #[cfg(feature = "core")]
 #[doc(inline)]
 pub use webmine_core as core;

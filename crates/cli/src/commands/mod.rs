@@ -1,8 +1,10 @@
 //! The commands, one to a file.
 
+mod cluster;
 mod completions;
 mod dedup;
 mod keywords;
+mod scrape;
 mod topics;
 mod train;
 
@@ -13,6 +15,8 @@ pub enum Command {
     Dedup(dedup::Args),
     Keywords(keywords::Args),
     Topics(topics::Args),
+    Cluster(cluster::Args),
+    Scrape(scrape::Args),
     /// Fit a model on your own labelled data
     #[command(subcommand)]
     Train(train::Command),
@@ -25,6 +29,8 @@ impl Command {
             Self::Dedup(args) => dedup::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),
+            Self::Cluster(args) => cluster::run(args, shell),
+            Self::Scrape(args) => scrape::run(args, shell),
             Self::Train(command) => command.run(shell),
             Self::Completions(args) => completions::run(args, shell),
         }

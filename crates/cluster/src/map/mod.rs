@@ -1,0 +1,144 @@
+//! The site map: a site's classes, described and stored.
+
+mod html;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use webmine_core::Url;
+use webmine_learn::file::Format;
+
+use crate::clusterer::{Clustering, Matcher};
+use crate::colour::{Colours, Histogram, Swatch};
+use crate::mark::spread;
+use crate::{Error, Profile, Survey, address};
+
+const FORMAT: Format = Format::new("site map", 1);
+
+const SAMPLES: usize = 8;
+
+/// The palette is taken from this many of the samples.
+const PALETTE_PAGES: usize = 3;
+
+/// A site's kinds of page. It assigns new pages to them, and can be saved and drawn.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SiteMap {
+    classes: Vec<Class>,
+    matcher: Matcher,
+}
+
+/// One kind of page.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Class {
+    /// How many of the surveyed pages are of this kind.
+    pub size: usize,
+    /// Up to eight of them.
+    pub samples: Vec<Sample>,
+    /// The most usual form of their URLs: `{n}` is a number and `*` anything.
+    pub url_pattern: String,
+    /// The main colours of the samples' pictures and style sheets, largest share first.
+    pub palette: Vec<Swatch>,
+    /// For each class that this one links to, how many of this one's pages do.
+    pub links: BTreeMap<usize, usize>,
+}
+
+/// A page that stands for its class.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sample {
+    /// Its id.
+    pub id: String,
+    /// Its address.
+    pub url: Url,
+    /// The start of its title.
+    pub title: String,
+}
+
+impl SiteMap {
+    /// Describes the classes. The palettes read the pictures and style sheets of three pages a class.
+    pub fn new(clustering: &Clustering, colours: &mut Colours) -> Self {
+        let survey = clustering.survey;
+        let reached: Vec<_> = (survey.collections.iter())
+            .map(|collection| {
+                let pages = collection.links.iter().filter_map(|link| survey.find(link.target));
+                distinct(pages.map(|page| clustering.labels()[page]))
+            })
+            .collect();
+        let describe = |pages: &Vec<usize>| {
+            let mut links = BTreeMap::new();
+            for &page in pages {
+                let collections = survey.pages[page].collections.iter();
+                for class in distinct(collections.flat_map(|&number| &reached[number as usize]).copied()) {
+                    *links.entry(class).or_default() += 1;
+                }
+            }
+            let entries = |limit| spread(pages, limit).map(|page| &survey.pages[page]);
+            Class {
+                size: pages.len(),
+                samples: entries(SAMPLES)
+                    .map(|page| Sample {
+                        id: page.id.clone(),
+                        url: page.url.clone(),
+                        title: page.title.clone(),
+                    })
+                    .collect(),
+                url_pattern: address::pattern(entries(200).map(|page| &page.url)),
+                palette: palette(survey, pages, colours),
+                links,
+            }
+        };
+        Self {
+            classes: clustering.classes().iter().map(describe).collect(),
+            matcher: clustering.matcher.clone(),
+        }
+    }
+
+    /// The classes, largest first. A class's number is its place here.
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    /// The class of a page, or none if it fits none. `colours` is asked only where colour tells classes apart.
+    pub fn assign(&self, page: &Profile, colours: &mut Colours) -> Option<usize> {
+        self.matcher.assign(page, colours)
+    }
+
+    /// The map as one HTML page that loads nothing.
+    pub fn to_html(&self) -> String {
+        html::Drawing::new(&self.classes).to_string()
+    }
+
+    /// Writes the map to a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, self)?)
+    }
+
+    /// Reads a map that [`save`](Self::save) wrote.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(FORMAT.load(path)?)
+    }
+}
+
+fn distinct(classes: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut classes: Vec<_> = classes.collect();
+    classes.sort_unstable();
+    classes.dedup();
+    classes
+}
+
+/// Pictures and styles count for half each.
+fn palette(survey: &Survey, pages: &[usize], colours: &mut Colours) -> Vec<Swatch> {
+    let mut sum = Histogram::default();
+    for page in spread(pages, PALETTE_PAGES) {
+        let mut styles = Histogram::default();
+        for sheet in survey.resources(page).filter(|resource| !resource.is_picture()) {
+            let histogram = colours.of(sheet);
+            styles.add(histogram, histogram.mass());
+        }
+        sum.add(&styles, 1.0);
+        sum.add(&colours.of_pictures(survey.resources(page)), 1.0);
+    }
+    sum.palette()
+}

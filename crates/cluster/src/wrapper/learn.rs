@@ -1,0 +1,223 @@
+//! Chooses a field's rules among the candidates, and the landmarks that a page must keep.
+
+use foldhash::HashMap;
+use webmine_dom::Node;
+
+use super::candidates::Lesson;
+use super::rule::{Css, Rule};
+use super::selectors;
+use super::view::{View, ink, shape};
+use super::{Expect, Field};
+
+/// Rules are drawn from this many examples; any further ones only judge them.
+const TEACHERS: usize = 6;
+/// The best rules on the examples, which are then tried on the other pages.
+const FINALISTS: usize = 120;
+const MAX_RULES: usize = 4;
+
+/// What an example right is worth, in the units of a rule's trust.
+const HIT: f32 = 2.5;
+
+/// What one page says about one field.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Told<'a> {
+    Value(&'a str),
+    /// The page has no such field.
+    Absent,
+    Nothing,
+}
+
+struct Candidate {
+    rule: Rule,
+    trust: f32,
+    score: f32,
+    /// What it gives on each page.
+    values: Vec<Option<String>>,
+}
+
+/// Learns one field. A value that is not on its page becomes [`Told::Nothing`].
+pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told]) -> Option<Field> {
+    let (mut candidates, mut numbers, mut teachers) = (Vec::new(), HashMap::default(), 0);
+    for (page, said) in told.iter_mut().enumerate() {
+        let Told::Value(value) = *said else { continue };
+        let rules = pages[page].candidates(value);
+        if rules.is_empty() {
+            *said = Told::Nothing;
+        } else if teachers < TEACHERS {
+            teachers += 1;
+            for (rule, trust) in rules {
+                numbers.entry(rule).or_insert_with_key(|rule| {
+                    candidates.push(Candidate {
+                        rule: rule.clone(),
+                        trust,
+                        score: trust,
+                        values: vec![None; pages.len()],
+                    });
+                });
+            }
+        }
+    }
+    let examples: Vec<_> = told
+        .iter()
+        .filter_map(|said| if let Told::Value(value) = said { Some(*value) } else { None })
+        .collect();
+    let mut field = Field {
+        name: name.into(),
+        optional: told.contains(&Told::Absent),
+        expect: expectation(&examples),
+        rule: Vec::new(),
+    };
+
+    let (known, unknown): (Vec<_>, Vec<_>) = (0..pages.len()).partition(|&page| told[page] != Told::Nothing);
+    let mut run = |candidates: &mut [Candidate], on: &[usize]| {
+        for candidate in candidates {
+            for &page in on {
+                let value = pages[page].value(&candidate.rule).map(|(_, value)| value);
+                candidate.values[page] =
+                    value.filter(|value| told[page] != Told::Nothing || field.admits(value));
+            }
+        }
+    };
+    run(&mut candidates, &known);
+    for candidate in &mut candidates {
+        candidate.score +=
+            HIT * known.iter().map(|&page| verdict(&candidate.values[page], told[page])).sum::<f32>();
+    }
+    candidates.retain(|candidate| known.iter().any(|&page| is_hit(&candidate.values[page], told[page])));
+    rank(&mut candidates);
+    shortlist(&mut candidates);
+    run(&mut candidates, &unknown);
+    judge_unlabelled(&mut candidates, &unknown, &examples);
+    rank(&mut candidates);
+
+    let (rules, values) = choose(candidates, told);
+    field.rule = rules;
+    field.optional |= values.iter().any(Option::is_none);
+    (!field.rule.is_empty()).then_some(field)
+}
+
+/// One example is too few to tell a number from a name such as `1984`.
+fn expectation(examples: &[&str]) -> Expect {
+    let all =
+        |holds: fn([f32; 3]) -> bool| examples.len() > 1 && examples.iter().all(|value| holds(shape(value)));
+    if all(|[digits, letters, _]| digits > 0.0 && letters == 0.0) {
+        Expect::Number
+    } else if all(|[digits, ..]| digits >= 0.3) {
+        Expect::Digits
+    } else {
+        Expect::Text
+    }
+}
+
+fn is_hit(value: &Option<String>, told: Told) -> bool {
+    matches!((value, told), (Some(value), Told::Value(wanted)) if ink(value).eq(ink(wanted)))
+}
+
+/// Right, silent or wrong.
+fn verdict(value: &Option<String>, told: Told) -> f32 {
+    match value {
+        _ if is_hit(value, told) => 1.0,
+        Some(_) if told != Told::Nothing => -1.0,
+        _ => 0.0,
+    }
+}
+
+fn rank(candidates: &mut [Candidate]) {
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+}
+
+/// Keeps the best, but only a few for each label and way of reading, so that the finalists differ.
+fn shortlist(candidates: &mut Vec<Candidate>) {
+    let mut seen: HashMap<_, usize> = HashMap::default();
+    candidates.retain(|Candidate { rule, .. }| {
+        let count = seen
+            .entry((rule.label().map(str::to_owned), rule.read.clone(), rule.nth, rule.from.clone()))
+            .or_default();
+        *count += 1;
+        *count <= 16
+    });
+    candidates.truncate(FINALISTS);
+}
+
+/// On pages with no answer given, a good rule finds values that resemble the examples, that other trusted
+/// rules find too, and that are not the same everywhere.
+fn judge_unlabelled(candidates: &mut [Candidate], pages: &[usize], examples: &[&str]) {
+    // Rules that behave alike are one voice: the best of them, which comes first.
+    let mut voices: Vec<(Vec<Option<String>>, f32)> = Vec::new();
+    let top = candidates.first().map_or(0.0, |best| best.score);
+    for candidate in candidates.iter() {
+        if voices.iter().all(|(values, _)| *values != candidate.values) {
+            voices.push((candidate.values.clone(), (candidate.score - top).exp()));
+        }
+    }
+    let all: f32 = voices.iter().map(|(_, weight)| weight).sum();
+    for candidate in candidates {
+        let mut sum = 0.0;
+        for &page in pages {
+            let Some(value) = &candidate.values[page] else { continue };
+            let likeness = examples.iter().map(|example| likeness(value, example)).fold(0.0, f32::max);
+            let agreeing = voices.iter().filter(|(values, _)| values[page].as_ref() == Some(value));
+            sum += 3.0 * (likeness - 0.5) + agreeing.map(|(_, weight)| weight).sum::<f32>() / all;
+        }
+        let mut found = candidate.values.iter().flatten();
+        let first = found.next();
+        let varies = found.any(|value| Some(value) != first);
+        candidate.score += sum / pages.len().max(1) as f32 + if varies { 1.0 } else { 0.0 };
+    }
+}
+
+/// 1 for values of one make and length, down to 0.
+fn likeness(a: &str, b: &str) -> f32 {
+    let overlap: f32 = shape(a).into_iter().zip(shape(b)).map(|(a, b)| a.min(b)).sum();
+    overlap * (a.len().min(b.len()) as f32 / a.len().max(b.len()) as f32).powf(0.3)
+}
+
+/// The best rule, then those that can stand in where it finds nothing; and what they give together.
+fn choose(candidates: Vec<Candidate>, told: &[Told]) -> (Vec<Rule>, Vec<Option<String>>) {
+    let (mut rules, mut values): (Vec<Rule>, Vec<Option<String>>) = (Vec::new(), vec![None; told.len()]);
+    let shown = told.iter().filter(|said| matches!(said, Told::Value(_))).count();
+    for candidate in candidates {
+        let pages =
+            || candidate.values.iter().zip(&values).zip(told).map(|((new, old), &said)| (new, old, said));
+        let gain: f32 =
+            pages().filter(|(_, old, _)| old.is_none()).map(|(new, _, said)| verdict(new, said)).sum();
+        // A spare rule must not go by position: with an optional row gone, it would give the next row.
+        let is_spare = || {
+            candidate.trust >= 0.75
+                && candidate.rule.nth.is_none()
+                && candidate.rule.within.is_none()
+                && rules
+                    .iter()
+                    .all(|rule| rule.label() != candidate.rule.label() || rule.from != candidate.rule.from)
+                && pages().filter(|(new, _, said)| is_hit(new, *said)).count() == shown
+                && pages().all(|(new, old, said)| {
+                    verdict(new, said) >= 0.0 && (new.is_none() || old.is_none() || new == old)
+                })
+        };
+        if rules.len() < MAX_RULES && (rules.is_empty() || gain > 0.0 || is_spare()) {
+            rules.push(candidate.rule);
+            values.iter_mut().zip(candidate.values).for_each(|(old, new)| *old = old.take().or(new));
+        }
+    }
+    (rules, values)
+}
+
+/// Named elements around and just after the values that all of these pages have.
+pub(super) fn landmarks(nodes: &[Node], pages: &[&View]) -> Vec<Css> {
+    let everywhere = |node: Node| {
+        let mut names = selectors::names(node).into_iter().filter_map(|(name, _)| Css::try_from(name).ok());
+        names.find(|css| pages.iter().all(|page| page.document.select(&css.selector).next().is_some()))
+    };
+    let mut landmarks = Vec::new();
+    for &node in nodes {
+        let around = std::iter::once(node).chain(node.ancestors()).filter_map(everywhere).take(2);
+        let following =
+            node.document().nodes().skip(node.id().index()).take(60).filter_map(everywhere).take(2);
+        for landmark in around.chain(following) {
+            if !landmarks.contains(&landmark) {
+                landmarks.push(landmark);
+            }
+        }
+    }
+    landmarks
+}

@@ -1,0 +1,189 @@
+//! Makes wrappers, from examples or from pages alone.
+
+use webmine_core::Page;
+use webmine_dom::Document;
+
+use super::candidates::Lesson;
+use super::learn::{self, Told};
+use super::view::{View, ink};
+use super::{VERSION, Wrapper, propose, records};
+use crate::Error;
+
+/// A page and the values wanted from it.
+#[derive(Debug, Clone)]
+pub struct Example<'a> {
+    page: &'a Page,
+    fields: Vec<(String, Option<String>)>,
+}
+
+impl<'a> Example<'a> {
+    /// An example with no fields yet. A field that it never names may or may not be on the page.
+    pub fn new(page: &'a Page) -> Self {
+        Self { page, fields: Vec::new() }
+    }
+
+    /// Adds a value as the page shows it; white space need not match. A blank one is [`absent`](Self::absent).
+    #[must_use]
+    pub fn field(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.fields.push((name.into(), Some(value.into()).filter(|value| !value.trim().is_empty())));
+        self
+    }
+
+    /// Says that this page lacks a field, so that no rule may find one here.
+    #[must_use]
+    pub fn absent(self, name: impl Into<String>) -> Self {
+        self.field(name, "")
+    }
+
+    fn told(&self, field: &str) -> Told<'_> {
+        match self.fields.iter().find(|(name, _)| name == field) {
+            Some((_, Some(value))) => Told::Value(value),
+            Some((_, None)) => Told::Absent,
+            None => Told::Nothing,
+        }
+    }
+}
+
+/// A new wrapper, and what could not be used in making it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Learned {
+    /// The wrapper.
+    pub wrapper: Wrapper,
+    /// What was left out or is not reproduced.
+    pub problems: Vec<Problem>,
+}
+
+/// A fault in one example or page. The others were still used.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The page is beyond the parser's limits.
+    #[error("{page}: {cause}")]
+    Unreadable {
+        /// The page's id.
+        page: String,
+        /// Which limit.
+        cause: webmine_dom::Error,
+    },
+    /// The example's value is nowhere on its page.
+    #[error("{page}: the value {value:?} of `{field}` is not on the page")]
+    NotOnPage {
+        /// The page's id.
+        page: String,
+        /// The field's name.
+        field: String,
+        /// The value given.
+        value: String,
+    },
+    /// The rules that suit the examples best give something else on this one.
+    #[error("{page}: no rule gives `{field}` as in this example and in the others too")]
+    NotReproduced {
+        /// The page's id.
+        page: String,
+        /// The field's name.
+        field: String,
+    },
+}
+
+impl Wrapper {
+    /// How many pages without examples are looked at.
+    pub const OTHER_PAGES: usize = 16;
+
+    /// Learns rules for the examples' fields; two or three examples are usually enough.
+    ///
+    /// `others` are more pages of the class, and may be none. Of the rules that suit the examples, they favour
+    /// those that find like values elsewhere.
+    ///
+    /// # Errors
+    /// If no value of any field is on its page.
+    pub fn learn(examples: &[Example], others: &[Page]) -> Result<Learned, Error> {
+        let mut problems = Vec::new();
+        let unlabelled: Vec<_> = others.iter().take(Self::OTHER_PAGES).map(Example::new).collect();
+        let (examples, documents): (Vec<_>, Vec<_>) = (examples.iter().chain(&unlabelled))
+            .filter_map(|example| Some((example.clone(), parse(example.page, &mut problems)?)))
+            .unzip();
+        let mut pages: Vec<_> = documents.iter().map(|document| Lesson::new(View::new(document))).collect();
+        let wrapper = teach(&examples, &mut pages, &mut problems);
+        if wrapper.field.is_empty() {
+            return Err(Error::NothingLearned {
+                cause: "no example has a value that is on its page",
+                problems,
+            });
+        }
+        Ok(Learned { wrapper, problems })
+    }
+
+    /// Proposes a wrapper from pages of one class: a field for each value that differs between them, named after
+    /// its label or markup, and the repeated records of list pages. One page is enough for records.
+    ///
+    /// # Errors
+    /// If the pages have neither.
+    pub fn propose(pages: &[Page]) -> Result<Learned, Error> {
+        let mut problems = Vec::new();
+        let (mut examples, documents): (Vec<_>, Vec<_>) = (pages.iter().take(Self::OTHER_PAGES))
+            .filter_map(|page| Some((Example::new(page), parse(page, &mut problems)?)))
+            .unzip();
+        let mut pages: Vec<_> = documents.iter().map(|document| Lesson::new(View::new(document))).collect();
+        let views: Vec<_> = pages.iter().map(|page| &page.view).collect();
+        let list = records::lists(&views);
+        for (name, values) in propose::fields(&views) {
+            let shown = examples.iter_mut().zip(values).filter(|(_, value)| value.is_some());
+            shown.take(4).for_each(|(example, value)| example.fields.push((name.clone(), value)));
+        }
+        // These examples are our own guesses, so their faults are not the user's to hear about.
+        let wrapper = Self { list, ..teach(&examples, &mut pages, &mut Vec::new()) };
+        if wrapper.field.is_empty() && wrapper.list.is_empty() {
+            return Err(Error::NothingLearned {
+                cause: "the pages have no varying field and no list",
+                problems,
+            });
+        }
+        Ok(Learned { wrapper, problems })
+    }
+}
+
+fn parse<'a>(page: &'a Page, problems: &mut Vec<Problem>) -> Option<Document<'a>> {
+    let report = |cause| problems.push(Problem::Unreadable { page: page.id.clone(), cause });
+    Document::from_page(page).map_err(report).ok()
+}
+
+fn teach(examples: &[Example], pages: &mut [Lesson], problems: &mut Vec<Problem>) -> Wrapper {
+    let mut wrapper =
+        Wrapper { version: VERSION, landmarks: Vec::new(), field: Vec::new(), list: Vec::new() };
+    let mut names: Vec<&str> = Vec::new();
+    for (name, _) in examples.iter().flat_map(|example| &example.fields) {
+        names.extend((!names.contains(&name.as_str())).then_some(name.as_str()));
+    }
+    let mut nodes = Vec::new();
+    for name in names {
+        let mut told: Vec<_> = examples.iter().map(|example| example.told(name)).collect();
+        let field = learn::field(name, pages, &mut told);
+        let mut first = None;
+        for ((example, page), told) in examples.iter().zip(&*pages).zip(told) {
+            let found =
+                field.as_ref().and_then(|field| field.find(&page.view, page.view.document.root(), &[]));
+            let (page, field) = (example.page.id.clone(), name.to_owned());
+            match (example.told(name), told, found) {
+                (Told::Value(value), Told::Nothing, _) => {
+                    problems.push(Problem::NotOnPage { page, field, value: value.into() })
+                }
+                (_, Told::Value(value), Some(found)) if ink(value).eq(ink(&found.value)) => {
+                    first = first.or(Some(found.node))
+                }
+                (_, Told::Nothing, _) | (_, Told::Absent, None) => {}
+                _ => problems.push(Problem::NotReproduced { page, field }),
+            }
+        }
+        nodes.extend(first);
+        wrapper.field.extend(field);
+    }
+    let shown: Vec<_> = pages
+        .iter()
+        .zip(examples)
+        .filter(|(_, example)| !example.fields.is_empty())
+        .map(|(page, _)| &page.view)
+        .collect();
+    wrapper.landmarks = learn::landmarks(&nodes, &shown);
+    wrapper
+}

@@ -1,0 +1,235 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use webmine_cluster::{Error, Example, Problem, Wrapper};
+use webmine_core::Page;
+
+use crate::{frame, stored, url};
+
+fn product(name: &str, rows: &[(&str, &str)]) -> Page {
+    let rows: String = rows.iter().map(|(label, value)| format!("<tr><td>{label}<td>{value}")).collect();
+    let main = format!(
+        "<div class=product><h1>{name}</h1><table class=facts>{rows}</table><p class=note>Ships soon.</div>"
+    );
+    Page::new(name, frame("Shop", &main))
+}
+
+fn teas() -> [Page; 3] {
+    [
+        product(
+            "Longjing",
+            &[("Origin", "Hangzhou"), ("Price", "¥128"), ("Phone", "0571-1111"), ("Fax", "0571-2222")],
+        ),
+        product(
+            "Keemun",
+            &[("Origin", "Huangshan"), ("Price", "¥75"), ("Phone", "0559-3333"), ("Fax", "0559-4444")],
+        ),
+        product(
+            "Pu'er",
+            &[("Origin", "Menghai"), ("Price", "¥210"), ("Phone", "0691-5555"), ("Fax", "0691-6666")],
+        ),
+    ]
+}
+
+fn examples<'a>(pages: &'a [Page], names: &[&str], values: &[&[&str]]) -> Vec<Example<'a>> {
+    let example = |(page, values): (_, &&[&str])| {
+        names
+            .iter()
+            .zip(*values)
+            .fold(Example::new(page), |example, (name, value)| example.field(*name, *value))
+    };
+    pages.iter().zip(values).map(example).collect()
+}
+
+fn tea_wrapper() -> Wrapper {
+    let values: [&[&str]; 2] =
+        [&["Longjing", "Hangzhou", "¥128", "0571-1111"], &["Keemun", "Huangshan", "¥75", "0559-3333"]];
+    let learned =
+        Wrapper::learn(&examples(&teas(), &["name", "origin", "price", "phone"], &values), &[]).unwrap();
+    assert_eq!(learned.problems, []);
+    learned.wrapper
+}
+
+fn values(wrapper: &Wrapper, page: &Page) -> Vec<String> {
+    wrapper.scrape(page).unwrap().fields.iter().map(|(_, value)| value.unwrap_or("-").into()).collect()
+}
+
+#[test]
+fn rules_follow_labels_through_moved_missing_and_empty_rows() {
+    let wrapper = tea_wrapper();
+    let (origin, price, phone, fax) =
+        (("Origin", "Anxi"), ("Price", "¥88"), ("Phone", "0595-7"), ("Fax", "0595-8"));
+    for (rows, expected) in [
+        (&[phone, ("Weight", "50 g"), origin, price][..], ["Oolong", "Anxi", "¥88", "0595-7"]),
+        (&[origin, price, fax], ["Oolong", "Anxi", "¥88", "-"]),
+        (&[("Origin", ""), ("Grade", "First"), price, phone], ["Oolong", "-", "¥88", "0595-7"]),
+        (
+            &[("ORIGIN:", "<a href=/>Anxi</a>, Fujian"), ("Price", "sold out"), phone],
+            ["Oolong", "Anxi, Fujian", "-", "0595-7"],
+        ),
+    ] {
+        assert_eq!(values(&wrapper, &product("Oolong", rows)), expected);
+    }
+    assert_eq!(wrapper.scrape(&product("Oolong", &[origin, price])).unwrap().missing, ["phone"]);
+}
+
+#[test]
+fn a_page_of_another_kind_gives_no_values() {
+    let list = Page::new("list", frame("Shop", "<h1>All teas</h1><table><tr><td>Keemun<td>¥75</table>"));
+    let pages = teas();
+    let names_only =
+        Wrapper::learn(&examples(&pages, &["name"], &[&["Longjing"], &["Keemun"]]), &[]).unwrap().wrapper;
+    for wrapper in [tea_wrapper(), names_only] {
+        let scraped = wrapper.scrape(&list).unwrap();
+        assert!(!scraped.fits && scraped.fields.iter().all(|(_, value)| value.is_none()));
+        assert_eq!(wrapper.scrape(&pages[2]).unwrap().get("name"), Some("Pu'er"));
+    }
+}
+
+#[test]
+fn a_value_that_is_not_on_its_page_is_named_and_the_rest_are_used() {
+    let pages = teas();
+    let learned =
+        Wrapper::learn(&examples(&pages, &["origin"], &[&["Hangzhou"], &["Atlantis"]]), &[]).unwrap();
+    assert_eq!(
+        learned.problems,
+        [Problem::NotOnPage { page: "Keemun".into(), field: "origin".into(), value: "Atlantis".into() }]
+    );
+    assert_eq!(values(&learned.wrapper, &pages[2]), ["Menghai"]);
+
+    let error = Wrapper::learn(&examples(&pages, &["origin"], &[&["Atlantis"]]), &[]).unwrap_err();
+    assert!(error.to_string().contains("\"Atlantis\""), "{error}");
+}
+
+#[test]
+fn values_are_cut_from_longer_texts_attributes_paragraphs_and_columns() {
+    let page = |i: usize, info: &str, columns: [&str; 4]| {
+        let [a, b, c, d] = columns;
+        let html = format!(
+            "<div class=info>{info}</div><img class=photo src=/p{i}.jpg><div class=text><p>First {i}.<p>Second <b>{i}</b>.</div>\
+             <table><tr><th>{a}<th>{b}<tr><td>{c}<td>{d}</table>"
+        );
+        Page::new(i.to_string(), html).with_url(url("/"))
+    };
+    let pages = [
+        page(1, "来源：海港日报 作者：林月 2025-03-01", ["Wind", "Sky", "North", "Clear"]),
+        page(2, "来源：晚报&nbsp; 作者：王小明 2025-03-02", ["Sky", "Wind", "Grey", "East"]),
+        page(3, "作者：陈东 来源：渔业周刊 2025-04-11", ["Sky", "Wind", "Rain", "South"]),
+    ];
+    let shown: [&[&str]; 2] = [
+        &["海港日报", "林月", "https://harbour.example/p1.jpg", "First 1.\nSecond 1.", "North"],
+        &["晚报", "王小明", "https://harbour.example/p2.jpg", "First 2. Second 2.", "East"],
+    ];
+    let wrapper =
+        Wrapper::learn(&examples(&pages, &["source", "author", "photo", "text", "wind"], &shown), &[])
+            .unwrap()
+            .wrapper;
+    assert_eq!(
+        values(&wrapper, &pages[2]),
+        ["渔业周刊", "陈东", "https://harbour.example/p3.jpg", "First 3. Second 3.", "South"],
+        "{wrapper}"
+    );
+}
+
+#[test]
+fn a_field_shown_as_absent_is_optional() {
+    let pages =
+        [teas()[0].clone(), product("Oolong", &[("Origin", "Anxi"), ("Price", "¥88"), ("Fax", "0595-8")])];
+    let shown = [
+        Example::new(&pages[0]).field("name", "Longjing").field("phone", "0571-1111"),
+        Example::new(&pages[1]).field("name", "Oolong").absent("phone"),
+    ];
+    let scraped = Wrapper::learn(&shown, &[]).unwrap().wrapper.scrape(&pages[1]).unwrap();
+    assert!(scraped.fits && scraped.missing.is_empty() && scraped.get("phone").is_none());
+}
+
+#[test]
+fn varying_fields_are_proposed_under_their_labels() {
+    let wrapper = Wrapper::propose(&teas()).unwrap().wrapper;
+    assert_eq!(wrapper.fields().collect::<Vec<_>>(), ["title", "Origin", "Price", "Phone", "Fax"]);
+    assert_eq!(wrapper.lists().count(), 0);
+    assert_eq!(values(&wrapper, &teas()[1]), ["Keemun", "Huangshan", "¥75", "0559-3333", "0559-4444"]);
+}
+
+fn shelf(first: usize) -> Page {
+    let row = |i| {
+        format!(
+            "<li class=tea><h2><a href=/tea/{i}>Tea {i}</a></h2><span class=price>¥{i}0</span><button>Buy</button>"
+        )
+    };
+    let menu = "<ul class=menu><li><a href=/a>Green</a><li><a href=/b>Black</a><li><a href=/c>White</a></ul>";
+    let main = format!("{menu}<ul class=shelf>{}</ul>", (first..first + 4).map(row).collect::<String>());
+    Page::new("shelf", frame("Shop", &main)).with_url(url("/"))
+}
+
+#[test]
+fn records_are_proposed_on_list_pages_and_menus_are_not() {
+    let wrapper = Wrapper::propose(&[shelf(1), shelf(5)]).unwrap().wrapper;
+    assert_eq!(wrapper.lists().collect::<Vec<_>>(), ["tea"]);
+    let records = &wrapper.scrape(&shelf(20)).unwrap().records["tea"];
+    let last: Vec<_> = records[3].iter().collect();
+    assert_eq!(
+        last,
+        [
+            ("title", Some("Tea 23")),
+            ("price", Some("¥230")),
+            ("link", Some("https://harbour.example/tea/23"))
+        ]
+    );
+    assert!(!wrapper.scrape(&teas()[0]).unwrap().fits);
+}
+
+#[test]
+fn a_wrapper_survives_saving_and_an_editor() {
+    let (wrapper, folder) = (tea_wrapper(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("tea.toml");
+    wrapper.save(&path).unwrap();
+    assert_eq!(Wrapper::load(&path).unwrap(), wrapper);
+    std::fs::write(&path, format!("\u{feff}{}", wrapper.to_string().replace('\n', "\r\n"))).unwrap();
+    assert_eq!(Wrapper::load(&path).unwrap(), wrapper);
+}
+
+#[test]
+fn a_version_1_wrapper_opens() {
+    let wrapper = Wrapper::load(stored("wrapper-v1.toml")).unwrap();
+    let scraped = wrapper.scrape(&teas()[0]).unwrap();
+    assert_eq!(values(&wrapper, &teas()[0]), ["Longjing", "128", "0571", "-"]);
+    assert_eq!(scraped.records["facts"][3].get("value"), Some("0571-2222"));
+}
+
+#[test]
+fn mistakes_in_a_wrapper_are_named() {
+    let field = |rule: &str| format!("[[field]]\nname = 'a'\nrule = [{{ {rule} }}]\n");
+    for (text, cause) in [
+        ("version = 2\nnovelty = 1".to_owned(), "format version 2"),
+        ("version = 1".to_owned(), "no [[field]]"),
+        (format!("version = 1\n{}", field("select = 'h1 >'")), "not a valid selector"),
+        (format!("version = 1\n{}", field("select = 'h1', afterr = 'x'")), "afterr"),
+        (format!("version = 1\n{}", field("select = 'h1', nth = 0")), "line 4"),
+        (format!("version = 1\n{}", field("select = 'h1'").repeat(2)), "used twice"),
+    ] {
+        let error = text.parse::<Wrapper>().unwrap_err();
+        assert!(matches!(error, Error::Wrapper { .. }) && error.to_string().contains(cause), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_order_of_rows_gives_what_a_lookup_would(rows in Just(vec![("Origin", "Anxi"), ("Price", "¥88"), ("Phone", "0595-7"), ("Fax", "0595-8"), ("Grade", "2")]).prop_shuffle()) {
+        let rows = &rows[..4];
+        let look_up = |label| rows.iter().find(|row| row.0 == label).map_or("-", |row| row.1);
+        prop_assert_eq!(values(&tea_wrapper(), &product("Oolong", rows)), ["Oolong", look_up("Origin"), look_up("Price"), look_up("Phone")]);
+    }
+
+    #[test]
+    fn odd_markup_gives_rules_that_read_back(
+        pages in prop::collection::vec("(<(div|li|td|table|x:y)( class='[a1\"茶:. ]{0,3}')?( id=[a1#])?>|</div>|[ab茶1： \"]{1,3}){0,24}", 1..4),
+    ) {
+        let pages: Vec<_> = pages.iter().map(|html| Page::new("page", html.as_str())).collect();
+        let shown: Vec<_> = pages.iter().map(|page| Example::new(page).field("x", "茶")).collect();
+        for learned in [Wrapper::propose(&pages), Wrapper::learn(&shown, &[])].into_iter().flatten() {
+            prop_assert_eq!(learned.wrapper.to_string().parse::<Wrapper>().unwrap(), learned.wrapper);
+        }
+    }
+}
