@@ -6,8 +6,10 @@
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use webmine::dom::Document;
 use webmine::hmt::ndarray::{Array2, Axis};
 use webmine::hmt::{Hmt, Tree};
+use webmine::source::Reader;
 
 const STATES: [usize; 4] = [2, 10, 32, 71];
 
@@ -57,5 +59,33 @@ fn million(c: &mut Criterion) {
     time(c, "million/chain", &[Tree::chain(1_000_000).expect("a chain")], &STATES[..2], posteriors);
 }
 
-criterion_group!(benches, chains, million);
+/// Menus, lists and paragraphs in nested boxes.
+fn generated_page(seed: u64) -> String {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut part = |_| match rng.u8(..4) {
+        0 => format!("<ul>{}</ul>", "<li><a>link</a></li>".repeat(rng.usize(3..30))),
+        1 => "<p>text <b>and</b> more</p>".repeat(rng.usize(1..10)),
+        2 => "<div>".to_owned(),
+        _ => "</div>".to_owned(),
+    };
+    (0..100).map(&mut part).collect()
+}
+
+fn dom(c: &mut Criterion) {
+    let shape = |html: &str| {
+        let document = Document::parse(html).ok()?;
+        let below = document.nodes().map(|node| node.parent().map(|parent| parent.id().index()));
+        Tree::new([None].into_iter().chain(below)).ok()
+    };
+    let trees: Vec<Tree> = match std::env::var_os("WEBMINE_PAGES") {
+        Some(folder) => {
+            let pages = Reader::default().pages([folder]).take(100);
+            pages.filter_map(|page| shape(&page.expect("a readable page").text())).collect()
+        }
+        None => (0..20).filter_map(|seed| shape(&generated_page(seed))).collect(),
+    };
+    time(c, "dom", &trees, &STATES, posteriors);
+}
+
+criterion_group!(benches, chains, dom, million);
 criterion_main!(benches);

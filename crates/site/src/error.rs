@@ -15,8 +15,8 @@ pub enum Error {
     /// The home page is something else, of this media type.
     #[error("home page: {0} is not a web page")]
     NotAPage(String),
-    /// The site is empty, built by scripts, or in a language that the model has not seen.
-    #[error("no word that the model knows is on the pages read ({pages_read})")]
+    /// The site is empty, built by scripts, all noise, or in a language that the model has not seen.
+    #[error("no word that the model can use is on the pages read ({pages_read})")]
     NoKnownWords {
         /// How many pages were opened.
         pages_read: usize,

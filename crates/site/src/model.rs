@@ -70,6 +70,8 @@ struct Reading {
     pages: Vec<Option<Vec<f32>>>,
     /// The site's terms.
     vector: SparseVector,
+    /// Whether labelled neighbours had a say.
+    linked: bool,
 }
 
 impl Lessons {
@@ -89,13 +91,12 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (lessons, text): (Lessons, TextModel) = FORMAT.load(&path)?;
         let classes = lessons.labels.len();
-        let mut remembered = lessons.memory.iter().map(|site| site.class).chain(lessons.neighbours.classes());
         let consistent = classes > 1
-            && remembered.all(|class| class < classes)
+            && lessons.memory.iter().all(|site| site.class < classes)
+            && lessons.neighbours.classes().all(|class| class < classes)
             && text.linear.classes() == classes
             && text.thesaurus.len() == lessons.vocabulary.len()
             && lessons.trees.as_ref().is_none_or(|trees| trees.has_classes(classes));
-        drop(remembered);
         if !consistent {
             return Err(file::Error::Damaged("its parts do not match".into()).at(path.as_ref()).into());
         }
@@ -140,7 +141,7 @@ impl Model {
             None => self.read_until_sure(&mut crawl),
         };
         let site = crawl.site;
-        if reading.vector.is_empty() {
+        if reading.vector.is_empty() && !reading.linked {
             return Err(Error::NoKnownWords { pages_read: site.pages_read });
         }
 
@@ -175,7 +176,12 @@ impl Model {
             profile.add(&page, vocabulary);
             let (scores, sure) = profile.judge(&self.text.linear, vocabulary);
             if sure || !crawl.advance(true) {
-                return Reading { site: probabilities(scores), pages, vector: profile.vector(vocabulary) };
+                return Reading {
+                    site: probabilities(scores),
+                    pages,
+                    vector: profile.vector(vocabulary),
+                    linked: false,
+                };
             }
         }
     }
@@ -187,7 +193,7 @@ impl Model {
         let vector = vocabulary.weigh(&Profile::of(&pages, vocabulary).counts);
         let vote = |vector: &SparseVector| knn::votes(memory, vector, labels.len());
         let pages = pages.iter().map(|page| self.page_vector(page).as_ref().map(vote)).collect();
-        Reading { site: vote(&vector), pages, vector }
+        Reading { site: vote(&vector), pages, vector, linked: false }
     }
 
     fn read_trees(&self, trees: &Trees, crawl: &mut Crawl) -> Result<Reading, Error> {
@@ -224,6 +230,7 @@ impl Model {
             site: probabilities(&classes.site, *tree_sharpness),
             pages: classes.pages.iter().map(|page| Some(probabilities(page.as_ref()?, 1.0))).collect(),
             vector: profile.vector(vocabulary),
+            linked: context.iter().any(|&log| log != 0.0),
         })
     }
 

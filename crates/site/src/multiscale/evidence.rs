@@ -15,6 +15,9 @@ const THESAURUS_SHARE: f32 = 0.3;
 const LEAST_DENSITY: f32 = 0.02;
 /// A page is noise if a larger share of its terms is in such blocks.
 const MOST_NOISE: f32 = 0.9;
+/// How much the evidence of a front page counts. A site's other pages repeat each other, and count far less.
+const FRONT_WEIGHT: f32 = 3.0;
+const INNER_WEIGHT: f32 = 0.5;
 
 /// The text classifier, with the thesaurus that goes with it.
 pub(crate) struct Preclassifier<'a> {
@@ -69,18 +72,20 @@ impl Preclassifier<'_> {
             contract(page.blocks.iter().enumerate().map(|(at, block)| (block.parent, at == 0 || keep(at))));
         let mut per_occurrence = self.vocabulary.weigh(&counts);
         per_occurrence.update(|term, value| value / counts.get(term));
+        let biases: Array1<f64> = self.linear.biases().iter().copied().map(f64::from).collect();
+        let occurrences: f32 = counts.iter().map(|(_, count)| count).sum();
         let mut logs = Array2::<f64>::zeros((nodes.len(), self.linear.classes()));
         for (&(at, _), mut row) in nodes.iter().zip(logs.outer_iter_mut()).filter(|(node, _)| keep(node.0)) {
             let block = &page.blocks[at];
+            row.scaled_add(f64::from(block.weight * block.known.len() as f32 / occurrences), &biases);
             for &term in &block.known {
                 let value = block.weight * per_occurrence.get(term);
                 let weights = self.linear.weights(term).unwrap_or_default();
                 row.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += f64::from(value * weight));
             }
         }
-        let biases: Array1<f64> = self.linear.biases().iter().copied().map(f64::from).collect();
-        logs.row_mut(0).scaled_add(1.0, &biases);
-        logs *= f64::from(self.sharpness * fullness(&counts));
+        let weight = if page.front { FRONT_WEIGHT } else { INNER_WEIGHT };
+        logs *= f64::from(self.sharpness * weight * fullness(&counts));
 
         Ok(Some(if self.parts.contains(&Part::Dom) {
             Evidence { tree: Tree::new(nodes.iter().map(|node| node.1))?, logs }

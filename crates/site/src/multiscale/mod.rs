@@ -19,6 +19,7 @@ const TOLERANCE: f64 = 1e-3;
 /// Imagined edges that keep their class, for each class. They steady a model that has seen few sites.
 const PRIOR_EDGES: usize = 10;
 const SMOOTHING: f64 = 0.5;
+const ITERATIONS: usize = 30;
 
 /// The models of the two scales.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -62,7 +63,9 @@ impl Scale {
     fn learn(&mut self, trees: &[Observed]) -> Result<(), Error> {
         let em = Em::default().tolerance(TOLERANCE).smoothing(SMOOTHING).max_iterations(ITERATIONS);
         let fit = em.update(&self.model, &self.counts, trees)?;
-        *self = Self { model: fit.model, counts: fit.counts };
+        // The text model already leans to the large classes. A fitted prior at the root would count that twice.
+        let even = Array1::from_elem(fit.model.states(), 1.0 / fit.model.states() as f64);
+        *self = Self { model: Hmt::new(even, fit.model.transition().to_owned())?, counts: fit.counts };
         Ok(())
     }
 
@@ -71,13 +74,11 @@ impl Scale {
         Ok(self.model.posteriors(tree, &likelihoods(logs))?.nodes().mapv(|p| p.max(f64::MIN_POSITIVE).ln()))
     }
 
-    /// What a whole tree says about its root: the posterior over the prior.
+    /// What a whole tree says about its root. The prior is even, so that is the posterior.
     fn summarise(&self, tree: &Tree, logs: &Array2<f64>) -> Result<Array1<f64>, Error> {
-        Ok(&self.infer(tree, logs)?.row(0) - &self.model.initial().ln())
+        Ok(self.infer(tree, logs)?.row(0).to_owned())
     }
 }
-
-const ITERATIONS: usize = 30;
 
 impl Trees {
     pub fn new(classes: usize, flat: bool) -> Result<Self, Error> {
@@ -90,8 +91,9 @@ impl Trees {
 
     /// Incremental EM on more sites. Only a site's class is known, and it labels the root of each tree.
     pub fn learn(&mut self, sites: &[(Vec<Sampled>, usize)]) -> Result<(), Error> {
-        let labelled =
-            |tree: &Tree, logs, class| Observed::new(tree.clone(), likelihoods(logs))?.label(0, class);
+        let labelled = |tree: &Tree, logs: &Array2<f64>, class| {
+            Observed::new(tree.clone(), likelihoods(logs))?.label(0, class)
+        };
         let mut trees = Vec::new();
         for (pages, class) in sites {
             for page in pages.iter().filter_map(|page| page.1.as_ref()) {
@@ -103,7 +105,7 @@ impl Trees {
         trees.clear();
         for (pages, class) in sites {
             let PageTree { tree, logs, .. } = self.page_tree(pages)?;
-            trees.push(Observed::new(tree, likelihoods(&logs))?.label(0, *class)?);
+            trees.push(labelled(&tree, &logs, *class)?);
         }
         self.pages.learn(&trees)
     }
