@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use webmine::core::Fetch;
 use webmine::source::http::{Client, Settings};
 use webmine::source::{Reader, as_url};
 

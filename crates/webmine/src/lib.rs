@@ -33,6 +33,9 @@ pub use webmine_monitor as monitor;
 #[cfg(feature = "opinion")]
 #[doc(inline)]
 pub use webmine_opinion as opinion;
+#[cfg(feature = "rss")]
+#[doc(inline)]
+pub use webmine_rss as rss;
 #[cfg(feature = "site")]
 #[doc(inline)]
 pub use webmine_site as site;

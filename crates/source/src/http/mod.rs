@@ -86,15 +86,6 @@ impl Client {
         Self { settings, wire: OnceLock::new(), named, turns, robots }
     }
 
-    /// Lets requests reach this URL's host and port even at a loopback or private address, and sends its
-    /// `user:password@`, if any, to that origin. Call it for URLs that the user named, never for links.
-    pub fn allow(&self, url: &Url) {
-        let mut named = lock(&self.named);
-        let known = named.entry(url.origin()).or_default();
-        *known = authorization(url).or(known.take());
-        lock(&self.robots).remove(&url.origin());
-    }
-
     /// Follows redirects to the final reply and its address.
     fn follow(&self, request: &Request, errand: Errand) -> Result<(Url, Reply), FetchError> {
         let mut request = request.clone();
@@ -209,6 +200,15 @@ impl Client {
 }
 
 impl Fetch for Client {
+    /// Lets requests reach this URL's host and port even at a loopback or private address, and sends its
+    /// `user:password@`, if any, to that origin. Call it for URLs that the user named, never for links.
+    fn allow(&self, url: &Url) {
+        let mut named = lock(&self.named);
+        let known = named.entry(url.origin()).or_default();
+        *known = authorization(url).or(known.take());
+        lock(&self.robots).remove(&url.origin());
+    }
+
     fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
         let (url, reply) = self.follow(request, Errand::Page)?;
         let reply = successful(reply)?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use url::Url;
+use webmine_core::Fetch;
 
 use super::Client;
 use crate::DEFAULT_MAX_BYTES;

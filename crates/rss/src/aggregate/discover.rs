@@ -1,0 +1,77 @@
+//! Finding further feeds from the articles that were relevant.
+
+use foldhash::HashSet;
+use serde::Serialize;
+use webmine_core::{Fetch, Url};
+use webmine_dom::Document;
+
+use super::pages::{Leads, get_html};
+use super::{Aggregator, Item, Rating, State, hosts, public};
+
+/// How many of a new feed's entries are judged to rate it.
+const SAMPLE: usize = 10;
+
+/// The feeds that [`Aggregator::discover`] found.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// The feeds, the most relevant first.
+    pub feeds: Vec<Rating>,
+    /// How many linked pages and supposed feeds could not be read.
+    pub dead_ends: usize,
+}
+
+impl Aggregator {
+    /// Looks for feeds on the pages of `items` and on other sites' pages that their text links to, and rates
+    /// each on its newest entries. At most `budget` links are followed and `budget` feeds are rated, those
+    /// that most pages point to first. `known` feeds are left out.
+    pub fn discover<'i>(
+        &self,
+        fetch: &dyn Fetch,
+        items: impl IntoIterator<Item = &'i Item>,
+        known: &[Url],
+        budget: usize,
+    ) -> Discovery {
+        let items: Vec<_> = items.into_iter().collect();
+        let mut links = by_frequency(items.iter().flat_map(|item| &item.leads.links));
+        // A page that the feed made needless to read still names its site's other feeds.
+        let unread = items.iter().filter(|item| item.leads == Leads::default());
+        links.extend(unread.filter_map(|item| Url::parse(item.article.url.as_ref()?).ok()));
+        let mut origins = HashSet::default();
+        links.retain(|link| origins.insert(link.origin()));
+        links.truncate(budget);
+        let linked = hosts::map(
+            &links,
+            self.connections,
+            |link| Some(link),
+            |link| Some(Leads::of(&Document::from_page(&get_html(fetch, link).ok()?).ok()?)),
+        );
+
+        let leads = items.iter().map(|item| &item.leads).chain(linked.iter().flatten());
+        let mut candidates = by_frequency(leads.flat_map(|leads| &leads.feeds));
+        let known: HashSet<Url> = known.iter().map(public).collect();
+        candidates.retain(|url| !known.contains(url));
+        candidates.truncate(budget);
+        let mut feeds = self
+            .clone()
+            .max_entries(SAMPLE)
+            .poll_once(fetch, &candidates, &mut State::default(), false)
+            .ratings;
+        feeds.retain(|feed| feed.judged > 0);
+        let dead_ends =
+            linked.iter().filter(|leads| leads.is_none()).count() + candidates.len() - feeds.len();
+        // One entry of one is weaker evidence than nine of ten.
+        let likely_share = |feed: &Rating| feed.relevant as f64 / (feed.judged + 1) as f64;
+        feeds.sort_by(|a, b| likely_share(b).total_cmp(&likely_share(a)));
+        Discovery { feeds, dead_ends }
+    }
+}
+
+/// Each address once, the most frequent first.
+fn by_frequency<'u>(urls: impl Iterator<Item = &'u Url>) -> Vec<Url> {
+    let mut counts = std::collections::BTreeMap::new();
+    urls.for_each(|url| *counts.entry(public(url)).or_insert(0) += 1);
+    let mut urls: Vec<_> = counts.into_iter().collect();
+    urls.sort_by_key(|(_, count)| -count);
+    urls.into_iter().map(|(url, _)| url).collect()
+}

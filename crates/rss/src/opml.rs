@@ -1,0 +1,66 @@
+//! Lists of feeds, as feed readers export and import them.
+
+use serde::Serialize;
+use webmine_core::{Page, Url};
+
+use crate::Error;
+use crate::xml::{Scanner, Shape, escape};
+
+/// One feed in a list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Subscription {
+    /// The feed's address.
+    pub url: Url,
+    /// Its name; empty if it has none.
+    pub title: String,
+}
+
+/// What an OPML file lists.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct List {
+    /// The feeds of all folders, in order, each once.
+    pub feeds: Vec<Subscription>,
+    /// The titles of the feeds whose address is not one of HTTP or HTTPS.
+    pub unusable: Vec<String>,
+}
+
+/// Reads an OPML file, well-formed or not.
+pub fn parse(page: &Page) -> Result<List, Error> {
+    let text = page.text();
+    let mut tags = Scanner::new(&text);
+    tags.next().filter(|root| root.is("opml")).ok_or(Error::NotOpml)?;
+    let mut list = List::default();
+    let mut seen = foldhash::HashSet::default();
+    for tag in tags.filter(|tag| tag.is("outline") && tag.shape != Shape::Close) {
+        let Some(address) = tag.attribute("xmlUrl") else { continue };
+        let title = tag.attribute("title").or_else(|| tag.attribute("text")).unwrap_or_default().into_owned();
+        let address = match address.strip_prefix("feed:") {
+            Some(rest) if rest.starts_with("//") => format!("http:{rest}"),
+            rest => rest.unwrap_or(&address).to_owned(),
+        };
+        match Url::options().base_url(page.url.as_ref()).parse(&address) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => {
+                if seen.insert(url.clone()) {
+                    list.feeds.push(Subscription { url, title });
+                }
+            }
+            _ => list.unusable.push(title),
+        }
+    }
+    Ok(list)
+}
+
+/// Writes a list of feeds as OPML 2.0.
+pub fn write(title: &str, feeds: &[Subscription]) -> String {
+    let outline = |feed: &Subscription| {
+        let name = escape(if feed.title.is_empty() { feed.url.as_str() } else { &feed.title });
+        format!("<outline type=\"rss\" text=\"{name}\" xmlUrl=\"{}\"/>\n", escape(feed.url.as_str()))
+    };
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opml version=\"2.0\">\n\
+         <head><title>{}</title></head>\n<body>\n{}</body>\n</opml>\n",
+        escape(title),
+        feeds.iter().map(outline).collect::<String>()
+    )
+}
