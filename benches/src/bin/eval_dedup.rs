@@ -46,7 +46,8 @@ fn through_index(articles: &[Article]) -> Vec<usize> {
 
 fn evaluate(path: &Path) -> anyhow::Result<()> {
     let rows: Vec<Row> = Reader::default().rows(path.as_os_str())?.collect::<Result<_, _>>()?;
-    let articles: Vec<_> = rows.iter().map(|row| row.article(None)).collect::<Result<_, _>>()?;
+    let articles: Vec<_> =
+        rows.iter().map(|row| row.article(None).unwrap_or_else(|_| row.undated_article())).collect();
     let groups: Vec<_> = rows.iter().map(|row| row.require("group")).collect::<Result<_, _>>()?;
     let truth = pairs(&rows, &groups);
     let held_out = |&&(a, b): &&(usize, usize)| {

@@ -10,7 +10,7 @@ use webmine_core::Article;
 
 use crate::compare::{Verifier, rank};
 use crate::groups::Sets;
-use crate::holders::weight;
+use crate::holders::{voters, weight};
 use crate::sketch::{KEY_BITS, Key, Sketch};
 use crate::{Dedup, Groups, Subject};
 
@@ -75,13 +75,14 @@ impl Dedup {
         (distinct, copies)
     }
 
-    /// Polls the holders of every key, one range of keys at a time so that little memory is needed for it.
+    /// Asks the holders of every key, one range of keys at a time so that little memory is needed for it.
     fn tally(&self, distinct: &[Distinct]) -> Tally {
-        const RANGES: u64 = 16;
+        let keys: usize = distinct.iter().map(|article| article.sketch.keys.len()).sum();
+        let ranges = (keys >> 17).max(rayon::current_num_threads()).min(32) as u64;
         let tally =
             Mutex::new(Tally { votes: HashMap::default(), boilerplate: vec![Vec::new(); distinct.len()] });
-        (0..RANGES).into_par_iter().for_each(|range| {
-            let [low, high] = [range, range + 1].map(|range| (range << KEY_BITS) / RANGES);
+        (0..ranges).into_par_iter().for_each(|range| {
+            let [low, high] = [range, range + 1].map(|range| (range << KEY_BITS) / ranges);
             let mut held: Vec<(Key, u32)> = Vec::new();
             for (article, number) in distinct.iter().zip(0..) {
                 let keys = &article.sketch.keys;
@@ -91,12 +92,25 @@ impl Dedup {
             }
             held.sort_unstable_by_key(|&(key, number)| u128::from(key) << 32 | u128::from(number));
 
+            let numbers: Vec<u32> = held.iter().map(|&(_, number)| number).collect();
+            let holder = |number: u32| &distinct[number as usize].sketch.holder;
+
+            // Most keys of a story have the same holders, who need be asked only once.
+            let mut asked = HashMap::<&[u32], (bool, u32)>::default();
+            let (mut rest, mut marked) = (&numbers[..], Vec::new());
+            for run in held.chunk_by(|a, b| a.0 == b.0) {
+                if let Some(holders @ [_, _, ..]) = rest.split_off(..run.len()) {
+                    let ask = || (self.is_boilerplate(holders.len(), |at| holder(holders[at])), 0);
+                    let (boilerplate, keys) = asked.entry(holders).or_insert_with(ask);
+                    *keys += 1;
+                    marked.extend(boilerplate.then_some(run));
+                }
+            }
             let Tally { votes, boilerplate } = &mut *lock(&tally);
-            for holders in held.chunk_by(|a, b| a.0 == b.0).filter(|holders| holders.len() > 1) {
-                let holder = |at: usize| &distinct[holders[at].1 as usize].sketch.holder;
-                let vote = |a: usize, b: usize| *votes.entry((holders[a].1, holders[b].1)).or_default() += 1;
-                if self.poll(holders.len(), holder, vote) {
-                    holders.iter().for_each(|&(key, number)| boilerplate[number as usize].push(key));
+            marked.into_iter().flatten().for_each(|&(key, number)| boilerplate[number as usize].push(key));
+            for (holders, (boilerplate, keys)) in asked {
+                for (a, b) in voters(holders.len(), boilerplate, |at| holder(holders[at])) {
+                    *votes.entry((holders[a], holders[b])).or_default() += keys;
                 }
             }
         });

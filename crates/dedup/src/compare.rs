@@ -145,14 +145,17 @@ impl Dedup {
         let [of_a, of_b] = overlap.sides;
         let echo = |of: &Text<'_>, other: &Text<'_>| of.headline.echo(&of.tokens, &other.tokens);
 
+        let titles_fit = || a.headline.fits(&a.tokens, &b.tokens) && b.headline.fits(&b.tokens, &a.tokens);
+
+        // The less of the longer text is shared, the closer the copy must be: a short item that is mostly
+        // common phrases would otherwise link every report of its event.
+        let of_longer = of_a.score.max(of_a.plain).min(of_b.score.max(of_b.plain));
+        let needed = self.min_shorter + (1.0 - self.min_shorter) * 2.0 * (0.45 - of_longer).clamp(0.0, 0.2);
         // A much reprinted story looks like boilerplate if each copy has an introduction of its own, and so
-        // does a much quoted statement. A title that speaks of the shared text tells them from a sidebar.
-        let one_is_covered = || {
-            of_a.score.max(of_b.score) >= self.min_shorter
-                || of_a.plain.max(of_b.plain) >= self.min_shorter
-                    && like_titles
-                    && a.headline.describes(&b.tokens)
-                    && b.headline.describes(&a.tokens)
+        // does a much quoted statement. Titles that speak of the shared text tell them from a sidebar.
+        let is_covered = |share: Share| {
+            share.score >= needed
+                || share.plain >= needed && (like_titles || share.opening >= 0.5) && titles_fit()
         };
         let is_more_than_quoting = |share: Share, of, other| {
             share.score >= self.min_longer
@@ -164,14 +167,15 @@ impl Dedup {
                 .conflict(apart.is_some_and(|s| s < NEXT_DAY))
         };
         let is_foreign = |of, other| echo(of, other).is_some_and(|echo| echo < FAINT);
-        let other_subject = || of_a.lead.max(of_b.lead) < 0.5 || is_foreign(a, b) && is_foreign(b, a);
+        let other_subject =
+            || of_a.lead.max(of_b.lead) < 0.5 && !titles_fit() || is_foreign(a, b) && is_foreign(b, a);
 
         let published = self.method == Method::TitleTime;
         if apart.zip(self.max_seconds()).is_some_and(|(apart, limit)| apart > limit) {
             Verdict::TooFarApart
         } else if published && !like_titles && a.article.title != b.article.title {
             Verdict::OtherTitle
-        } else if !one_is_covered() {
+        } else if !is_covered(of_a) && !is_covered(of_b) {
             Verdict::TooLittleShared
         } else if !is_more_than_quoting(of_a, a, b) || !is_more_than_quoting(of_b, b, a) {
             Verdict::Quotation
@@ -242,11 +246,18 @@ impl Overlap {
 /// Matches that together cover every stretch of [`MIN_PASSAGE`] units that the tree has.
 ///
 /// These are the query's matching statistics, asked only where they can add something: inside a long match,
-/// that is within a passage's length of its end.
+/// that is within a passage's length of its end, and outside, at about every fourth token.
 fn long_matches(query: &[Token], tree: &SuffixTree<Token>) -> Vec<Match> {
     let mut matches = Vec::new();
     let (mut start, mut covered) = (0, 0);
     while start < query.len() {
+        // A passage that starts here or just after runs through `ahead`, so one short match there rules out all.
+        let ahead = query.len().min(start + MIN_PASSAGE as usize / 2);
+        let reach = ahead + tree.longest_prefix(query[ahead..].iter().take(MIN_PASSAGE as usize / 2)).len;
+        if length(&query[start..reach]) < MIN_PASSAGE {
+            start = ahead + 1;
+            continue;
+        }
         let found = Match { start, ..tree.longest_prefix(&query[start..]) };
         let end = found.in_query().end;
         start += 1;

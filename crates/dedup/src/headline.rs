@@ -38,17 +38,19 @@ impl Headline {
         (supported >= 3).then(|| self.count_in(other) as f32 / supported as f32)
     }
 
-    /// Whether this is a full headline, about which the text is.
-    pub(crate) fn describes(&self, text: &[Token]) -> bool {
-        self.count_in(text) >= (self.0.len() / 2).max(5)
+    /// Whether this is a full headline that fits another text about as well as its own.
+    pub(crate) fn fits(&self, own: &[Token], other: &[Token]) -> bool {
+        let found = self.count_in(other);
+        found >= 5 && found * 4 >= self.count_in(own) * 3
     }
 
     fn count_in(&self, text: &[Token]) -> usize {
-        // Most terms of a text are turned away by one bit.
-        let bit = |term: Term| 1u128 << ((term ^ term >> 32) % 128);
-        let filter = self.0.iter().fold(0, |filter, &term| filter | bit(term));
+        // Most terms of a text are turned away without a search.
+        let cell = |term: Term| (term ^ term >> 29) as usize % 1024;
+        let mut filter = [false; 1024];
+        self.0.iter().for_each(|&term| filter[cell(term)] = true);
         let mut found = vec![false; self.0.len()];
-        for term in terms(text).filter(|&term| filter & bit(term) != 0) {
+        for term in terms(text).filter(|&term| filter[cell(term)]) {
             if let Ok(at) = self.0.binary_search(&term) {
                 found[at] = true;
             }

@@ -54,9 +54,13 @@ impl Holder {
         shared * 3 >= self.lead_bits.min(other.lead_bits)
     }
 
-    /// Whether a key that both hold speaks for their being copies.
-    pub(crate) fn votes_with(&self, other: &Self, boilerplate: bool) -> bool {
-        !boilerplate || self.title.is_some() && self.title == other.title || self.begins_like(other)
+    /// Whether a key that both hold speaks for their being copies. Boilerplate with few holders may well be
+    /// a quoted statement, and is cheap to follow up.
+    pub(crate) fn votes_with(&self, other: &Self, holders: usize, boilerplate: bool) -> bool {
+        !boilerplate
+            || holders <= JURY
+            || self.title.is_some() && self.title == other.title
+            || self.begins_like(other)
     }
 }
 
@@ -75,14 +79,25 @@ pub fn weight(keys: usize, boilerplate: usize) -> u32 {
     keys.saturating_sub(boilerplate) as u32 * CONTENT + boilerplate as u32 * BOILERPLATE
 }
 
+/// The pairs that get a key's vote, among holders that are in order.
+pub(crate) fn voters<'a>(
+    count: usize,
+    boilerplate: bool,
+    holder: impl Fn(usize) -> &'a Holder,
+) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = (1..count)
+        .flat_map(|later| (later.saturating_sub(NEIGHBOURS)..later).map(move |earlier| (earlier, later)));
+    pairs.filter(move |&(earlier, later)| holder(earlier).votes_with(holder(later), count, boilerplate))
+}
+
 impl Dedup {
     /// Judges a key by all its holders, given in any order.
     pub fn decide(&self, holders: &[Holder]) -> Decision {
         let mut order: Vec<usize> = (0..holders.len()).collect();
         order.sort_unstable_by_key(|&at| &holders[at]);
-        let mut votes = Vec::new();
-        let boilerplate =
-            self.poll(order.len(), |at| &holders[order[at]], |a, b| votes.push((order[a], order[b])));
+        let holder = |at: usize| &holders[order[at]];
+        let boilerplate = self.is_boilerplate(order.len(), holder);
+        let votes = voters(order.len(), boilerplate, holder).map(|(a, b)| (order[a], order[b])).collect();
         Decision { boilerplate, votes }
     }
 
@@ -92,24 +107,6 @@ impl Dedup {
         const SLACK: f32 = 0.35;
         let enough = |share: f32, weight: u32| votes as f32 * CONTENT as f32 >= SLACK * share * weight as f32;
         enough(self.min_shorter, a.min(b)) && enough(self.min_longer, a.max(b))
-    }
-
-    /// [`decide`](Self::decide) for holders that are in order already.
-    pub(crate) fn poll<'a>(
-        &self,
-        count: usize,
-        holder: impl Fn(usize) -> &'a Holder,
-        mut vote: impl FnMut(usize, usize),
-    ) -> bool {
-        let boilerplate = self.is_boilerplate(count, &holder);
-        for later in 1..count {
-            for earlier in later.saturating_sub(NEIGHBOURS)..later {
-                if holder(earlier).votes_with(holder(later), boilerplate) {
-                    vote(earlier, later);
-                }
-            }
-        }
-        boilerplate
     }
 
     /// A key is boilerplate when its holders tell different stories, going by how they begin. The mere number

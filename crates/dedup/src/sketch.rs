@@ -93,14 +93,17 @@ pub(crate) fn samples(text: &[Token]) -> Vec<Sample> {
 
 fn samples_up_to(text: &[Token], limit: u64) -> Vec<Sample> {
     // Writing every shingle and keeping some spares a branch that cannot be predicted.
-    let mut samples = vec![Sample::default(); text.len()];
-    let mut kept = 0;
+    let mut samples = Vec::with_capacity(text.len() / SAMPLING as usize + 16);
+    let (mut batch, mut kept) = ([Sample::default(); 32], 0);
     for (last, hash) in shingles(text) {
-        samples[kept] = Sample { key: hash & ((1 << KEY_BITS) - 1), last };
+        batch[kept] = Sample { key: hash & ((1 << KEY_BITS) - 1), last };
         kept += usize::from(hash <= limit);
+        if kept == batch.len() {
+            samples.extend(batch);
+            kept = 0;
+        }
     }
-    samples.truncate(kept);
-    samples.shrink_to_fit();
+    samples.extend(&batch[..kept]);
     samples
 }
 

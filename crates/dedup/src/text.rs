@@ -40,6 +40,8 @@ pub(crate) struct Share {
     pub(crate) plain: f32,
     /// The coverage of the story's beginning.
     pub(crate) lead: f32,
+    /// The coverage of the text's beginning, boilerplate or not.
+    pub(crate) opening: f32,
 }
 
 impl<'a> Text<'a> {
@@ -72,15 +74,18 @@ impl<'a> Text<'a> {
         };
         let [covered, firm, all] = measure(0..self.tokens.len());
         let [_, story_firm, story_all] = measure(self.story.clone());
-        let [lead_covered, _, lead_all] =
-            measure(self.story.start..self.story.end.min(self.story.start + LEAD));
+        let lead_of = |part: Range<usize>| {
+            let [covered, _, all] = measure(part.start..part.end.min(part.start + LEAD));
+            covered / all
+        };
         let weigh = |all: f32, story: f32| all * BOILERPLATE as f32 + story * (CONTENT - BOILERPLATE) as f32;
         let (score, plain) = (weigh(firm, story_firm) / weigh(all, story_all), firm / all);
         Share {
             coverage: covered / all,
             score: if story_all < MIN_STORY { score.min(plain) } else { score },
             plain,
-            lead: lead_covered / lead_all,
+            lead: lead_of(self.story.clone()),
+            opening: lead_of(0..self.tokens.len()),
         }
     }
 }

@@ -51,7 +51,7 @@ pub(crate) fn hash(seed: u64, tokens: impl IntoIterator<Item = Token>) -> u64 {
 const MAX_BYTES: usize = 1 << 27;
 
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::with_capacity(text.len().min(MAX_BYTES) / 3);
+    let mut tokens = Vec::with_capacity(text.len().min(MAX_BYTES) * 2 / 5);
     scan(text, |token, _| tokens.push(token));
     tokens
 }

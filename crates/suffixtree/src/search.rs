@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use crate::edges::END;
 use crate::leaves::Leaves;
 use crate::tree::Point;
 use crate::{Match, SuffixTree, Symbol};
@@ -69,8 +70,23 @@ impl<S: Symbol> SuffixTree<S> {
     /// Follows a pattern from the root as far as it goes, and tells whether that was to its end.
     #[inline]
     fn walk(&self, pattern: impl IntoIterator<Item: Borrow<S>>) -> (Point, bool) {
+        // Most walks end sooner, and need not ask where they are.
+        const SHORT: u32 = 4;
         let mut point = Point::default();
-        let whole = pattern.into_iter().all(|symbol| self.step(&mut point, symbol.borrow().code()));
+        let mut codes = pattern.into_iter().map(|symbol| symbol.borrow().code());
+        while point.len < SHORT || !self.below(point).is_leaf() {
+            match codes.next() {
+                Some(code) if self.step(&mut point, code) => {}
+                stopped => return (point, stopped.is_none()),
+            }
+        }
+        // On the edge to a leaf, the rest is a plain comparison.
+        let mut text = self.text[(point.start + point.len) as usize..].iter();
+        let whole = codes.all(|code| {
+            let same = code != END && text.next() == Some(&code);
+            point.len += u32::from(same);
+            same
+        });
         (point, whole)
     }
 

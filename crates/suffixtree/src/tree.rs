@@ -271,6 +271,7 @@ impl<S: Symbol> SuffixTree<S> {
     }
 
     /// The highest node or leaf whose string begins with the point's.
+    #[inline]
     pub(crate) fn below(&self, point: Point) -> Child {
         if point.at_node() { Child::inner(point.node) } else { self.edges.all[point.edge as usize].child }
     }

@@ -35,7 +35,7 @@ fn longest_repeat(texts: &[Vec<u8>]) -> Option<Repeat> {
 fn check(tree: &SuffixTree<u8>, texts: &[Vec<u8>], query: &[u8]) {
     assert_eq!(tree.len(), texts.concat().len());
     assert_eq!(tree.longest_repeat(), longest_repeat(texts));
-    for pattern in (1..=5).flat_map(|len| query.windows(len)) {
+    for pattern in (1..=7).flat_map(|len| query.windows(len)) {
         let expected = places(texts, pattern);
         assert_eq!(tree.contains(pattern), !expected.is_empty());
         assert_eq!(tree.count(pattern), expected.len());

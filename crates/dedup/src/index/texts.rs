@@ -79,7 +79,7 @@ impl Texts {
             let holders = self.postings.get(key);
             let at = self.place(holders, &sketch.holder);
             for &slot in &holders[at.saturating_sub(NEIGHBOURS)..holders.len().min(at + NEIGHBOURS)] {
-                if holder(&self.slots, slot).votes_with(&sketch.holder, boilerplate) {
+                if holder(&self.slots, slot).votes_with(&sketch.holder, holders.len() + 1, boilerplate) {
                     *votes.entry(slot).or_default() += 1;
                 }
             }
