@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use webmine_core::{Article, Page, Zone};
+use webmine_core::{Article, Fetch, Page, Url, Zone, site_of};
 use webmine_dom::Document;
 
 use crate::block::Composer;
@@ -11,7 +11,10 @@ use crate::body::threshold::{Piece, pieces};
 use crate::extraction::plain_text;
 use crate::meta::{Addresses, Declared, Scene, language};
 use crate::reading::Reading;
-use crate::{Block, Error, Extraction, Model, kind};
+use crate::{Block, Error, Extraction, Model, PageKind, kind};
+
+/// The most pages that one article is joined from.
+const MAX_PAGES: usize = 50;
 
 /// How body text is told from the rest. Metadata is found in the same way under both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -84,6 +87,29 @@ impl Extractor {
         Ok(extraction)
     }
 
+    /// Fetches the article's later pages and [appends](Extraction::append) them. It stays on the
+    /// article's site, and stops after 50 pages with `next_page` still set.
+    ///
+    /// # Errors
+    /// If a page cannot be fetched or parsed. `extraction` then holds the pages before it.
+    pub fn join_pages(&self, extraction: &mut Extraction, fetch: &dyn Fetch) -> Result<(), Error> {
+        let address = |url: &Option<String>| url.as_deref()?.parse::<Url>().ok();
+        let mut seen: Vec<Url> = address(&extraction.article.url).into_iter().collect();
+        while let Some(next) = address(&extraction.next_page).filter(|_| seen.len() < MAX_PAGES) {
+            if seen.first().is_none_or(|first| site_of(first) != site_of(&next)) {
+                break;
+            }
+            if seen.contains(&next) {
+                extraction.next_page = None;
+                break;
+            }
+            let page = fetch.get(&next).map_err(|cause| Error::NextPage { url: next.to_string(), cause })?;
+            extraction.append(self.extract(&page)?);
+            seen.push(next);
+        }
+        Ok(())
+    }
+
     /// Extracts a page that is already parsed. The article's `id` is left empty.
     pub fn extract_document(&self, document: &Document) -> Extraction {
         let model = self.model.clone().unwrap_or_else(Model::builtin);
@@ -143,7 +169,7 @@ impl Extractor {
             published_from: published.map(|found| found.1),
             canonical: addresses.canonical.as_ref().map(ToString::to_string),
             lead_image: None,
-            next_page: scene.next_page(&addresses).filter(|_| kind.is_article()),
+            next_page: scene.next_page(&addresses).filter(|_| kind != PageKind::Index),
             blocks,
         };
         extraction.lead_image = shared.or_else(|| extraction.images().next().map(|image| image.url.clone()));

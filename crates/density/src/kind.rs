@@ -142,7 +142,8 @@ pub(crate) fn judge(
         if is_dated { 0.7 } else { -0.3 },
         if declared.says_article { 0.7 } else { 0.0 },
     ];
-    let confidence = if text.is_empty() { 0.0 } else { sigmoid(evidence.iter().sum()) };
+    let confidence =
+        if text.is_empty() { 0.0 } else { (sigmoid(evidence.iter().sum()) * 100.0).round() / 100.0 };
     let kind = match () {
         () if confidence >= 0.5 => PageKind::Article,
         () if layout.anchors.len() >= 5 => PageKind::Index,

@@ -3,7 +3,7 @@
 //! An [`Extractor`] turns a page into an [`Extraction`]: the [`Article`](webmine_core::Article), its
 //! body as typed [`Block`]s, and whether the page is an article at all. A small embedded [`Model`]
 //! chooses the body; a [`Trainer`] fits another to your own pages. Nothing here loads a dictionary or
-//! touches the network.
+//! opens a socket.
 //!
 //! ```
 //! use webmine_core::Page;
@@ -46,6 +46,14 @@ pub enum Error {
     /// The page is past one of the parser's limits.
     #[error(transparent)]
     Page(#[from] webmine_dom::Error),
+    /// A later page of an article could not be fetched.
+    #[error("its next page {url}: {cause}")]
+    NextPage {
+        /// The page's address.
+        url: String,
+        /// What went wrong.
+        cause: webmine_core::FetchError,
+    },
     /// A model's file could not be read or written.
     #[error(transparent)]
     File(#[from] webmine_learn::file::Error),

@@ -3,6 +3,7 @@
 mod cluster;
 mod completions;
 mod dedup;
+mod extract;
 mod keywords;
 mod scrape;
 mod topics;
@@ -12,6 +13,7 @@ use crate::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Extract(extract::Args),
     Dedup(dedup::Args),
     Keywords(keywords::Args),
     Topics(topics::Args),
@@ -26,6 +28,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
         match self {
+            Self::Extract(args) => extract::run(args, shell),
             Self::Dedup(args) => dedup::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),

@@ -1,5 +1,6 @@
 //! What `train` can fit, one model to a file.
 
+mod extract;
 mod keywords;
 mod wrapper;
 
@@ -7,6 +8,7 @@ use crate::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Extract(extract::Args),
     Keywords(keywords::Args),
     Wrapper(wrapper::Args),
 }
@@ -14,6 +16,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
         match self {
+            Self::Extract(args) => extract::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
             Self::Wrapper(args) => wrapper::run(args, shell),
         }
