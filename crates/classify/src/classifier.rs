@@ -11,7 +11,7 @@ use webmine_learn::metrics::Confusion;
 use webmine_learn::sparse::{SparseVector, sublinear};
 use webmine_text::{Segmented, Segmenter};
 
-use crate::features::{self, emphasis, for_each_gram};
+use crate::features::{self, Gram, emphasis, for_each_gram};
 use crate::method::title_words;
 use crate::table::Table;
 use crate::trainer::label_key;
@@ -144,6 +144,11 @@ impl Classifier {
         }
     }
 
+    /// Sets the confidence by hand: probabilities are in proportion to `exp(sharpness × score)`.
+    pub fn set_sharpness(&mut self, sharpness: f32) {
+        self.0.sharpness = sharpness;
+    }
+
     fn class_finder(&self) -> impl Fn(&str) -> Option<usize> {
         let classes: foldhash::HashMap<_, _> =
             self.0.labels.iter().map(|label| label_key(label)).zip(0..).collect();
@@ -177,8 +182,7 @@ impl Model {
     pub fn scores(&self, text: Text<'_>) -> Option<Vec<f32>> {
         let mut scores = vec![0.0; self.labels.len()];
         if self.method == Method::Linear {
-            let norm = self.add_grams(&features::counts(text), &mut scores);
-            let known = scores.iter().any(|&score| score != 0.0);
+            let (norm, known) = self.add_grams(&features::counts(text), &mut scores);
             scores.iter_mut().zip(&self.biases).for_each(|(score, bias)| *score = *score / norm + bias);
             known.then_some(scores)
         } else {
@@ -190,9 +194,10 @@ impl Model {
         }
     }
 
-    /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length.
-    fn add_grams(&self, counts: &SparseVector, scores: &mut [f32]) -> f32 {
-        let mut squares = 0.0;
+    /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length and whether
+    /// the table had any of its n-grams.
+    fn add_grams(&self, counts: &SparseVector, scores: &mut [f32]) -> (f32, bool) {
+        let (mut squares, mut known) = (0.0, false);
         for (key, count) in counts.iter() {
             let record = self.table.get(key);
             let value =
@@ -200,9 +205,10 @@ impl Model {
             squares += value * value;
             if let Some(record) = record {
                 record.add_to(scores, value);
+                known |= !Gram::Length.is_kind_of(key);
             }
         }
-        f32::sqrt(squares)
+        (f32::sqrt(squares), known)
     }
 
     /// How far each content word moves the scores along `direction`, in order of the text.
@@ -221,7 +227,7 @@ impl Model {
                 return pulls.flatten().collect();
             }
             let counts = features::counts(text);
-            let norm = self.add_grams(&counts, &mut []);
+            let (norm, _) = self.add_grams(&counts, &mut []);
             let mut by_byte = |field: &str, each: f32| {
                 let mut pulls = Vec::new();
                 for_each_gram(field, |key, range: Range<usize>| {

@@ -21,10 +21,10 @@ const GAP: u64 = 3;
 pub(crate) enum Gram {
     /// An ideograph or a mark.
     Single,
+    /// Two of those.
     Pair,
-    Triple,
-    /// Two units with one between them.
-    Skip,
+    /// Not an n-gram, but the length of a title: each desk has its own habits.
+    Length,
     /// A word or a number.
     Word,
     /// A few letters of a word.
@@ -38,18 +38,23 @@ impl Gram {
     pub fn key(self, hash: u64) -> u32 {
         (hash >> 32) as u32 & !7 | self as u32
     }
+
+    #[inline]
+    pub fn is_kind_of(self, key: u32) -> bool {
+        key & 7 == self as u32
+    }
 }
 
 /// How much an n-gram of this key's kind weighs, beside its rarity.
 #[inline]
 pub(crate) fn emphasis(key: u32) -> f32 {
-    [1.0, 1.0, 0.0, 0.0, 1.5, 0.5, 0.5, 0.0][key as usize & 7]
+    [0.8, 1.0, 1.0, 1.5, 0.5, 0.5, 0.0, 0.0][key as usize & 7]
 }
 
 /// Walks the keys of a text's n-grams, each with the bytes that it covers.
 #[inline]
 pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)) {
-    let (mut last, mut before_last) = ((EDGE, Kind::Punctuation, 0..0), None::<(u64, usize)>);
+    let mut last = (EDGE, Kind::Punctuation, 0..0);
     for_each_unit(text, MAX_UNITS, |unit| {
         let (range, mut own) = (unit.range.clone(), unit.hash);
         match unit.kind {
@@ -67,20 +72,12 @@ pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)
         let both_han = unit.kind == Kind::Han && last.1 == Kind::Han;
         if both_han && last.2.end < range.start {
             visit(Gram::Pair.key(chain(last.0, GAP)), last.2.clone());
-            (last, before_last) = ((GAP, Kind::Punctuation, range.start..range.start), None);
+            visit(Gram::Single.key(chain(GAP, GAP)), last.2.clone());
+            last = (GAP, Kind::Punctuation, range.start..range.start);
         }
         let pair = chain(last.0, own);
         let kind = if unit.kind == Kind::Word || last.1 == Kind::Word { Gram::WordPair } else { Gram::Pair };
         visit(kind.key(pair), last.2.start..range.end);
-        if let Some((first, start)) = before_last.filter(|_| unit.kind == Kind::Han) {
-            if 0.0 > 0.0 {
-                visit(Gram::Triple.key(chain(first, pair)), start..range.end);
-            }
-            if 0.0 > 0.0 {
-                visit(Gram::Skip.key(chain(first, own)), start..range.end);
-            }
-        }
-        before_last = (last.1 == Kind::Han).then_some((last.0, last.2.start));
         last = (own, unit.kind, range);
     });
     if last.0 != EDGE {
@@ -98,9 +95,9 @@ fn for_each_fragment(word: &str, mut visit: impl FnMut(u32)) {
     }
     for start in 0..length {
         let mut run = 1;
-        for (count, &letter) in (1..=5.0 as usize).zip(&letters[start..length]) {
+        for (count, &letter) in (1..=5).zip(&letters[start..length]) {
             run = chain(run, letter);
-            if count >= 3.0 as usize {
+            if count >= 3 {
                 visit(Gram::Fragment.key(run));
             }
         }
@@ -113,6 +110,10 @@ pub(crate) fn counts(text: Text<'_>) -> SparseVector {
     let title_count = title_count(text);
     for_each_gram(text.title, |key, _| keys.push((key, title_count)));
     for_each_gram(text.body, |key, _| keys.push((key, 1.0)));
+    if !text.title.is_empty() {
+        let width: u64 = text.title.trim().chars().map(|c| if fold_char(c).is_ascii() { 1 } else { 2 }).sum();
+        keys.extend([2, 6].map(|step| (Gram::Length.key(chain(step, width / step)), 1.0)));
+    }
     keys.into()
 }
 

@@ -8,7 +8,7 @@ use webmine_learn::linear::{self, Example, LinearModel, fit_sharpness};
 use webmine_learn::sparse::{SparseVector, sublinear};
 
 use crate::classifier::Model;
-use crate::features::emphasis;
+use crate::features::{Gram, emphasis};
 use crate::table::{Record, Table, TableBuilder, largest};
 use crate::{Classifier, Error, Method, Trainer};
 
@@ -33,11 +33,11 @@ pub(crate) fn linear(
     labels: Vec<String>,
     balanced: bool,
 ) -> Result<(Model, Vec<Vec<f32>>), Error> {
-    let space = Space::new(&rows, settings.background.then(|| &Classifier::builtin().0.table));
+    let space = Space::new(&rows, settings);
     // Copies of a text share a fold, or the model would seem surer than it is.
     let fold_of = |row: &Row| row.counts.iter().fold(0, |sum, (key, _)| sum ^ key as usize >> 3) % FOLDS;
     let rows: Vec<_> = rows.into_iter().map(|row| (fold_of(&row), row.class, space.vector(row))).collect();
-    let learner = Learner { space: &space, classes: labels.len(), cost: settings.cost, balanced };
+    let learner = Learner { space: &space, classes: labels.len(), settings, balanced };
     let examples = |wanted: &dyn Fn(usize) -> bool| -> Vec<Example<'_>> {
         rows.iter()
             .filter(|row| wanted(row.0))
@@ -78,13 +78,13 @@ struct Space {
 }
 
 impl Space {
-    fn new(rows: &[Row], background: Option<&'static Table>) -> Self {
+    fn new(rows: &[Row], settings: &Trainer) -> Self {
+        let background = settings.background.then(|| &Classifier::builtin().0.table);
         let mut keys: Vec<u32> = rows.iter().flat_map(|row| row.counts.iter().map(|(key, _)| key)).collect();
         keys.sort_unstable();
-        let rarity = |holders: usize| 1.0 + ((1 + rows.len()) as f32 / (1 + holders) as f32).ln();
-        let runs = keys
-            .chunk_by(|a, b| a == b)
-            .filter(|run| run.len() >= if matches!(run[0] & 7, 2 | 3) { 2.0 } else { 1.0 } as usize);
+        let rarity = |holders: usize| 2.0 + ((1 + rows.len()) as f32 / (1 + holders) as f32).ln();
+        let runs = keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= settings.min_rows);
+        let runs = runs.filter(|run| settings.title_length || !Gram::Length.is_kind_of(run[0]));
         let grams: Vec<_> = runs.map(|run| (run[0], rarity(run.len()))).collect();
         let numbers = grams.iter().map(|gram| gram.0).zip(0..).collect();
         let cues = rows.first().map_or(0, |row| row.cues.len());
@@ -123,13 +123,17 @@ impl Space {
 struct Learner<'a> {
     space: &'a Space,
     classes: usize,
-    cost: f32,
+    settings: &'a Trainer,
     balanced: bool,
 }
 
 impl Learner<'_> {
     fn fit(&self, examples: &[Example<'_>]) -> Result<Fitted, Error> {
-        let trainer = linear::Trainer::default().cost(self.cost).balanced(self.balanced).tolerance(0.1);
+        let trainer = linear::Trainer::default()
+            .cost(self.settings.cost)
+            .balanced(self.balanced)
+            .tolerance(0.1)
+            .max_passes(30);
         Ok(Fitted { machine: trainer.fit(examples)?, bayes: self.bayes(examples), classes: self.classes })
     }
 
@@ -148,7 +152,7 @@ impl Learner<'_> {
         let scales: Vec<f32> = totals.iter().map(|total| (mean / total) as f32 / 0.1).collect();
         for row in masses.chunks_exact_mut(self.classes) {
             for (mass, scale) in row.iter_mut().zip(&scales).filter(|(mass, _)| **mass > 0.0) {
-                *mass = 0.15 * (1.0 + *mass * scale).ln();
+                *mass = self.settings.bayes * (1.0 + *mass * scale).ln();
             }
         }
         masses
@@ -206,7 +210,7 @@ impl Fitted {
             let mean = weights.iter().sum::<f32>() / self.classes as f32;
             weights.iter_mut().for_each(|weight| *weight -= mean);
             // A common n-gram stays however weak it is, or it would count as a rare one in a text's length.
-            if largest(&weights) * emphasis(key) >= 0.0 || rarity < space.unseen_rarity - 1.0 {
+            if largest(&weights) * emphasis(key) >= 0.15 || rarity < space.unseen_rarity - 1.0 {
                 table.push(key, rarity, &weights);
             }
         };

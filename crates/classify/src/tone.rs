@@ -184,8 +184,8 @@ fn by_lexicon(text: Text<'_>) -> Tone {
     let (good, bad) = totals(text);
     let score = balance(good, bad);
     let polarity = match score {
-        score if score >= 0.3 => Polarity::Positive,
-        score if score <= -0.25 => Polarity::Negative,
+        score if score >= 0.36 => Polarity::Positive,
+        score if score <= -0.28 => Polarity::Negative,
         _ => Polarity::Neutral,
     };
     Tone { polarity, score }

@@ -16,12 +16,22 @@ pub const MAX_LABELS: usize = 1000;
 pub struct Trainer {
     method: Method,
     pub(crate) cost: f32,
+    pub(crate) bayes: f32,
+    pub(crate) min_rows: usize,
     pub(crate) background: bool,
+    pub(crate) title_length: bool,
 }
 
 impl Default for Trainer {
     fn default() -> Self {
-        Self { method: Method::default(), cost: 0.5, background: 1.0 > 0.0 }
+        Self {
+            method: Method::default(),
+            cost: 1.0,
+            bayes: 0.3,
+            min_rows: 1,
+            background: true,
+            title_length: true,
+        }
     }
 }
 
@@ -31,9 +41,25 @@ impl Trainer {
         Self { method, ..self }
     }
 
-    /// Sets how closely the linear method fits its rows (default: 0.5). Lower it if many labels are wrong.
+    /// Sets how closely the linear method fits its rows (default: 1). Lower it if many labels are wrong.
     pub fn cost(self, cost: f32) -> Self {
         Self { cost, ..self }
+    }
+
+    /// Sets the weight of naive Bayes beside the support vector machine (default: 0.3).
+    pub fn bayes(self, bayes: f32) -> Self {
+        Self { bayes, ..self }
+    }
+
+    /// Sets in how many rows an n-gram must occur to be learned (default: 1). More gives a smaller model.
+    pub fn min_rows(self, min_rows: usize) -> Self {
+        Self { min_rows, ..self }
+    }
+
+    /// Sets whether a title's length counts (default: yes). It tells an outlet's desks apart, and says nothing if
+    /// the rows were cut, made up, or taken from a different source for each label.
+    pub fn title_length(self, title_length: bool) -> Self {
+        Self { title_length, ..self }
     }
 
     /// Sets whether the linear method also draws on the built-in vocabulary, so that the model knows names and terms

@@ -8,8 +8,10 @@ use webmine_text::Kind;
 
 use crate::text::{Unit, chain, for_each_unit};
 
-/// Lines of a role, a colon and phrases, in which `_` stands for a space.
-const SOURCES: [&str; 2] = [include_str!("../../data/tone-zh.txt"), include_str!("../../data/tone-en.txt")];
+/// Lines of a role, a colon and phrases, in which `_` stands for a space; and what good phrases are multiplied by.
+/// English news is more sparing with praise than Chinese news, so there it means more.
+const SOURCES: [(&str, f32); 2] =
+    [(include_str!("../../data/tone-zh.txt"), 1.0), (include_str!("../../data/tone-en.txt"), 1.5)];
 
 /// What a phrase does.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -88,13 +90,17 @@ static PHRASES: LazyLock<HashMap<u64, Option<Role>>> = LazyLock::new(|| {
     phrases
 });
 
-fn lines() -> impl Iterator<Item = &'static str> {
-    SOURCES.iter().flat_map(|source| source.lines()).filter(|line| !line.is_empty() && !line.starts_with('#'))
+fn lines() -> impl Iterator<Item = (&'static str, f32)> {
+    let lines = SOURCES.iter().flat_map(|&(source, praise)| source.lines().map(move |line| (line, praise)));
+    lines.filter(|(line, _)| !line.starts_with('#'))
 }
 
-fn parse(line: &str) -> Option<(Role, &str)> {
+fn parse((line, praise): (&str, f32)) -> Option<(Role, &str)> {
     let (name, phrases) = line.split_once(": ")?;
-    Some((Role::parse(name)?, phrases))
+    match Role::parse(name)? {
+        Role::Polar(weight) if weight > 0.0 => Some((Role::Polar(praise * weight), phrases)),
+        role => Some((role, phrases)),
+    }
 }
 
 fn entries() -> impl Iterator<Item = (&'static str, Role)> {
@@ -154,7 +160,7 @@ mod tests {
 
     #[test]
     fn every_line_is_read_and_no_phrase_has_two_roles() {
-        assert_eq!(lines().find(|line| parse(line).is_none()), None);
+        assert_eq!(lines().find(|&line| parse(line).is_none()), None);
         let mut roles = HashMap::default();
         for (phrase, role) in entries() {
             assert!(!phrase.is_empty());

@@ -108,7 +108,7 @@ fn factor(role: Role, weight: f32) -> f32 {
     match role {
         Role::Degree(factor) => factor,
         Role::Negation if weight > 0.0 => -0.9,
-        Role::Negation => -0.4,
+        Role::Negation => -0.3,
         _ => 1.0,
     }
 }
@@ -118,7 +118,7 @@ fn modifiers(clause: &[Found], weight: f32) -> (f32, usize) {
     let (mut product, mut first) = (1.0, clause.len() - 1);
     for (at, found) in clause.iter().enumerate().rev().skip(1).take(3) {
         let reach = match found.role {
-            Role::Negation => 4.0 as usize,
+            Role::Negation => 3,
             Role::Degree(_) => DEGREE_REACH,
             _ => break,
         };

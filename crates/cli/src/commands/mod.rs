@@ -1,11 +1,14 @@
 //! The commands, one to a file.
 
+mod classify;
 mod cluster;
 mod completions;
 mod dedup;
+mod evaluate;
 mod extract;
 mod keywords;
 mod scrape;
+mod tone;
 mod topics;
 mod train;
 
@@ -16,12 +19,15 @@ pub enum Command {
     Extract(extract::Args),
     Dedup(dedup::Args),
     Keywords(keywords::Args),
+    Classify(classify::Args),
+    Tone(tone::Args),
     Topics(topics::Args),
     Cluster(cluster::Args),
     Scrape(scrape::Args),
     /// Fit a model on your own labelled data
     #[command(subcommand)]
     Train(train::Command),
+    Evaluate(evaluate::Args),
     Completions(completions::Args),
 }
 
@@ -31,10 +37,13 @@ impl Command {
             Self::Extract(args) => extract::run(args, shell),
             Self::Dedup(args) => dedup::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
+            Self::Classify(args) => classify::run(args, shell),
+            Self::Tone(args) => tone::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),
             Self::Scrape(args) => scrape::run(args, shell),
             Self::Train(command) => command.run(shell),
+            Self::Evaluate(args) => evaluate::run(args, shell),
             Self::Completions(args) => completions::run(args, shell),
         }
     }

@@ -15,6 +15,12 @@ use webmine::text::is_han;
 const LANGUAGES: usize = 2;
 /// What stands between words in Chinese and in English.
 const SPACES: [&str; LANGUAGES] = ["", " "];
+/// How many mixtures each category gets in each language.
+const MIXTURES: [usize; LANGUAGES] = [4000, 1500];
+const HEADLINE_REPEATS: usize = 6;
+/// Mixtures are easier than real headlines, so the learner's own calibration would be too sure. This value was fitted
+/// on the training parts of THUCNews, NLPCC 2017 and AG News.
+const SHARPNESS: f32 = 2.0;
 
 /// Texts by language. A line with any ideograph is Chinese, with all its words.
 type Pools = [Vec<String>; LANGUAGES];
@@ -64,8 +70,26 @@ fn draw(random: &mut Rng, category: &Category, language: usize) -> String {
         let start = random.u32(..headline.len().saturating_sub(5).max(1) as u32) as usize;
         return headline.iter().skip(start).take(6).collect();
     }
-    let pools = if chance > 1.0 - 0.3 { &category.core } else { &category.terms };
+    let pools = if chance > 0.55 { &category.core } else { &category.terms };
     pick(random, &pools[language]).clone()
+}
+
+/// What a term is seen with: up to two more of its category, and something of others.
+fn company(random: &mut Rng, own: &Category, all: &[Category], language: usize) -> Vec<String> {
+    let mut words: Vec<_> = (0..random.u32(0..=2)).map(|_| draw(random, own, language)).collect();
+    let stray = |random: &mut Rng| {
+        let other = pick(random, all);
+        draw(random, other, language)
+    };
+    if !words.is_empty() && random.bool() {
+        words.push(stray(random));
+    }
+    // Loose ideographs teach that one alone proves little, as it also occurs in words that the lists lack.
+    for _ in 0..[4, 0][language] {
+        let ideographs: Vec<char> = stray(random).chars().filter(|&c| is_han(c)).collect();
+        words.extend((!ideographs.is_empty()).then(|| pick(random, &ideographs).to_string()));
+    }
+    words
 }
 
 fn main() -> Result<()> {
@@ -82,27 +106,23 @@ fn main() -> Result<()> {
 
     let (mut random, mut rows) = (Rng::with_seed(1), Vec::new());
     for category in &categories {
-        for language in 0..LANGUAGES {
-            for _ in 0..2.0 as usize {
-                rows.extend(
-                    category.headlines[language].iter().map(|headline| (headline.clone(), &category.name)),
-                );
-            }
-            let terms = category.terms[language].iter().chain(&category.core[language]).cycle();
-            for term in terms.take([3000.0, 1000.0][language] as usize) {
-                let mut words = vec![term.clone()];
-                words.extend((0..random.u32(0..=2.0 as u32)).map(|_| draw(&mut random, category, language)));
-                if words.len() > 1 && random.f32() < 0.5 {
-                    let other = pick(&mut random, &categories);
-                    words.push(draw(&mut random, other, language));
-                }
-                words.extend((0..4.0 as u32).map(|_| pick(&mut random, &general[language]).clone()));
+        for (language, general) in general.iter().enumerate() {
+            let headlines = &category.headlines[language];
+            let repeated = headlines.iter().cycle().take(HEADLINE_REPEATS * headlines.len());
+            rows.extend(repeated.map(|headline| (headline.clone(), &category.name)));
+            let terms = category.terms[language].iter().chain(&category.core[language]);
+            for term in terms.cycle().take(MIXTURES[language]) {
+                let mut words = company(&mut random, category, &categories, language);
+                words.push(term.clone());
+                words.extend((0..4).map(|_| pick(&mut random, general).clone()));
                 random.shuffle(&mut words);
                 rows.push((words.join(SPACES[language]), &category.name));
             }
         }
     }
-    let model = Trainer::default().background(false).fit(rows.iter().map(|(text, label)| (text, label)))?;
+    let trainer = Trainer::default().background(false).title_length(false).min_rows(4);
+    let mut model = trainer.fit(rows.iter().map(|(text, label)| (text, label)))?;
+    model.set_sharpness(2.2);
     model.save(&out)?;
     println!("{} texts, {} bytes in {}", rows.len(), fs::metadata(&out)?.len(), out.display());
     Ok(())

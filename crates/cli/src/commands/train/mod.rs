@@ -1,7 +1,9 @@
 //! What `train` can fit, one model to a file.
 
+mod classify;
 mod extract;
 mod keywords;
+mod tone;
 mod wrapper;
 
 use crate::shell::Shell;
@@ -10,6 +12,8 @@ use crate::shell::Shell;
 pub enum Command {
     Extract(extract::Args),
     Keywords(keywords::Args),
+    Classify(classify::Args),
+    Tone(tone::Args),
     Wrapper(wrapper::Args),
 }
 
@@ -18,6 +22,8 @@ impl Command {
         match self {
             Self::Extract(args) => extract::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
+            Self::Classify(args) => classify::run(args, shell),
+            Self::Tone(args) => tone::run(args, shell),
             Self::Wrapper(args) => wrapper::run(args, shell),
         }
     }

@@ -1,0 +1,41 @@
+//! `webmine tone`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use webmine::classify::{Text, ToneAnalyzer};
+
+use crate::commands::classify::has_text_field;
+use crate::shell::Shell;
+
+/// Add each row's tone: positive, neutral or negative, and a score from -1 to 1
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  webmine tone --explain 3 headlines.csv")]
+pub struct Args {
+    /// Rows with a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    rows: OsString,
+    /// A model from `train tone` [default: the built-in lexicon]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Also add `tone_phrases`: at most this many phrases that decided
+    #[arg(long, value_name = "N")]
+    explain: Option<usize>,
+}
+
+pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
+    let analyzer = args.model.map(ToneAnalyzer::load).transpose()?.unwrap_or_default();
+    shell.annotate(
+        &args.rows,
+        || (),
+        |(), article, row| {
+            shell.ok(has_text_field(row));
+            let text = Text::from((article.title.as_str(), article.text.as_str()));
+            let tone = analyzer.analyze(text);
+            row.set("tone", &tone.polarity);
+            row.set("tone_score", &tone.score);
+            if let Some(count) = args.explain {
+                row.set("tone_phrases", &analyzer.explain(text, count));
+            }
+        },
+    )
+}
