@@ -1,6 +1,7 @@
 //! The `webmine` command: arguments, progress and printing around the library.
 
 mod commands;
+mod filter;
 mod network;
 mod output;
 mod shell;

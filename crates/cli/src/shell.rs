@@ -4,12 +4,14 @@ use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use webmine::core::{Article, Zone};
+use webmine::monitor::Config;
 use webmine::source::{DEFAULT_MAX_BYTES, Reader, Row, par_map};
 
 use crate::output::{Output, PipeClosed};
@@ -72,6 +74,14 @@ impl Shell {
     /// A reader of files and standard input.
     pub fn reader(&self) -> Reader {
         Reader::default().max_bytes(self.options.max_bytes)
+    }
+
+    /// The configuration in a file or the default one, with `--timezone` overriding its own.
+    pub fn config(&self, path: Option<&Path>) -> Result<Config, Usage> {
+        let mut config =
+            path.map(Config::load).transpose().map_err(|error| Usage(error.to_string()))?.unwrap_or_default();
+        config.timezone = self.zone().or(config.timezone);
+        Ok(config)
     }
 
     /// Prints a message on standard error.

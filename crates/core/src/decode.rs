@@ -42,8 +42,10 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
     if let Ok(text) = simdutf8::basic::from_utf8(bytes) {
         return Decoded { text: Cow::Borrowed(text), encoding: UTF_8 };
     }
-    std::iter::once(UTF_8)
-        .chain(labels.filter(|e| *e != UTF_8 && (e.is_ascii_compatible() || bytes.contains(&0))))
+    may_be_utf8(bytes)
+        .then_some(UTF_8)
+        .into_iter()
+        .chain(labels.filter(|e| e.is_ascii_compatible() || bytes.contains(&0)))
         .map(read)
         .find(|decoded| !contradicted(&decoded.text))
         .unwrap_or_else(|| {
@@ -59,6 +61,16 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
 fn contradicted(text: &str) -> bool {
     let broken = memchr::memmem::find_iter(text.as_bytes(), "\u{fffd}").count();
     broken > 0 && broken * 5 > text.bytes().filter(|&b| b >= 0xc0).count()
+}
+
+/// Whether there is UTF-8 among the first two hundred breaks, which spares decoding most other pages twice.
+fn may_be_utf8(bytes: &[u8]) -> bool {
+    let (mut whole, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks().take(200) {
+        whole += chunk.valid().bytes().filter(|&b| b >= 0xc0).count();
+        broken += 1;
+    }
+    broken < 200 || whole > broken
 }
 
 /// The encoding that the first bytes show: a byte-order mark, or `<?` in UTF-16.

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 const MAGIC: &[u8] = b"WEBMINE\0";
+const DRAFT_PREFIX: &str = ".webmine-draft-";
 
 /// Why a stored file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -162,6 +163,17 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> 
     file.commit()
 }
 
+/// Removes the drafts that killed processes left in a folder that no other process is writing to.
+pub fn remove_drafts(folder: impl AsRef<Path>) -> io::Result<()> {
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()) {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
 /// A buffered file that appears under its name only when it is [committed](Self::commit) whole.
 #[derive(Debug)]
 pub struct AtomicFile {
@@ -178,17 +190,23 @@ impl AtomicFile {
         // Temporary files are private by default; a result should be as readable as any new file.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let draft = builder.prefix(".webmine-draft-").tempfile_in(folder)?;
+        let draft = builder.prefix(DRAFT_PREFIX).tempfile_in(folder)?;
         if let Ok(old) = std::fs::metadata(&path) {
             draft.as_file().set_permissions(old.permissions())?;
         }
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path })
     }
 
-    /// Flushes the draft to disk and gives it its name.
-    pub fn commit(self) -> io::Result<()> {
+    /// Waits until the draft is on disk, which is when a full disk shows at the latest.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.draft.flush()?;
+        self.draft.get_ref().as_file().sync_all()
+    }
+
+    /// Gives the draft its name, once it is wholly on disk.
+    pub fn commit(mut self) -> io::Result<()> {
+        self.sync()?;
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error)?;
-        draft.as_file().sync_all()?;
         draft.persist(self.path).map(drop).map_err(|error| error.error)
     }
 }

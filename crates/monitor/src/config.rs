@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer, de};
 use webmine_core::{Url, Zone};
 use webmine_text::Query;
 
+use crate::report::Language;
+
 /// Why a configuration cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -49,7 +51,7 @@ pub struct Config {
     /// The report's title.
     pub title: Option<String>,
     /// The report's language, `zh` or `en`; by default that of most articles.
-    pub language: Option<String>,
+    pub language: Option<Language>,
     /// The zone of times that state none; by default +08:00 in Chinese documents and otherwise UTC.
     #[serde(deserialize_with = "zone")]
     pub timezone: Option<Zone>,
@@ -112,7 +114,7 @@ pub struct Rule {
     pub min_articles: usize,
     /// The share of them, from 0 to 1, that must be negative in tone.
     pub min_negative_share: Option<f64>,
-    /// Whether the topic must be in a burst.
+    /// Alerts on each burst of the topic instead of each event; the other conditions then hold for the burst.
     #[serde(default)]
     pub burst: bool,
     /// Where the alert is posted. Without it, the alert is only printed and shown in the report.
@@ -194,6 +196,17 @@ impl Config {
             *feed = folder.join(&feed).to_string_lossy().into_owned();
         }
         Ok(config)
+    }
+
+    /// The files that results depend on.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let Models { extract, keywords, classify, tone } = &self.models;
+        let optional = [&self.dictionary, &self.stop_words, extract, keywords, classify, tone];
+        optional
+            .into_iter()
+            .flatten()
+            .chain(self.topics.iter().flat_map(|topic| &topic.examples))
+            .map(PathBuf::as_path)
     }
 
     fn read(text: &str) -> Result<Self, String> {

@@ -1,4 +1,39 @@
 //! The whole job: pages, rows and feeds in; analysed articles, topics, alerts and a report out.
+//!
+//! A [`Config`] names models and topics, and a [`Pipeline`] loads them and annotates one article at a time.
+//! A [`Job`] runs it over any inputs and writes a folder of results. [`Results`] is that job's second half,
+//! for articles that you hold yourself. With the feature `store`, [`watch::Watch`] polls feeds into a
+//! [`store::Store`] and raises alerts.
+//!
+//! ```
+//! use webmine_core::Article;
+//! use webmine_monitor::{Config, Pipeline, Results};
+//!
+//! let text = "The Port Alder ferry ran aground in fog on Friday morning, and all forty passengers were \
+//!     taken off by the lifeboat. The harbour master has closed the north channel until Monday.";
+//! let pipeline = Pipeline::new(Config::default())?;
+//! let results = Results::new(["a", "b"].map(|id| pipeline.annotate(Article::new(id, text))).into());
+//! assert_eq!(results.standing(1).group, "a");
+//! # Ok::<(), webmine_monitor::Error>(())
+//! ```
 
+mod analyze;
 pub mod config;
+mod error;
+mod feeds;
+mod filter;
+mod pipeline;
 pub mod report;
+mod results;
+#[cfg(feature = "store")]
+pub mod store;
+#[cfg(feature = "store")]
+pub mod watch;
+
+pub use analyze::{Job, Outcome, Progress, Summary};
+pub use config::Config;
+pub use error::Error;
+pub use feeds::Feeds;
+pub use filter::Filter;
+pub use pipeline::{Annotated, Notes, Pipeline, Standing};
+pub use results::Results;

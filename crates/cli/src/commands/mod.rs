@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod analyze;
 mod classify;
 mod cluster;
 mod completions;
@@ -8,20 +9,25 @@ mod evaluate;
 mod extract;
 mod keywords;
 mod scrape;
+mod search;
 mod tone;
 mod topics;
 mod train;
+mod watch;
 
 use crate::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Analyze(analyze::Args),
     Extract(extract::Args),
     Dedup(dedup::Args),
     Keywords(keywords::Args),
     Classify(classify::Args),
     Tone(tone::Args),
     Topics(topics::Args),
+    Watch(watch::Args),
+    Search(search::Args),
     Cluster(cluster::Args),
     Scrape(scrape::Args),
     /// Fit a model on your own labelled data
@@ -34,12 +40,15 @@ pub enum Command {
 impl Command {
     pub fn run(self, shell: &Shell) -> anyhow::Result<()> {
         match self {
+            Self::Analyze(args) => analyze::run(args, shell),
             Self::Extract(args) => extract::run(args, shell),
             Self::Dedup(args) => dedup::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
             Self::Classify(args) => classify::run(args, shell),
             Self::Tone(args) => tone::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),
+            Self::Watch(args) => watch::run(args, shell),
+            Self::Search(args) => search::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),
             Self::Scrape(args) => scrape::run(args, shell),
             Self::Train(command) => command.run(shell),

@@ -1,0 +1,34 @@
+//! The options that narrow a job to some hosts, languages and dates.
+
+use webmine::core::{Time, Zone};
+use webmine::monitor::Filter;
+
+use crate::shell::{Shell, Usage};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filters")]
+pub struct Filters {
+    /// Keep only articles on these hosts or below them
+    #[arg(long, value_name = "HOST,...", value_delimiter = ',')]
+    host: Vec<String>,
+    /// Keep only articles in these languages, such as zh,en
+    #[arg(long, value_name = "TAG,...", value_delimiter = ',')]
+    language: Vec<String>,
+    /// Keep only articles published on or after this date or time
+    #[arg(long, value_name = "TIME")]
+    since: Option<String>,
+    /// Keep only articles published on or before this date or time
+    #[arg(long, value_name = "TIME")]
+    until: Option<String>,
+}
+
+impl Filters {
+    pub fn filter(&self, shell: &Shell) -> Result<Filter, Usage> {
+        let time = |option, text: &Option<String>| {
+            let parse = |text| Time::parse(text, shell.zone().unwrap_or_else(|| Zone::for_text(text)));
+            text.as_deref().map(parse).transpose().map_err(|error| Usage(format!("--{option}: {error}")))
+        };
+        let filter = Filter::default().hosts(&self.host).languages(&self.language);
+        Ok(filter.since(time("since", &self.since)?).until(time("until", &self.until)?))
+    }
+}
