@@ -75,7 +75,7 @@ impl Extractor {
             return select::best(&candidates, published::score(&candidates), top);
         }
         let mut keywords = select::best(&candidates, ranker::score(&self.model, &candidates), top);
-        keywords.iter_mut().for_each(|keyword| keyword.score = 1.0 / (1.0 + (-keyword.score).exp()));
+        keywords.iter_mut().for_each(|keyword| keyword.score = ranker::probability(keyword.score));
         keywords
     }
 

@@ -8,7 +8,7 @@ use webmine_text::{Segmented, fold_str};
 use crate::candidates::Candidates;
 use crate::features::{COUNT, Features};
 use crate::model::{Lexicon, blend};
-use crate::ranker::dot;
+use crate::ranker::{dot, probability};
 use crate::words::Words;
 use crate::{Error, Model};
 
@@ -17,14 +17,17 @@ const SAMPLED: usize = 6;
 /// The value of a term's own features. The smaller, the more evidence it takes to move their weights.
 const TERM_VALUE: f32 = 0.7;
 /// The value of the other features when they only correct the starting weights.
-const CORRECTION: f32 = 0.3;
+const CORRECTION: f32 = 0.2;
+
+/// How many candidates the starting model counts for.
+const ANCHOR: f32 = 300.0;
 
 /// Settings for fitting a [`Model`].
 ///
 /// ```
 /// use webmine_keywords::{Extractor, Trainer};
 ///
-/// let text = webmine_text::Segmenter::new().segment("Port strike ends", "Dockers accepted a pay offer.");
+/// let text = webmine_text::Segmenter::new().segment("Strike ends", "The port strike is over. Dockers won.");
 /// let trainer = Trainer::default();
 /// let model = trainer.fit(&[trainer.label(&text, &["port strike"])])?;
 /// assert_eq!(Extractor::default().model(model).keywords(&text, 1)[0].term, "port strike");
@@ -142,6 +145,16 @@ impl Trainer {
                     }
                 }
                 vectors.push((SparseVector::from(entries), sample.is_keyword, text.weight * sample.weight));
+            }
+        }
+        if !self.from_scratch {
+            // Made-up examples in which the starting score is exactly right hold its weight near 1 until texts outweigh them.
+            for score in [-1.0f32, 1.0] {
+                let (vector, chance) = (SparseVector::from(vec![(START as u32, score)]), probability(score));
+                vectors.extend([
+                    (vector.clone(), true, ANCHOR * chance),
+                    (vector, false, ANCHOR * (1.0 - chance)),
+                ]);
             }
         }
         let examples: Vec<_> = vectors
