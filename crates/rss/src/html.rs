@@ -25,19 +25,41 @@ pub(crate) fn paragraphs(html: &str) -> String {
 }
 
 fn tidy(text: &str) -> String {
-    text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    let mut tidy = String::with_capacity(text.len());
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        if !tidy.is_empty() {
+            tidy.push('\n');
+        }
+        push_line(&mut tidy, line);
+    }
+    tidy
 }
 
 /// Text without control characters, each run of white space one space.
 pub(crate) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        line.extend(word.split(char::is_control));
-    }
+    push_line(&mut line, text.trim());
     line
+}
+
+/// Copies whole stretches that need no change, which most text is.
+fn push_line(out: &mut String, mut text: &str) {
+    // Every odd character starts with one of these bytes; so does some punctuation, which is copied.
+    let may_be_odd =
+        |pair: &[u8]| matches!(pair, [0..b' ' | 0x7f | 0xc2 | 0xe1 | 0xe2, _] | [b' ', b' '] | [0xe3, 0x80]);
+    while let Some(c) = text.chars().next() {
+        text = &text[c.len_utf8()..];
+        if c.is_whitespace() {
+            out.extend((!out.ends_with(' ')).then_some(' '));
+            text = text.trim_start();
+        } else if !c.is_control() {
+            out.push(c);
+        }
+        let last = text.floor_char_boundary(text.len().saturating_sub(1));
+        let (plain, rest) = text.split_at(text.as_bytes().windows(2).position(may_be_odd).unwrap_or(last));
+        out.push_str(plain);
+        text = rest;
+    }
 }
 
 /// A headline that may be HTML. Unless it is `declared` so, tags count only if they look meant: `Vec<T>`
@@ -51,4 +73,18 @@ pub(crate) fn headline(text: &str, declared: bool) -> String {
 /// Plain text as HTML, each line a paragraph.
 pub(crate) fn from_text(text: &str) -> String {
     text.lines().flat_map(|line| ["<p>".into(), crate::xml::escape(line), "</p>".into()]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn one_line_joins_the_words(text in "[a字。— \n\t\u{a0}\u{2003}\u{3000}]{0,12}") {
+            prop_assert_eq!(super::one_line(&text), text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod aggregate;
 mod analyze;
 mod classify;
 mod cluster;
@@ -7,6 +8,7 @@ mod completions;
 mod dedup;
 mod evaluate;
 mod extract;
+mod feed;
 mod keywords;
 mod scrape;
 mod search;
@@ -26,6 +28,8 @@ pub enum Command {
     Classify(classify::Args),
     Tone(tone::Args),
     Topics(topics::Args),
+    Feed(feed::Args),
+    Aggregate(aggregate::Args),
     Watch(watch::Args),
     Search(search::Args),
     Cluster(cluster::Args),
@@ -47,6 +51,8 @@ impl Command {
             Self::Classify(args) => classify::run(args, shell),
             Self::Tone(args) => tone::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),
+            Self::Feed(args) => feed::run(args, shell),
+            Self::Aggregate(args) => aggregate::run(args, shell),
             Self::Watch(args) => watch::run(args, shell),
             Self::Search(args) => search::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use webmine_core::Url;
 
-use super::{Dates, Entry, Feed, Flaw, Format, is_web_address, resolve};
+use super::{Dates, Entry, Feed, Flaw, Format, MAX_SHARED_BYTES, is_web_address, resolve};
 use crate::html::{self, one_line};
 use crate::xml::{self, Scanner, Shape, Tag};
 
@@ -82,6 +82,7 @@ impl<'a> Reader<'a> {
         let rebased = |tag: &Tag<'_>, outer: Option<&Url>| {
             let base = tag.attribute("xml:base");
             base.and_then(|base| Url::options().base_url(outer.or(address)).parse(&base).ok())
+                .filter(|base| base.as_str().len() <= MAX_SHARED_BYTES)
                 .or_else(|| outer.cloned())
         };
         let mut channel = Fields { base: rebased(&root, None), ..Fields::default() };

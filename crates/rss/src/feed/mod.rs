@@ -105,6 +105,9 @@ impl Entry {
     }
 }
 
+/// The limit on what every entry repeats: the feed's title, its language and the base of its links.
+const MAX_SHARED_BYTES: usize = 1024;
+
 /// An entry's dates as written, each with its rank: the lowest that can be read counts.
 type Dates<'a> = Vec<(u8, Cow<'a, str>)>;
 
@@ -120,6 +123,9 @@ impl Feed {
             || opml::parse(page).map_or_else(|_| listing::read(page), |list| Err(Error::ListOfFeeds(list)));
         let (mut feed, dates) = read.map_or_else(other, Ok)?;
         feed.id.clone_from(&page.id);
+        feed.title.truncate(feed.title.floor_char_boundary(MAX_SHARED_BYTES));
+        feed.language.take_if(|language| language.len() > MAX_SHARED_BYTES);
+        feed.site.take_if(|site| site.len() > MAX_SHARED_BYTES);
         feed.resolve_links(page.url.as_ref());
         feed.read_dates(dates, zone);
         feed.settle_ids();

@@ -1,0 +1,126 @@
+//! `webmine aggregate`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use webmine::core::Url;
+use webmine::learn::file::write_atomically;
+use webmine::monitor::{Feeds, Pipeline};
+use webmine::rss::opml::{self, Subscription};
+use webmine::rss::{Channel, Item, Method, Poll, Rating, State};
+use webmine::source::{CsvWriter, Row};
+
+use crate::network::Network;
+use crate::shell::{Shell, Usage};
+
+/// Print the articles of the configured feeds that are on the configured topics, and find further feeds
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  webmine aggregate topics.toml --format atom --opml found.opml > quakes.xml"
+)]
+pub struct Args {
+    /// A TOML file with `feeds` and [[topic]] tables
+    config: PathBuf,
+    /// How to print the articles
+    #[arg(long, value_enum, default_value_t = Format::Rows)]
+    format: Format,
+    /// What entries are judged on: staged, metadata, content or together (the published method)
+    #[arg(long, value_name = "NAME", default_value_t)]
+    method: Method,
+    /// Remember here what was seen, and print only what is new
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Judge at most this many new entries of each live feed, the newest first
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    max_entries: usize,
+    /// Follow at most this many links, and rate this many feeds, in search of further feeds
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    discover: usize,
+    /// Write the discovered feeds that have relevant entries here, the best first
+    #[arg(long, value_name = "FILE")]
+    opml: Option<PathBuf>,
+    /// Request the pages of saved feeds too
+    #[arg(long)]
+    fetch: bool,
+    #[command(flatten)]
+    network: Network,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// JSON Lines
+    Rows,
+    /// A table for spreadsheets
+    Csv,
+    /// RSS 2.0
+    Rss,
+    /// Atom 1.0
+    Atom,
+}
+
+pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
+    let config = shell.config(Some(&args.config))?;
+    if config.feeds.is_empty() {
+        return Err(Usage(format!("{}: no `feeds` to read", args.config.display())).into());
+    }
+    let pipeline = Pipeline::new(config)?;
+    let config = pipeline.config();
+    let mut state =
+        args.state.as_ref().filter(|path| path.exists()).map(State::load).transpose()?.unwrap_or_default();
+    let client = args.network.or_delay(config.delay).client(shell, &config.feeds);
+    let feeds =
+        Feeds::open(&config.feeds, &shell.reader().fetcher(client.clone()), &*client, config.timezone);
+    feeds.failures.iter().for_each(|(_, error)| shell.fail(error));
+
+    let aggregator = pipeline.aggregator(pipeline.topics()).method(args.method).max_entries(args.max_entries);
+    let poll = feeds.poll(&aggregator, &*client, args.fetch, &mut state);
+    report(&poll, shell);
+
+    let may_request = |item: &&Item| args.fetch || feeds.saved.iter().all(|saved| saved.id != item.feed);
+    let known: Vec<Url> =
+        poll.ratings.iter().filter_map(|rating| rating.feed.parse().ok()).chain(feeds.urls.clone()).collect();
+    let budget = if args.method == Method::Metadata { 0 } else { args.discover };
+    let found = aggregator.discover(&*client, poll.items.iter().filter(may_request), &known, budget);
+    found.feeds.iter().for_each(|rating| shell.note(format_args!("discovered {rating}")));
+    if let Some(path) = &args.opml {
+        let subscribe =
+            |feed: &Rating| Some(Subscription { url: feed.feed.parse().ok()?, title: feed.title.clone() });
+        let list: Vec<_> =
+            found.feeds.iter().filter(|feed| feed.relevant > 0).filter_map(subscribe).collect();
+        write_atomically(path, opml::write("Discovered feeds", &list).as_bytes())
+            .with_context(|| path.display().to_string())?;
+    }
+
+    let names: Vec<_> = config.topics.iter().map(|topic| topic.name.as_str()).collect();
+    let title = config.title.clone().or((!names.is_empty()).then(|| names.join(", ")));
+    print(poll.items, args.format, &Channel::new(title.as_deref().unwrap_or("News")), shell)?;
+    // Only what was printed counts as seen.
+    Ok(args.state.map_or(Ok(()), |path| state.save(path))?)
+}
+
+fn report(poll: &Poll, shell: &Shell) {
+    poll.failures.iter().for_each(|failure| shell.fail(failure));
+    poll.flaws.iter().for_each(|(feed, flaw)| shell.fail(format_args!("{feed}: {flaw}")));
+    poll.ratings.iter().for_each(|rating| shell.note(rating));
+}
+
+fn print(items: Vec<Item>, format: Format, channel: &Channel, shell: &Shell) -> anyhow::Result<()> {
+    let mut out = shell.output();
+    match format {
+        Format::Rows => items.iter().try_for_each(|item| out.json(item))?,
+        Format::Csv => out.with(|out| {
+            let mut table = CsvWriter::new(out)?;
+            items.iter().try_for_each(|item| table.write(&Row::from_value(item)?))?;
+            table.finish().map(drop)
+        })?,
+        Format::Rss | Format::Atom => {
+            let mut articles: Vec<_> = items.into_iter().map(|item| item.article).collect();
+            articles.sort_by_key(|article| std::cmp::Reverse(article.published));
+            let xml =
+                if matches!(format, Format::Rss) { channel.rss(&articles) } else { channel.atom(&articles) };
+            out.with(|out| out.write_all(xml.as_bytes()))?;
+        }
+    }
+    out.finish()
+}
