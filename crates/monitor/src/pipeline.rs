@@ -82,7 +82,11 @@ impl Pipeline {
         ) -> Result<Option<T>, Error> {
             path.as_deref().map(load).transpose().map_err(Error::setup)
         }
-        let read = |path: &Path| std::fs::read_to_string(path).map_err(Error::file(path));
+        let read = |path: &Path| {
+            std::fs::read(path)
+                .map(|bytes| webmine_core::decode(&bytes, None).text.into_owned())
+                .map_err(Error::file(path))
+        };
         let mut segmenter = Segmenter::new();
         if let Some(words) = load(&config.dictionary, read)? {
             segmenter = segmenter.dictionary(&words);

@@ -25,7 +25,7 @@ const MIGRATIONS: &[&str] = &["
     ) STRICT;
     CREATE INDEX articles_by_arrival ON articles (arrived);
     CREATE INDEX articles_by_story ON articles (story, published IS NULL, published, id);
-    CREATE VIRTUAL TABLE terms USING fts5 (terms, content = '', detail = none, tokenize = ascii);
+    CREATE VIRTUAL TABLE terms USING fts5 (words, content = '', detail = none, tokenize = ascii);
     CREATE TABLE alerts (
         id        TEXT PRIMARY KEY,
         rule      TEXT NOT NULL,

@@ -92,7 +92,7 @@ impl Store {
             ],
         )?;
         self.db
-            .prepare_cached("INSERT INTO terms (rowid, terms) VALUES (?, ?)")?
+            .prepare_cached("INSERT INTO terms (rowid, words) VALUES (?, ?)")?
             .execute(params![number, terms])?;
         Ok(())
     }
