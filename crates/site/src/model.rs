@@ -11,7 +11,7 @@ use webmine_learn::sparse::SparseVector;
 
 use crate::crawl::Crawl;
 use crate::linear::{Profile, runner_up};
-use crate::multiscale::{Preclassifier, Pruner, Trees};
+use crate::multiscale::{Preclassifier, Pruner, Trees, scores};
 use crate::neighbours::Neighbours;
 use crate::terms::{PageTerms, Vocabulary, is_telling};
 use crate::{Budget, Error, Method, PageVerdict, Part, Site, Verdict, knn};
@@ -221,14 +221,14 @@ impl Model {
             Array1::zeros(labels.len())
         };
         let classes = trees.classify(&sampled, &context, parts)?;
-        let probabilities = |logs: &Array1<f64>, sharpness| {
-            let mut scores = narrow(logs);
-            softmax(&mut scores, sharpness);
+        let probabilities = |logs: &Array1<f64>| {
+            let mut scores = scores(logs);
+            softmax(&mut scores, *tree_sharpness);
             scores
         };
         Ok(Reading {
-            site: probabilities(&classes.site, *tree_sharpness),
-            pages: classes.pages.iter().map(|page| Some(probabilities(page.as_ref()?, 1.0))).collect(),
+            site: probabilities(&classes.site),
+            pages: classes.pages.iter().map(|page| page.as_ref().map(probabilities)).collect(),
             vector: profile.vector(vocabulary),
             linked: context.iter().any(|&log| log != 0.0),
         })
@@ -253,8 +253,4 @@ impl Model {
             .map(|term| term.0.to_owned())
             .collect()
     }
-}
-
-pub(crate) fn narrow(logs: &Array1<f64>) -> Vec<f32> {
-    logs.iter().map(|&log| log as f32).collect()
 }

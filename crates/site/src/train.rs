@@ -9,8 +9,8 @@ use webmine_learn::linear::{self, Example, Loss, fit_sharpness};
 
 use crate::error::position;
 use crate::linear::Profile;
-use crate::model::{FIXED_DEPTH, Lessons, Remembered, TextModel, narrow};
-use crate::multiscale::{Trees, learn_thesaurus};
+use crate::model::{FIXED_DEPTH, Lessons, Remembered, TextModel};
+use crate::multiscale::{self, Trees, learn_thesaurus};
 use crate::terms::{PageTerms, thesaurus_terms};
 use crate::{Budget, Error, Method, Model, Part, Site};
 
@@ -212,7 +212,9 @@ impl Lessons {
         let alone = Array1::zeros(self.labels.len());
         sites
             .par_iter()
-            .map(|(pages, class)| Ok((narrow(&trees.classify(pages, &alone, &self.parts)?.site), *class)))
+            .map(|(pages, class)| {
+                Ok((multiscale::scores(&trees.classify(pages, &alone, &self.parts)?.site), *class))
+            })
             .collect()
     }
 }

@@ -6,12 +6,14 @@ mod classify;
 mod cluster;
 mod completions;
 mod dedup;
+mod discover;
 mod evaluate;
 mod extract;
 mod feed;
 mod keywords;
 mod scrape;
 mod search;
+mod site;
 mod tone;
 mod topics;
 mod train;
@@ -34,6 +36,8 @@ pub enum Command {
     Search(search::Args),
     Cluster(cluster::Args),
     Scrape(scrape::Args),
+    Site(site::Args),
+    Discover(discover::Args),
     /// Fit a model on your own labelled data
     #[command(subcommand)]
     Train(train::Command),
@@ -57,6 +61,8 @@ impl Command {
             Self::Search(args) => search::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),
             Self::Scrape(args) => scrape::run(args, shell),
+            Self::Site(args) => site::run(args, shell),
+            Self::Discover(args) => discover::run(args, shell),
             Self::Train(command) => command.run(shell),
             Self::Evaluate(args) => evaluate::run(args, shell),
             Self::Completions(args) => completions::run(args, shell),

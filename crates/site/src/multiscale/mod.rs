@@ -184,6 +184,13 @@ impl Trees {
     }
 }
 
+/// A posterior's logarithms as scores to calibrate. Pages are not independent, so odds grow far faster than
+/// accuracy does; damped, they keep their order, and one factor fits both large and small sites.
+pub(crate) fn scores(logs: &Array1<f64>) -> Vec<f32> {
+    let top = highest(logs.view());
+    logs.iter().map(|log| -(top - log).ln_1p() as f32).collect()
+}
+
 fn highest(logs: ArrayView1<f64>) -> f64 {
     logs.iter().copied().fold(f64::NEG_INFINITY, f64::max)
 }

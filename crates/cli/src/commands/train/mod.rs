@@ -3,6 +3,7 @@
 mod classify;
 mod extract;
 mod keywords;
+mod site;
 mod tone;
 mod wrapper;
 
@@ -15,6 +16,7 @@ pub enum Command {
     Classify(classify::Args),
     Tone(tone::Args),
     Wrapper(wrapper::Args),
+    Site(site::Args),
 }
 
 impl Command {
@@ -25,6 +27,7 @@ impl Command {
             Self::Classify(args) => classify::run(args, shell),
             Self::Tone(args) => tone::run(args, shell),
             Self::Wrapper(args) => wrapper::run(args, shell),
+            Self::Site(args) => site::run(args, shell),
         }
     }
 }
