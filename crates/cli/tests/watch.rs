@@ -127,8 +127,13 @@ impl Setup {
     fn stall(&self, request: usize) -> Option<std::process::Child> {
         let (tell, told) = mpsc::channel();
         self.site.lock().unwrap().stall = Some((request, tell));
-        let mut watch =
-            self.folder.command(&["watch", "w.toml", "--once"]).stdout(Stdio::null()).spawn().unwrap();
+        let mut watch = self
+            .folder
+            .command(&["watch", "w.toml", "--once"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         while told.recv_timeout(Duration::from_millis(10)).is_err() {
             if watch.try_wait().unwrap().is_some() {
                 self.site.lock().unwrap().stall = None;
@@ -199,8 +204,13 @@ fn a_kill_at_any_request_loses_nothing() {
 fn kills_at_ever_later_moments_lose_nothing() {
     let setup = Setup::new(&["/feed"], &THREE);
     for step in 0..60 {
-        let mut watch =
-            setup.folder.command(&["watch", "w.toml", "--once"]).stdout(Stdio::null()).spawn().unwrap();
+        let mut watch = setup
+            .folder
+            .command(&["watch", "w.toml", "--once"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(Duration::from_micros(step * step * 25));
         watch.kill().unwrap();
         watch.wait().unwrap();
