@@ -5,6 +5,7 @@ use std::ops::Range;
 use webmine_dom::{Document, Node, NodeId, Tag, unescape};
 
 use crate::Model;
+use crate::body::Anchors;
 use crate::layout::{Hints, Layout, hints_of, tidy};
 use crate::meta::{Declared, Headlines};
 
@@ -49,14 +50,22 @@ impl Reading {
     fn of(layout: Layout, declared: &Declared, model: &Model) -> Self {
         let headlines = Headlines::new(&layout, declared);
         let guess = headlines.line(None);
-        let mut chances = model.judge(&layout, guess);
+        let mut chances = model.judge(&layout, Anchors::new(&layout, declared, guess));
         guess.into_iter().for_each(|line| chances[line] = 0.0);
         // A page with no likely line still gives its best.
         let bar = LIKELY.min(chances.iter().copied().fold(f32::MIN_POSITIVE, f32::max) * 0.6);
         let mut kept: Vec<_> = chances.into_iter().enumerate().filter(|line| line.1 > bar).collect();
         let headline = headlines.line(kept.first().map(|line| line.0));
         let title = headlines.text(headline);
-        kept.retain(|&(line, _)| Some(line) != headline && layout.text_of(line) != title);
+        // Layouts for several screens, and pull quotes, say a paragraph twice.
+        let mut seen = foldhash::HashSet::with_capacity_and_hasher(kept.len(), Default::default());
+        kept.retain(|&(line, _)| {
+            let text = layout.text_of(line);
+            let is_prose = text.len() > 100
+                && !matches!(layout.frames[layout.lines[line].frame].tag, Tag::Pre | Tag::Td);
+            Some(line) != headline && text != title && (!is_prose || seen.insert(text))
+        });
+        drop(seen);
         Self { layout, headline, title, kept }
     }
 

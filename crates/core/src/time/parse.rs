@@ -129,7 +129,7 @@ impl Time {
             loop {
                 let (start, first) = (c.at, c.peek()?);
                 let opens = first.is_ascii_digit()
-                    || is_latin(first)
+                    || { c }.word(names::month).is_some()
                     || "一二三四五六七八九十民上下中晚凌".contains(first);
                 if opens && let Some(stamp) = grammar::stamp(&mut c, false) {
                     return Some(Mention {

@@ -10,7 +10,7 @@ use super::survey::{self, Survey};
 use super::{Row, Totals, scale, share, signed};
 use crate::layout::{Hints, head, mix, text_tokens};
 
-pub(super) const WIDTH: usize = survey::WIDTH + 66;
+pub(super) const WIDTH: usize = survey::WIDTH + 74;
 
 /// Under these log-odds a line gets no second look, unless it is among likely lines.
 const HOPELESS: f32 = -4.0;
@@ -29,9 +29,9 @@ pub(super) fn candidates(odds: &[f32]) -> Vec<usize> {
 /// The tokens that a line opens with, and a long line's last ones. A short line's differ from a long one's.
 pub(super) fn line_tokens(text: &str, mut emit: impl FnMut(u32, u32)) {
     let salt = u32::from(text.len() > 90);
-    let start = head(text, if salt == 0 { 90 } else { 42 });
+    let start = head(text, if salt == 0 { 66 } else { 36 });
     text_tokens(start, |token| emit(token, mix(token, salt)));
-    let end = text.ceil_char_boundary(text.len().saturating_sub(30)).max(start.len());
+    let end = text.ceil_char_boundary(text.len().saturating_sub(24)).max(start.len());
     text_tokens(&text[end..], |token| emit(token, mix(token, 2)));
 }
 
@@ -42,6 +42,8 @@ struct Words {
     leaning: Leaning,
     /// 1 if a later candidate has the same text, 2 if an earlier one has.
     repeated: u8,
+    /// How many of its tokens are phrases of notices and appeals.
+    formulas: u8,
 }
 
 fn read_words(survey: &Survey, candidates: &[usize], cues: &Cues) -> Vec<Words> {
@@ -50,7 +52,9 @@ fn read_words(survey: &Survey, candidates: &[usize], cues: &Cues) -> Vec<Words> 
     for &line in candidates {
         let (text, words) = (survey.layout.text_of(line), &mut all[line]);
         line_tokens(text, |token, placed| {
-            words.phrases |= Hints::of_phrase(token);
+            let phrase = Hints::of_phrase(token);
+            words.phrases |= phrase;
+            words.formulas += u8::from(phrase.any(Hints::CLUTTER));
             words.leaning = words.leaning.and(cues.of(placed));
         });
         if let Some(earlier) = seen.insert(foldhash::fast::FixedState::default().hash_one(text), line) {
@@ -82,6 +86,12 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
     let last_chief = candidates.iter().copied().rfind(is_chief).unwrap_or(0);
     let chief_depth = lines.get(first_chief).map_or(0, |line| frames[line.frame].depth);
     let sure: Vec<usize> = candidates.iter().copied().filter(|&line| odds[line] > 1.0).collect();
+    let opening = sure.iter().copied().find(|&line| Some(line) > survey.anchors.headline).unwrap_or(0);
+    let mut around_opening: Vec<_> =
+        if lines.is_empty() { Vec::new() } else { survey.layout.around(opening).collect() };
+    around_opening.dedup_by_key(|frame| frame.lines.len());
+    // The widest run of other lines since the opening, and the mass before that run.
+    let (mut widest, mut last_sure) = ((0, 0.0), opening);
     let words = read_words(survey, candidates, cues);
     let level = |odds: f32| (odds * 4.0 + 32.0).clamp(0.0, 63.0) as u8;
     let best = odds.iter().copied().fold(f32::MIN, f32::max);
@@ -96,7 +106,7 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
             share(mass.over(span) - own.0, survey.bytes.over(span) - own.1)
         };
         let mut row = Row::<WIDTH>::new();
-        row.add(survey.rows[index]);
+        row.add(survey.rows[index].unwrap_or([0; survey::WIDTH]));
         row.add([-2, -1, 0, 1, 2].map(near));
         row.add([
             level(best),
@@ -128,7 +138,24 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
         let next = sure.get(sure.partition_point(|&sure| sure <= index));
         row.add([previous, next].map(|sure| sure.map_or(63, |sure| scale(sure.abs_diff(index) as u32))));
 
+        if index > opening && index - last_sure > widest.0 {
+            widest = (index - last_sure, mass.before(last_sure + 1));
+        }
+        if index > opening && odds[index] > 0.0 {
+            last_sure = index;
+        }
+        let steps = around_opening.partition_point(|frame| !frame.lines.contains(&index));
+        let between = opening.min(index)..opening.max(index);
+        row.add([
+            scale(widest.0 as u32),
+            scale(widest.1 as u32),
+            scale(steps as u32),
+            signed(index as isize - opening as isize),
+        ]);
+        row.add([others(&between), others(&around_opening[steps].lines)]);
+
         let own = words[index];
+        row.add([own.formulas, u8::from(setting.path == survey.settings[lines[opening].frame].path)]);
         row.add(own.phrases.flags());
         row.add(own.leaning.features());
         let next = words.get(index + 1).copied().unwrap_or_default();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 /// A token must be seen on this many sites before it counts, so that none stands for one site.
-const MIN_SITES: usize = 4;
+const MIN_SITES: usize = 6;
 
 /// Hashed tokens and their leanings, from -15 (never body text) to 15.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

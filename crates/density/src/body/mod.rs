@@ -11,6 +11,27 @@ mod train;
 pub use model::Model;
 pub use train::{Example, Trainer};
 
+use crate::layout::{Layout, head};
+use crate::meta::Declared;
+
+/// The lines that a page's metadata points to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Anchors {
+    pub headline: Option<usize>,
+    /// The line that the page's description starts with, which is often the body's first.
+    pub described: Option<usize>,
+}
+
+impl Anchors {
+    pub fn new(layout: &Layout, declared: &Declared, headline: Option<usize>) -> Self {
+        let from = headline.map_or(0, |line| layout.lines[line].span.end);
+        let opening = declared.description.map(|text| head(text, 36)).filter(|opening| opening.len() > 30);
+        let found = opening
+            .and_then(|opening| memchr::memmem::find(&layout.text.as_bytes()[from..], opening.as_bytes()));
+        Self { headline, described: found.map(|at| layout.line_at(from + at)) }
+    }
+}
+
 /// A count on a scale of four steps to each doubling.
 fn scale(count: u32) -> u8 {
     (((count as f32 + 1.0).to_bits() >> 21) - (127 << 2)) as u8

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use webmine_learn::boost::{Forest, Table, sigmoid};
 use webmine_learn::file::Format;
 
-use super::context;
 use super::cues::Cues;
 use super::survey::{self, Survey};
 use super::threshold::Threshold;
+use super::{Anchors, context};
 use crate::Error;
 use crate::layout::Layout;
 
@@ -66,8 +66,8 @@ impl Model {
     }
 
     /// The chance that each line is body text.
-    pub(crate) fn judge(&self, layout: &Layout, headline: Option<usize>) -> Vec<f32> {
-        let survey = Survey::new(layout, headline, &self.0.names);
+    pub(crate) fn judge(&self, layout: &Layout, anchors: Anchors) -> Vec<f32> {
+        let survey = Survey::new(layout, anchors, &self.0.names);
         let odds = first_odds(&self.0.first, &survey);
         let candidates = context::candidates(&odds);
         let mut table = Table::with_capacity(context::WIDTH, candidates.len());
@@ -82,6 +82,7 @@ impl Model {
 
 pub(super) fn first_odds(forest: &Forest, survey: &Survey) -> Vec<f32> {
     let mut table = Table::with_capacity(survey::WIDTH, survey.rows.len());
-    survey.rows.iter().for_each(|row| table.push(row));
-    forest.log_odds(&table)
+    survey.rows.iter().flatten().for_each(|row| table.push(row));
+    let mut odds = forest.log_odds(&table).into_iter();
+    survey.rows.iter().map(|row| row.as_ref().and_then(|_| odds.next()).unwrap_or(f32::MIN)).collect()
 }

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use webmine_dom::Tag;
 
 use super::cues::{Cues, Leaning};
-use super::{Row, Totals, scale, share, signed};
-use crate::layout::{Hints, Layout, head, mix, text_tokens};
+use super::{Anchors, Row, Totals, scale, share, signed};
+use crate::layout::{Frame, Hints, Layout, Line, head, mix, text_tokens};
 
-pub(super) const WIDTH: usize = 106;
+pub(super) const WIDTH: usize = 114;
 
 /// Counts over one line's text.
 #[derive(Clone, Copy, Default)]
@@ -83,6 +83,12 @@ pub(super) struct Setting {
     pub outer: usize,
     /// The nearest frame, itself included, that holds the headline.
     with_headline: usize,
+    /// The outermost frame around it, itself included, that does not hold the headline.
+    branch: usize,
+    /// The nearest frame, itself included, that holds the described line.
+    with_described: usize,
+    /// 1 inside the headline's `<article>`, 2 inside another.
+    story: u8,
     /// The frames with the same tags and names all the way up share a number.
     pub path: usize,
     /// The most frames of several lines that share a path with it or with one around it.
@@ -111,21 +117,22 @@ struct Kin {
 /// A page, measured.
 pub(super) struct Survey<'a> {
     pub layout: &'a Layout,
-    pub headline: Option<usize>,
+    pub anchors: Anchors,
     pub wordings: Vec<Wording>,
     pub settings: Vec<Setting>,
     pub paths: usize,
     pub bytes: Totals,
     pub prose: Totals,
-    pub rows: Vec<[u8; WIDTH]>,
+    /// Each line's features. A link among links, far from any prose, has none: it is not body text.
+    pub rows: Vec<Option<[u8; WIDTH]>>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(layout: &'a Layout, headline: Option<usize>, names: &Cues) -> Self {
+    pub fn new(layout: &'a Layout, anchors: Anchors, names: &Cues) -> Self {
         let wordings: Vec<_> = (0..layout.lines.len()).map(|line| Wording::of(layout, line)).collect();
         let mut survey = Self {
             layout,
-            headline,
+            anchors,
             bytes: Totals::new(layout.lines.iter().map(|line| line.len() as f32)),
             prose: Totals::new(wordings.iter().map(|wording| wording.prose)),
             wordings,
@@ -147,8 +154,8 @@ impl<'a> Survey<'a> {
             let tokens = &layout.tokens[frame.tokens.clone()];
             let own_leaning = tokens.iter().fold(Leaning::default(), |sum, &token| sum.and(names.of(token)));
             let prose = share(self.prose.over(&frame.lines) + 1.0, self.prose.all() + 1.0);
-            let has_headline = self.headline.is_some_and(|line| frame.lines.contains(&line));
-            let is_wrapper = if self.headline.is_some() { has_headline } else { prose > 28 };
+            let has_headline = self.anchors.headline.is_some_and(|line| frame.lines.contains(&line));
+            let is_wrapper = if self.anchors.headline.is_some() { has_headline } else { prose > 28 };
             // A heading such as "Comments" names the frame that it opens.
             let opener = frame.lines.clone().next().filter(|_| frame.lines.len() > 2);
             let announced = opener.map_or(Hints::NONE, |line| self.wordings[line].phrases);
@@ -168,6 +175,13 @@ impl<'a> Survey<'a> {
                     frame.parent
                 },
                 with_headline: if has_headline { index } else { parent.with_headline },
+                branch: if parent.with_headline == frame.parent { index } else { parent.branch },
+                with_described: if self.anchors.described.is_some_and(|line| frame.lines.contains(&line)) {
+                    index
+                } else {
+                    parent.with_described
+                },
+                story: if frame.tag == Tag::Article { 2 - u8::from(has_headline) } else { parent.story },
                 path: *paths.entry((parent.path as u32, name)).or_insert(fresh),
                 clutter: if hints.any(Hints::CLUTTER) { prose } else { parent.clutter },
                 body: if hints.any(Hints::BODY) && frame.lines.len() > 1 { prose } else { parent.body },
@@ -216,13 +230,16 @@ impl<'a> Survey<'a> {
         [first, second, self.settings[second].outer]
     }
 
-    fn describe(&self, kin: &[Kin]) -> Vec<[u8; WIDTH]> {
+    fn describe(&self, kin: &[Kin]) -> Vec<Option<[u8; WIDTH]>> {
         let Layout { lines, frames, .. } = self.layout;
         let linked = Totals::new(lines.iter().map(|line| line.linked as f32));
-        let dated = |(line, wording): (&crate::layout::Line, &Wording)| {
-            f32::from(wording.digits >= 4 && line.len() < 70)
-        };
+        let dated = |(line, wording): (&Line, &Wording)| f32::from(wording.digits >= 4 && line.len() < 70);
         let dated = Totals::new(lines.iter().zip(&self.wordings).map(dated));
+        // Headings that are links, or as large as a headline, open other stories.
+        let is_title = |line: &Line| {
+            frames[line.frame].tag.heading_level().is_some_and(|level| level == 1 || line.plain() < 4)
+        };
+        let titles = Totals::new(lines.iter().map(|line| f32::from(is_title(line))));
         let all_prose = self.prose.all();
         let (fullest, most_held) = self
             .settings
@@ -232,7 +249,7 @@ impl<'a> Survey<'a> {
             .fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best });
         let fullest = &frames[fullest].lines;
         let most_kin = kin.iter().map(|kin| kin.prose).fold(0.0, f32::max);
-        let of_holder = |(frame, setting): (&crate::layout::Frame, &Setting)| {
+        let of_holder = |(frame, setting): (&Frame, &Setting)| {
             if frame.lines.len() < 2 {
                 return [0; 6];
             }
@@ -253,7 +270,7 @@ impl<'a> Survey<'a> {
             .collect();
         let near =
             |line: usize, step: isize| brief.get(line.wrapping_add_signed(step)).copied().unwrap_or_default();
-        let headline_depth = self.headline.map_or(0, |line| frames[lines[line].frame].depth);
+        let headline_depth = self.anchors.headline.map_or(0, |line| frames[lines[line].frame].depth);
         // Lines since a "Comments" or "Related" heading that follows some prose.
         let mut since_closer = None;
 
@@ -262,6 +279,15 @@ impl<'a> Survey<'a> {
             let (frame, setting) = (&frames[line.frame], &self.settings[line.frame]);
             let (length, tag, kin) = (line.len() as f32, frame.tag, &kin[setting.path]);
             let counted = length.min(255.0);
+            let (earlier, later) = (index.saturating_sub(6)..index, index + 1..lines.len().min(index + 7));
+            let own = self.holders(index);
+            let is_remote = self.settings[own[0]].held.max(self.settings[own[1]].held) < 0.3 * most_held;
+            if line.plain() < 4
+                && is_remote
+                && self.prose.over(&(index.saturating_sub(2)..later.end.min(index + 3))) < 10.0
+            {
+                return None;
+            }
             let mut row = Row::new();
             row.add(brief[index]);
             row.add([
@@ -289,10 +315,8 @@ impl<'a> Survey<'a> {
             for step in [-2, -1, 1, 2] {
                 row.add(near(index, step));
             }
-            let (earlier, later) = (index.saturating_sub(6)..index, index + 1..lines.len().min(index + 7));
             row.add([scale(self.prose.over(&earlier) as u32), scale(self.prose.over(&later) as u32)]);
 
-            let own = self.holders(index);
             own.iter().for_each(|&holder| row.add(holders[holder]));
             row.add([
                 share(kin.prose, most_kin),
@@ -321,10 +345,10 @@ impl<'a> Survey<'a> {
                 signed(to_fullest),
             ]);
             row.add([scale(all_prose as u32), share(wording.prose, all_prose)]);
-            let headline = self.headline.unwrap_or(0);
+            let headline = self.anchors.headline.unwrap_or(0);
             let between = headline.min(index)..headline.max(index);
             let common = &frames[setting.with_headline];
-            row.add([u8::from(self.headline.is_some()), signed(index as isize - headline as isize)]);
+            row.add([u8::from(self.anchors.headline.is_some()), signed(index as isize - headline as isize)]);
             row.add([scale(self.prose.over(&between) as u32), scale(linked.over(&between) as u32)]);
             row.add([
                 share(self.prose.over(&common.lines), all_prose),
@@ -338,7 +362,24 @@ impl<'a> Survey<'a> {
                 since_closer = Some(index);
             }
             row.add([since_closer.map_or(0, |closer| 64 - scale((index - closer) as u32).min(63))]);
-            row.finish()
+            let branch = &frames[setting.branch].lines;
+            let ahead = |start: usize| scale(self.prose.over(&(headline.min(start)..start)) as u32);
+            row.add([
+                setting.story,
+                share(self.prose.over(branch), all_prose),
+                ahead(branch.start),
+                ahead(frames[own[0]].lines.start),
+            ]);
+            row.add([scale(titles.over(&between) as u32)]);
+            row.add(self.anchors.described.map_or([0; 3], |described| {
+                let common = &frames[setting.with_described];
+                [
+                    signed(index as isize - described as isize),
+                    share(common.lines.len() as f32, lines.len() as f32),
+                    1 + scale(frame.depth - common.depth),
+                ]
+            }));
+            Some(row.finish())
         };
         (0..lines.len()).map(describe).collect()
     }

@@ -6,14 +6,14 @@ use webmine_core::{Page, site_of};
 use webmine_dom::Document;
 use webmine_learn::boost::{Booster, Forest, Table};
 
-use super::context;
 use super::cues::Cues;
 use super::label::labels;
 use super::model::{Model, Parts, first_odds};
 use super::survey::{self, Survey};
 use super::threshold::{Threshold, pieces};
+use super::{Anchors, Totals, context};
 use crate::Error;
-use crate::layout::{Hints, Layout, mix};
+use crate::layout::{Hints, Layout, Line, mix};
 use crate::meta::{Declared, Headlines};
 
 /// Each stage learns from what the stage before says of sites that it did not see, in so many parts.
@@ -25,7 +25,7 @@ const THINNING: usize = 4;
 #[derive(Debug, Clone)]
 pub struct Example {
     layout: Layout,
-    headline: Option<usize>,
+    anchors: Anchors,
     labels: Vec<f32>,
     densities: Vec<(f32, bool)>,
     site: u32,
@@ -50,10 +50,11 @@ impl Example {
         let is_body = |node| layout.line_of(node).is_some_and(|line| labels[line] > 0.5);
         let densities =
             pieces(&document).iter().map(|piece| (piece.density, is_body(piece.node.id()))).collect();
-        let headline = Headlines::new(&layout, &Declared::new(&document)).line(None);
+        let declared = Declared::new(&document);
+        let anchors = Anchors::new(&layout, &declared, Headlines::new(&layout, &declared).line(None));
         let site = page.url.as_ref().and_then(site_of).unwrap_or(&page.id);
         let site = site.bytes().fold(0, |hash, byte| mix(hash, byte.into()));
-        Ok(Self { layout, headline, labels, densities, site, weight: 1.0 })
+        Ok(Self { layout, anchors, labels, densities, site, weight: 1.0 })
     }
 
     /// Makes the page count as this many (1).
@@ -66,9 +67,9 @@ impl Example {
     fn line_weights(&self) -> Vec<f32> {
         let lines = &self.layout.lines;
         let body: f32 = lines.iter().zip(&self.labels).map(|(line, label)| line.len() as f32 * label).sum();
-        let weight = |(index, line): (usize, &crate::layout::Line)| {
+        let weight = |(index, line): (usize, &Line)| {
             let share = (line.len() as f32 + 10.0) / (body + 500.0);
-            if Some(index) == self.headline { 0.0 } else { self.weight * 40.0 * share.min(0.1) }
+            if Some(index) == self.anchors.headline { 0.0 } else { self.weight * 40.0 * share.min(0.1) }
         };
         lines.iter().enumerate().map(weight).collect()
     }
@@ -76,9 +77,8 @@ impl Example {
     /// Each name's stem with the share of its frame that is body text.
     fn name_sightings(&self) -> Vec<(u32, u32, f32)> {
         let lines = || self.layout.lines.iter();
-        let all = super::Totals::new(lines().map(|line| line.len() as f32));
-        let body =
-            super::Totals::new(lines().zip(&self.labels).map(|(line, label)| line.len() as f32 * label));
+        let all = Totals::new(lines().map(|line| line.len() as f32));
+        let body = Totals::new(lines().zip(&self.labels).map(|(line, label)| line.len() as f32 * label));
         let mut sightings = Vec::new();
         for frame in self.layout.frames.iter().filter(|frame| all.over(&frame.lines) > 40.0) {
             let share = body.over(&frame.lines) / all.over(&frame.lines);
@@ -92,9 +92,9 @@ impl Example {
     /// The same page with no class names, as on sites whose names mean nothing to us.
     fn nameless(&self) -> Self {
         let mut copy = self.clone();
+        // Frames that had different names must still be told apart.
+        copy.layout.tokens.iter_mut().for_each(|token| *token = mix(*token, 1));
         for frame in copy.layout.frames.iter_mut().filter(|frame| !frame.tokens.is_empty()) {
-            // Frames that had different names must still be told apart.
-            copy.layout.tokens[frame.tokens.clone()].iter_mut().for_each(|token| *token = mix(*token, 1));
             frame.hints = Hints::NONE;
         }
         copy.layout.lines.iter_mut().for_each(|line| line.hints = Hints::NONE);
@@ -114,7 +114,9 @@ impl Example {
         let mut copy = self.clone();
         copy.layout.remove_lines(&cut);
         copy.labels.drain(cut.clone());
-        copy.headline = self.headline.filter(|&line| line < cut.start);
+        for anchor in [&mut copy.anchors.headline, &mut copy.anchors.described] {
+            *anchor = anchor.filter(|&line| line < cut.start);
+        }
         copy
     }
 }
@@ -194,7 +196,7 @@ impl Trainer {
 fn adapt(base: &Parts, examples: &[Example], threshold: Threshold) -> Parts {
     let mut lessons = Lessons::new(context::WIDTH);
     for example in examples {
-        let survey = Survey::new(&example.layout, example.headline, &base.names);
+        let survey = Survey::new(&example.layout, example.anchors, &base.names);
         second_lessons(example, &survey, &first_odds(&base.first, &survey), &base.words, &mut lessons);
     }
     let booster = Booster::default().trees(60).rate(0.2).smoothing(1.0);
@@ -235,7 +237,7 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
     let fold = |example: &Example| (example.site % FOLDS) as usize;
     let pages = examples.iter().chain(&variants);
     let pages: Vec<_> = pages
-        .map(|example| (example, Survey::new(&example.layout, example.headline, &names[fold(example)])))
+        .map(|example| (example, Survey::new(&example.layout, example.anchors, &names[fold(example)])))
         .collect();
 
     let mut firsts = without_each_fold(|seen| {
@@ -244,8 +246,8 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
             for (line, weight) in example.line_weights().into_iter().enumerate() {
                 let nearby = &example.labels[line.saturating_sub(3)..example.labels.len().min(line + 4)];
                 let plain = survey.wordings[line].prose < 10.0 && nearby.iter().all(|&label| label == 0.0);
-                if !plain || line % THINNING == 0 {
-                    lessons.table.push(&survey.rows[line]);
+                if let Some(row) = survey.rows[line].as_ref().filter(|_| !plain || line % THINNING == 0) {
+                    lessons.table.push(row);
                     lessons.targets.push(example.labels[line]);
                     lessons.weights.push(weight * if plain { THINNING as f32 } else { 1.0 });
                 }
@@ -258,7 +260,9 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
 
     let mut sightings = Vec::new();
     for (example, odds) in examples.iter().zip(&odds) {
-        for line in context::candidates(odds).into_iter().filter(|&line| Some(line) != example.headline) {
+        for line in
+            context::candidates(odds).into_iter().filter(|&line| Some(line) != example.anchors.headline)
+        {
             context::line_tokens(example.layout.text_of(line), |_, token| {
                 sightings.push((token, example.site, example.labels[line]))
             });
@@ -271,7 +275,7 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
     for ((example, survey), odds) in pages.iter().zip(&odds) {
         second_lessons(example, survey, odds, &words[fold(example)], &mut lessons);
     }
-    let second = lessons.fit(&Booster::default().trees(160).rate(0.08).smoothing(30.0));
+    let second = lessons.fit(&Booster::default().trees(240).rate(0.06).smoothing(30.0));
     let whole = FOLDS as usize;
     Parts {
         threshold,

@@ -172,7 +172,7 @@ const PHRASES: &[(Hints, &str)] = &[
     (Hints::MENU, "home skip-to back-to 首页 首頁 返回 位置 一页 一頁"),
     (
         Hints::SHARE,
-        "share follow follow-us facebook twitter whatsapp linkedin pinterest print teilen compartir partager 分享 打印 列印 收藏 扫码 扫描 维码 众号 字号 字號 字体 转发 转寄 轉寄 关闭 關閉 点赞",
+        "share follow follow-us facebook twitter whatsapp linkedin pinterest print teilen compartir partager 分享 打印 列印 收藏 扫码 扫描 维码 众号 字号 字號 字体 转发 转寄 轉寄 关闭 關閉 点赞 专页 專頁 关注 關注 粉絲",
     ),
     (
         Hints::PROMOTION,
@@ -192,7 +192,7 @@ const PHRASES: &[(Hints, &str)] = &[
     ),
     (
         Hints::NOTICE,
-        "copyright rights-reserved disclaimer disclosure affiliate commission cookies privacy-policy terms-of 版权 版權 免责 免責 声明 聲明 转载 轉載 本网 本網 本站 仅供 僅供 授权 授權 侵权",
+        "copyright rights-reserved disclaimer disclosure affiliate commission cookies privacy-policy terms-of 版权 版權 免责 免責 声明 聲明 转载 轉載 本网 本網 本站 仅供 僅供 授权 授權 侵权 不得 未经 未經 登载 仅代 僅代",
     ),
     (Hints::SUMMARY, "summary takeaways 摘要 导读 導讀 导语 提要 心提"),
     (
@@ -204,6 +204,9 @@ const PHRASES: &[(Hints, &str)] = &[
 ];
 
 const STEM: usize = 6;
+const TAG: u64 = u64::from_be_bytes(*b"\0\0\0\0\0tag");
+const CATEGORY: u64 = u64::from_be_bytes(*b"\0\0catego");
+const HAS: u64 = u64::from_be_bytes(*b"\0\0\0\0\0has");
 
 fn add_letter(stem: u64, letter: u8) -> u64 {
     stem << 8 | u64::from(letter | 0x20)
@@ -220,31 +223,29 @@ pub(crate) fn mix(first: u32, second: u32) -> u32 {
 
 /// The stems of the words in class names: `storyBody-main` gives `story`, `body` and `main`.
 pub(crate) fn name_tokens(names: &str, mut emit: impl FnMut(u32)) {
-    // Blogs put a post's subjects among its classes, and utility classes hold no names of parts.
-    let telling = |name: &&str| {
-        !name.starts_with("tag-") && !name.starts_with("category-") && !name.starts_with("has-")
-    };
-    for name in names.split_ascii_whitespace().filter(telling).take(6) {
-        let (mut stem, mut letters, mut after_small) = (0, 0, false);
-        for &byte in name.as_bytes().iter().take(48) {
-            let letter = byte.is_ascii_alphabetic();
-            if !letter || (after_small && byte.is_ascii_uppercase()) {
-                if letters > 1 {
-                    emit(stem_token(stem));
-                }
-                (stem, letters) = (0, 0);
-                if matches!(byte, b':' | b'[') {
-                    break;
-                }
+    let (mut stem, mut letters, mut after_small) = (0, 0, false);
+    // Whether the rest of this class is passed over, and how many classes came before it.
+    let (mut is_muted, mut classes) = (false, 0);
+    let mut opens_class = true;
+    for &byte in names.as_bytes().iter().take(120).chain(b" ") {
+        let is_letter = byte.is_ascii_alphabetic();
+        if !is_letter || (after_small && byte.is_ascii_uppercase()) {
+            // Blogs put a post's subjects among its classes, and `md:flex` names no part of a page.
+            is_muted |= byte == b':' || (opens_class && byte == b'-' && [TAG, CATEGORY, HAS].contains(&stem));
+            if letters > 1 && !is_muted {
+                emit(stem_token(stem));
             }
-            if letter && letters < STEM {
-                (stem, letters) = (add_letter(stem, byte), letters + 1);
+            opens_class = byte <= b' ';
+            classes += usize::from(opens_class && letters > 0);
+            if classes == 6 {
+                break;
             }
-            after_small = byte.is_ascii_lowercase();
+            (stem, letters, is_muted) = (0, 0, is_muted && !opens_class);
         }
-        if letters > 1 {
-            emit(stem_token(stem));
+        if is_letter && letters < STEM {
+            (stem, letters) = (add_letter(stem, byte), letters + 1);
         }
+        after_small = byte.is_ascii_lowercase();
     }
 }
 

@@ -143,6 +143,11 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
+/// Where a phrase starts. `contains` needs no table, so it is much the faster way to learn that it is absent.
+pub(crate) fn position(text: &str, phrase: &str) -> Option<usize> {
+    text.contains(phrase).then(|| text.find(phrase))?
+}
+
 /// A text on one line, with each run of white space as one space.
 pub(crate) fn tidy(text: &str) -> String {
     let mut line = String::with_capacity(text.len());

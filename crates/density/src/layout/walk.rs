@@ -1,5 +1,10 @@
 //! The one pass over the tree that makes a [`Layout`].
 
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use webmine_dom::{Document, Edge, Node, NodeId, Tag};
 
 use super::hints::name_tokens;
@@ -19,7 +24,10 @@ impl<'d> Attributes<'d> {
         let mut found = Self::default();
         for (name, value) in node.attrs() {
             match name {
-                "class" => found.names[0] = value,
+                "class" => {
+                    found.names[0] = value;
+                    found.hidden |= node.tag() == Tag::Span && is_only_spoken(value);
+                }
                 "id" => found.names[1] = value,
                 "itemprop" | "role" | "rel" | "data-testid" | "data-component" => found.names[2] = value,
                 "href" => found.href = Some(value),
@@ -44,6 +52,11 @@ pub(crate) fn hints_of(node: Node) -> Hints {
         .iter()
         .for_each(|names| name_tokens(names, |token| hints |= Hints::of_name(token)));
     hints
+}
+
+/// Whether the classes are the customary ones of text for screen readers alone.
+fn is_only_spoken(classes: &str) -> bool {
+    matches!(classes, "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text")
 }
 
 fn hides(style: &str) -> bool {
@@ -81,8 +94,15 @@ pub(super) fn push_words(out: &mut String, text: &str) {
     }
 }
 
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+fn trim(text: &str) -> &str {
+    let text = text.trim_ascii();
+    // The first and last bytes of the spaces outside ASCII.
+    match text.as_bytes() {
+        [0xc2 | 0xe2 | 0xe3 | 0xef, ..] | [.., 0x80..=0x8b | 0xa0 | 0xbf] => {
+            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+        }
+        _ => text,
+    }
 }
 
 fn tag_hints(tag: Tag) -> Hints {
@@ -137,6 +157,8 @@ struct Builder<'d> {
     space_due: bool,
     /// Where in the source the previous line, and this one so far, end.
     source_ends: (usize, usize),
+    /// The roles and tokens of the names met so far: a page uses the same few again and again.
+    names: HashMap<u64, (Hints, Range<usize>)>,
 }
 
 impl Layout {
@@ -158,6 +180,7 @@ impl Layout {
             line: blank_line(root.id(), 0),
             space_due: false,
             source_ends: (0, 0),
+            names: HashMap::with_capacity_and_hasher(nodes / 12, Default::default()),
         };
         builder.open_frame(root);
         let mut walk = root.walk();
@@ -276,12 +299,10 @@ impl<'d> Builder<'d> {
         if node.tag().is_block() && !self.style.preformatted {
             self.close_frame(&open);
         } else if !span.is_empty() && !self.style.preformatted {
-            let mut hints = tag_hints(node.tag());
             // The names of links and of what is in them are many, and say little.
-            let names = if open.is_anchor { &open.names[2..] } else { &open.names[..] };
-            for names in names.iter().filter(|names| !names.is_empty() && !self.style.linked) {
-                name_tokens(names, |token| hints |= Hints::of_name(token));
-            }
+            let names = if open.is_anchor { ["", "", open.names[2]] } else { open.names };
+            let hints = tag_hints(node.tag())
+                | if self.style.linked { Hints::NONE } else { self.read_names(names).0 };
             let inline = Inline { node: node.id(), span, hints };
             if inline.span.len() * 2 >= self.line.span.len() && !self.line.span.is_empty() {
                 self.line.hints |= hints;
@@ -298,22 +319,34 @@ impl<'d> Builder<'d> {
 
     fn close_frame(&mut self, open: &Open) {
         self.end_line();
-        let Layout { frames, lines, tokens, .. } = &mut self.layout;
-        let frame = &mut frames[self.frame];
+        let index = self.frame;
+        let frame = &mut self.layout.frames[index];
         self.frame = frame.parent;
-        frame.lines.end = lines.len();
+        frame.lines.end = self.layout.lines.len();
         if frame.lines.is_empty() {
-            frames.pop();
+            self.layout.frames.pop();
         } else if !matches!(frame.tag, Tag::Html | Tag::Body) {
-            let start = tokens.len();
-            for names in open.names.iter().filter(|names| !names.is_empty()) {
-                name_tokens(names, |token| {
-                    frame.hints |= Hints::of_name(token);
-                    tokens.push(token);
-                });
-            }
-            frame.tokens = start..tokens.len();
+            let (hints, tokens) = self.read_names(open.names);
+            let frame = &mut self.layout.frames[index];
+            (frame.hints, frame.tokens) = (frame.hints | hints, tokens);
         }
+    }
+
+    #[inline]
+    fn read_names(&mut self, names: [&str; 3]) -> (Hints, Range<usize>) {
+        if names.iter().all(|names| names.is_empty()) {
+            return (Hints::NONE, 0..0);
+        }
+        let tokens = &mut self.layout.tokens;
+        let read = || {
+            let start = tokens.len();
+            names.iter().for_each(|names| name_tokens(names, |token| tokens.push(token)));
+            (
+                tokens[start..].iter().fold(Hints::NONE, |hints, &token| hints | Hints::of_name(token)),
+                start..tokens.len(),
+            )
+        };
+        self.names.entry(FixedState::default().hash_one(names)).or_insert_with(read).clone()
     }
 
     fn text(&mut self, node: Node, text: &str) {
@@ -321,7 +354,7 @@ impl<'d> Builder<'d> {
         let words = match (self.style.preformatted, line.span.is_empty()) {
             (true, true) => text.trim_start_matches(['\n', '\r']),
             (true, false) => text,
-            _ => text.trim_ascii().trim_matches(is_blank),
+            _ => trim(text),
         };
         if words.is_empty() {
             self.space_due |= !text.is_empty();
@@ -355,7 +388,9 @@ impl<'d> Builder<'d> {
             return;
         }
         let text = &mut self.layout.text;
-        text.truncate(self.line.span.start + text[self.line.span.start..].trim_end().len());
+        if text.as_bytes().last().is_some_and(u8::is_ascii_whitespace) {
+            text.truncate(self.line.span.start + text[self.line.span.start..].trim_end().len());
+        }
         self.line.span.end = text.len();
         if !self.line.span.is_empty() {
             text.push('\n');

@@ -4,7 +4,7 @@ use webmine_core::{Url, site_of};
 
 use super::Scene;
 use super::headline::site_in_title;
-use crate::layout::{Hints, head, tidy};
+use crate::layout::{Hints, head, position, tidy};
 
 const AUTHOR_LABELS: &[&str] = &["作者", "撰文", "撰稿", "记者", "記者"];
 const CREDIT_LABELS: &[&str] = &["来源", "來源", "稿源", "出处", "出處", "转自", "轉自", "Source"];
@@ -87,9 +87,12 @@ impl Scene<'_> {
                 [head(text, 100), &text[text.ceil_char_boundary(text.len() - 80)..]]
             };
             let next = self.layout.lines.get(line + 1).map_or("", |_| self.layout.text_of(line + 1));
-            let value = ends
-                .iter()
-                .find_map(|text| labels.iter().find_map(|label| value_after(text, label, next)))?;
+            // Most lines have neither a colon nor the 者 of a reporter or an author.
+            let mut ends = ends
+                .into_iter()
+                .filter(|text| [":", "：", "︰", "者"].iter().any(|mark| text.contains(mark)));
+            let value =
+                ends.find_map(|text| labels.iter().find_map(|label| value_after(text, label, next)))?;
             (!self.is_elsewhere(line)).then(|| value.to_owned())
         })
     }
@@ -109,7 +112,7 @@ impl Scene<'_> {
             .or(whole)?;
         let end = ["|", "·", "•", ",", " - ", " on ", " Published", " Updated", "\n"]
             .iter()
-            .filter_map(|mark| name.find(mark))
+            .filter_map(|mark| position(name, mark))
             .min();
         Some(tidy(&name[..end.unwrap_or(name.len())]))
             .filter(|name| !name.contains(|c: char| c.is_ascii_digit() || c == '：'))
@@ -126,7 +129,8 @@ fn without_by(text: &str) -> Option<&str> {
 
 /// The name after `来源：` or `（记者 `. `next` is the line after, for a label that stands alone.
 fn value_after<'t>(text: &'t str, label: &str, next: &'t str) -> Option<&'t str> {
-    let (before, rest) = text.split_once(label)?;
+    let at = position(text, label)?;
+    let (before, rest) = (&text[..at], &text[at + label.len()..]);
     let rest = rest.strip_prefix(['于', '於']).filter(|rest| rest.starts_with(['：', ':'])).unwrap_or(rest);
     let value = rest.trim_start_matches([' ', '：', ':', '︰', '/', '／', '|', '丨', '｜']);
     let has_colon = rest[..rest.len() - value.len()].contains(|c| c != ' ');
@@ -143,9 +147,9 @@ fn value_after<'t>(text: &'t str, label: &str, next: &'t str) -> Option<&'t str>
         |c: char| "|｜丨/／()（）[]【】〔〕，,。;；:：".contains(c) || (c == ' ' && !latin && !is_byline);
     let end = OTHER_LABELS
         .iter()
-        .filter_map(|label| value.find(label))
+        .filter_map(|label| position(value, label))
         .chain(value.find(ends))
-        .chain(value.find("20"))
+        .chain(position(value, "20"))
         .min();
     let value = value[..end.unwrap_or(value.len())].trim();
     Some(value).filter(|value| {

@@ -7,7 +7,7 @@ use webmine_core::{Time, Url, Zone};
 
 use super::Scene;
 use super::declared::Claim;
-use crate::layout::{Hints, head};
+use crate::layout::{Hints, head, position};
 
 /// Where the publication time was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -70,6 +70,9 @@ impl Scene<'_> {
         }));
         for (rank, line) in self.byline_lines().enumerate() {
             let is_closing = line + 2 >= self.body.end && line > self.body.start + 1;
+            if is_closing && search.is_convinced() {
+                break;
+            }
             search.line(
                 line,
                 if is_closing {
@@ -86,10 +89,9 @@ impl Scene<'_> {
         }
         if !search.is_convinced() {
             let (top, lines) = (self.top(), self.layout.lines.len());
-            for line in
-                (top.saturating_sub(30)..self.body.end + 30).take_while(|&line| line < lines).take(2000)
-            {
-                search.line(line, 3.5 - 0.3 * (1.0 + line.abs_diff(top) as f32).ln());
+            for line in (top.saturating_sub(30)..lines).take(3000) {
+                let distance = line.abs_diff(top).min(line.abs_diff(self.body.end) + 10);
+                search.line(line, 3.5 - 0.3 * (1.0 + distance as f32).ln());
             }
         }
         search.best().map(|best| (best.time, best.source))
@@ -153,9 +155,14 @@ impl Search<'_> {
         let (line, text) = (&layout.lines[index], layout.text_of(index));
         let marks = &layout.marks[layout.marks.partition_point(|mark| mark.span.end <= line.span.start)..];
         let marks = &marks[..marks.iter().take(16).take_while(|mark| mark.span.end <= line.span.end).count()];
-        let start = head(text, 240);
-        if marks.is_empty() && start.bytes().filter(u8::is_ascii_digit).count() < 4 && !start.contains('〇')
-        {
+        // Once the page has declared a time, only a byline can say more.
+        let start = if text.len() > 160 && self.found.first().is_some_and(|first| first.weight > 8.0) {
+            ""
+        } else {
+            head(text, 240)
+        };
+        let start = if ["20", "19", "年"].iter().any(|year| start.contains(year)) { start } else { "" };
+        if marks.is_empty() && start.is_empty() {
             return;
         }
         let hints = layout.hints_within(index, 2);
@@ -164,12 +171,15 @@ impl Search<'_> {
             - if hints.any(Hints::CAPTION) { 3.0 } else { 0.0 };
         let labelled = |before: &str, hints: Hints| {
             let before = before[before.floor_char_boundary(before.len().saturating_sub(26))..].to_lowercase();
-            let last = |words: &[&str]| words.iter().filter_map(|word| before.rfind(word)).max();
+            let last = |words: &[&str]| {
+                words.iter().filter(|_| before.len() > 3).filter_map(|word| position(&before, word)).max()
+            };
             match (last(UPDATED), last(PUBLISHED)) {
                 _ if last(DECOYS).is_some() => (DateSource::Text, -10.0),
                 (Some(updated), published) if published.is_none_or(|published| published < updated + 10) => {
                     (DateSource::Modified, -4.0)
                 }
+                _ if before.contains("originally") => (DateSource::Text, 8.0),
                 (_, Some(_)) => (DateSource::Text, 1.5),
                 _ if hints.any(Hints::MODIFIED) => (DateSource::Modified, -3.0),
                 _ => (DateSource::Text, if hints.any(Hints::DATE) { 0.5 } else { 0.0 }),
@@ -191,7 +201,10 @@ impl Search<'_> {
             }
         }
         for (rank, mention) in Time::mentions(start, self.zone).take(3).enumerate() {
-            let (source, change) = labelled(before(mention.span.start), hints);
+            let (source, change) = match text[mention.span.end..].trim_start() {
+                "修改" | "更新" => (DateSource::Modified, -4.0),
+                _ => labelled(before(mention.span.start), hints),
+            };
             // A date in a sentence or in a link to another story is seldom the article's own.
             let in_sentence = text.len() > 160
                 || text.ends_with(['。', '！', '”'])
@@ -199,12 +212,23 @@ impl Search<'_> {
             let wordy = if mention.time.is_bare_date() && in_sentence { 5.5 } else { 0.0 };
             let teaser = if line.linked > 45 && line.linked * 2 > line.len() { 2.5 } else { 0.0 };
             let clock = if mention.time.is_bare_date() { 0.0 } else { 0.5 };
-            self.add(
-                self.reading(&mention),
-                source,
-                weight + change + clock - wordy - teaser - 0.5 * rank as f32,
-            );
+            let (time, weight) =
+                (self.reading(&mention), weight + clock - wordy - teaser - 0.5 * rank as f32);
+            // The time of a change is worth little, but more than nothing.
+            let weight =
+                (weight + change).max(if source == DateSource::Modified { weight.min(0.8) } else { 0.0 });
+            self.add(time, source, weight + if weight > 7.0 && self.corrects(time) { 5.0 } else { 0.0 });
         }
+    }
+
+    /// Whether a byline's time is far from all that the page declares. Then it is not the modified time,
+    /// nor the same time in another zone, and the declared one is usually that of an import.
+    fn corrects(&self, time: Time) -> bool {
+        !self.found.is_empty()
+            && self.found.iter().all(|other| {
+                other.source != DateSource::Text
+                    && other.time.timestamp().abs_diff(time.timestamp()) > 2 * 86_400
+            })
     }
 
     fn reading(&self, mention: &Mention) -> Time {

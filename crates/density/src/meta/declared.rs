@@ -20,6 +20,7 @@ pub(crate) struct Declared<'d> {
     pub title: String,
     /// The title for sharing, which often lacks the site's name.
     pub share_title: Option<&'d str>,
+    pub description: Option<&'d str>,
     pub site_name: Option<&'d str>,
     pub author: Option<&'d str>,
     pub credit: Option<&'d str>,
@@ -93,6 +94,7 @@ impl<'d> Declared<'d> {
                 keep(&mut self.credit, content.filter(|credit| !credit.is_ascii()))
             }
             "contentlanguage" | "oglocale" => keep(&mut self.language, content),
+            "description" | "ogdescription" => keep(&mut self.description, content),
             "ogurl" => keep(&mut self.share_url, content),
             "ogimage" | "twitterimage" | "twitterimagesrc" => keep(&mut self.image, content),
             "ogtype" => self.says_article |= matches!(content, Some("article" | "news")),

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use webmine_core::is_chinese;
+use webmine_dom::{Tag, unescape};
+
 use super::Declared;
-use crate::layout::{Hints, Layout, head, tidy};
+use crate::layout::{Frame, Hints, Layout, head, tidy};
 
 /// The least score of a line that is taken for the headline.
 const ENOUGH: f32 = 3.0;
@@ -125,6 +128,8 @@ pub(crate) struct Headlines<'a> {
     candidates: Vec<(usize, f32, bool)>,
     /// The best declared title, without the site's name.
     declared: String,
+    /// Whether the publisher keeps that title as the story's headline of record.
+    is_of_record: bool,
 }
 
 impl<'a> Headlines<'a> {
@@ -156,7 +161,7 @@ impl<'a> Headlines<'a> {
             let (text, frame) = (layout.text_of(index), &layout.frames[line.frame]);
             let bytes = text.as_bytes();
             let echoes = (0..4).filter(|third| raw.has(&bytes[(bytes.len() - 4) * third / 3..])).count() >= 3;
-            let is_h1 = |frame: &crate::layout::Frame| frame.tag == webmine_dom::Tag::H1;
+            let is_h1 = |frame: &Frame| frame.tag == Tag::H1;
             let is_named =
                 line.linked == 0 && candidates.len() < 8 && (frame.hints | line.hints).any(Hints::TITLE);
             if !(echoes || is_named || is_h1(frame) || is_h1(&layout.frames[frame.parent])) {
@@ -193,12 +198,20 @@ impl<'a> Headlines<'a> {
                     .any(|wording| wording.whole.contains(&letters) && letters.len() * 2 > wording.core),
             ));
         }
-        let named = titles.iter().find(|title| letters(title) != site).or(titles.first());
-        Self {
-            layout,
-            candidates,
-            declared: named.map(|title| tidy(strip_site(title, &site))).unwrap_or_default(),
-        }
+        let named = titles
+            .iter()
+            .find(|title| letters(title) != site)
+            .or(titles.first())
+            .copied()
+            .unwrap_or_default();
+        let is_linked = declared.linked.headline.as_deref() == Some(named);
+        // A headline of record has no site's name, unless it was copied from `<title>`.
+        let is_clean =
+            is_linked && named != declared.title && (site.is_empty() || !letters(named).ends_with(&site));
+        let text = tidy(&unescape(if is_clean { named } else { strip_site(named, &site) }));
+        let is_of_record =
+            is_linked && declared.linked.is_news && !is_chinese(&text) && !text.ends_with(['…', '.']);
+        Self { layout, candidates, declared: text, is_of_record }
     }
 
     /// The headline's line. Once the body's first line is known, nearness to it counts.
@@ -217,7 +230,7 @@ impl<'a> Headlines<'a> {
 
     /// The headline at a line, with the rest of its heading, or else the declared one.
     pub fn text(self, line: Option<usize>) -> String {
-        let Some(line) = line else { return self.declared };
+        let Some(line) = line.filter(|_| !self.is_of_record) else { return self.declared };
         let is_whole = self.candidates.iter().any(|&(candidate, _, declared)| candidate == line && declared);
         let heading = self
             .layout
@@ -229,7 +242,15 @@ impl<'a> Headlines<'a> {
             other == line || !is_whole || declared.contains(&letters(self.layout.text_of(other)))
         };
         let lines = heading.map_or(line..line + 1, |frame| frame.lines.clone());
-        lines.filter(belongs).map(|line| self.layout.text_of(line)).collect::<Vec<_>>().join(" ")
+        let text = lines.filter(belongs).map(|line| self.layout.text_of(line)).collect::<Vec<_>>().join(" ");
+        // A heading often also holds a kicker before the headline, or a counter or an edit link after it.
+        let shown = letters(&text);
+        let has_kicker = shown.ends_with(&declared) && declared.len() * 2 > shown.len() && !is_chinese(&text);
+        let has_tail = text.strip_prefix(&self.declared).is_some_and(|tail| {
+            tail.starts_with('[')
+                || tail.trim().bytes().all(|byte| byte.is_ascii_digit()) && !tail.starts_with(' ')
+        });
+        if !is_whole && !declared.is_empty() && (has_kicker || has_tail) { self.declared } else { text }
     }
 }
 

@@ -74,6 +74,8 @@ fn items(json: &str) -> Vec<&str> {
 pub(crate) struct Linked {
     /// Whether it describes an article, whose facts then outrank those of the page or a video.
     pub is_article: bool,
+    /// Whether that article is news.
+    pub is_news: bool,
     pub headline: Option<String>,
     pub published: Option<String>,
     pub modified: Option<String>,
@@ -140,7 +142,7 @@ impl Linked {
             self.authors = object.strings("author", "name").take(20).collect();
         }
         self.body = object.get("articleBody").map(str::to_owned).or(self.body.take());
-        self.is_article = is_article;
+        (self.is_article, self.is_news) = (is_article, kind.contains("NewsArticle"));
     }
 
     /// The most that the body can hold, in bytes.

@@ -6,9 +6,10 @@ use crate::layout::head;
 
 /// A primary language subtag such as `zh` or `en`.
 pub(crate) fn language(text: &str, declared: Option<&str>) -> Option<String> {
-    let sample = head(text, 900);
+    let sample = head(text, 480);
     let many = |range: std::ops::RangeInclusive<char>| {
-        !sample.is_ascii() && sample.chars().filter(|c| range.contains(c)).count() * 20 > sample.len()
+        sample.bytes().any(|byte| byte > 0xe2)
+            && sample.chars().filter(|c| range.contains(c)).count() * 20 > sample.len()
     };
     let is_english = || {
         let common = sample
@@ -20,7 +21,7 @@ pub(crate) fn language(text: &str, declared: Option<&str>) -> Option<String> {
     let declared = declared
         .filter(|tag| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_lowercase()));
     let seen = match () {
-        () if is_chinese(sample) => "zh",
+        () if !sample.is_ascii() && is_chinese(sample) => "zh",
         () if many('\u{3041}'..='\u{30fa}') => "ja",
         () if many('\u{ac00}'..='\u{d7a3}') => "ko",
         () if is_english() => "en",

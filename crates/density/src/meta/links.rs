@@ -39,6 +39,15 @@ impl<'a> Addresses<'a> {
     /// A reference as a web address, or as it is if nothing can resolve it. Scripts and data give `None`.
     pub fn resolve(&self, reference: &str) -> Option<String> {
         let reference = Some(reference.trim()).filter(|reference| !reference.is_empty())?;
+        // Most references are whole addresses already, which parsing would only copy.
+        let is_plain = |byte: u8| {
+            byte.is_ascii_alphanumeric()
+                | matches!(byte, b'%'..=b'&' | b'+'..=b':' | b'=' | b'?' | b'_' | b'#')
+        };
+        if reference.starts_with("https://") && reference.bytes().fold(true, |all, byte| all & is_plain(byte))
+        {
+            return Some(reference.to_owned());
+        }
         let resolved = match (self.document.base(), &self.canonical) {
             (None, Some(canonical)) => canonical.join(reference).ok(),
             _ => self.document.resolve(reference),
