@@ -77,6 +77,12 @@ impl Mark {
     }
 }
 
+impl From<Mark> for u64 {
+    fn from(mark: Mark) -> Self {
+        mark.0.into()
+    }
+}
+
 /// The marks of one page, sorted and distinct.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Marks(Box<[Mark]>);

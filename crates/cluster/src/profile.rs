@@ -174,7 +174,14 @@ impl Reader {
             {
                 frame = outer;
             }
-            if node.is_element() {
+            if frame.muted
+                && node.tag() == Tag::Span
+                && node.subtree().len() <= 2
+                && node.first_child().is_none_or(Node::is_text)
+            {
+                // Highlighted code is thousands of these.
+                nodes.skip_subtree(node);
+            } else if node.is_element() {
                 if self.metadata(node) {
                     nodes.skip_subtree(node);
                 } else {
@@ -338,9 +345,12 @@ fn names_pager(name: &str) -> bool {
     let starts = |rest: &[u8], word: &str| {
         rest.get(..word.len()).is_some_and(|r| r.eq_ignore_ascii_case(word.as_bytes()))
     };
-    name.array_windows().enumerate().any(|(at, four): (_, &[u8; 4])| {
-        let rest = &name[at + 4..];
-        match &four.map(|byte| byte | 0x20) {
+    // The last four bytes, in lower case.
+    let mut window = 0_u32;
+    for (at, byte) in name.iter().enumerate() {
+        window = window << 8 | u32::from(byte | 0x20);
+        let rest = &name[at + 1..];
+        let found = match &window.to_be_bytes() {
             b"next" | b"pagi" => true,
             b"prev" => !starts(rest, "iew"),
             b"page" => {
@@ -348,8 +358,12 @@ fn names_pager(name: &str) -> bool {
                 starts(rest, "r") || ["nav", "num", "list", "bar", "link"].iter().any(|end| starts(word, end))
             }
             _ => false,
+        };
+        if found {
+            return true;
         }
-    })
+    }
+    false
 }
 
 /// A wrapper such as `#__next` is no pager, whatever its name.

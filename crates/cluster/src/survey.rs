@@ -1,12 +1,12 @@
 //! A site's pages, reduced to what clustering needs.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use webmine_core::Url;
 
 use crate::address;
 use crate::colour::{Histogram, colours_in};
-use crate::mark::{Kind, Mark, Marks, hash};
-use crate::profile::{Asset, AssetKind, Profile};
+use crate::mark::{Kind, Mark, Marks, hash, join};
+use crate::profile::{Asset, AssetKind, LinkList, Profile};
 
 /// The pages of a site: a few kilobytes each, whatever their size.
 ///
@@ -17,8 +17,8 @@ pub struct Survey {
     pub(crate) collections: Vec<Collection>,
     resources: Vec<Resource>,
     page_numbers: HashMap<u64, usize>,
+    /// This and the next are keyed both by the references as written and by what they resolve to.
     collection_numbers: HashMap<u64, u32>,
-    /// By the hash of the reference as written, and by the resource's own key.
     resource_numbers: HashMap<u64, u32>,
 }
 
@@ -83,17 +83,7 @@ impl Resource {
 impl Survey {
     /// Adds a page. Pages are numbered from 0 in the order of adding.
     pub fn add(&mut self, profile: Profile) {
-        let mut collections = Vec::with_capacity(profile.lists.len());
-        for list in &profile.lists {
-            collections.push(*self.collection_numbers.entry(list.key).or_insert_with(|| {
-                let links =
-                    profile.links(list).map(|(place, url)| Link { target: address::key(&url), place });
-                let mut seen = foldhash::HashSet::default();
-                let links = links.filter(|link| seen.insert(link.target)).collect();
-                self.collections.push(Collection { path: list.path, links });
-                self.collections.len() as u32 - 1
-            }));
-        }
+        let collections: Vec<_> = profile.lists.iter().map(|list| self.collection(&profile, list)).collect();
         let mut resources = Vec::new();
         for asset in &profile.assets {
             resources.extend(self.resource(&profile, asset).filter(|number| !resources.contains(number)));
@@ -108,6 +98,24 @@ impl Survey {
             collections: collections.into(),
             resources: resources.into(),
         });
+    }
+
+    fn collection(&mut self, profile: &Profile, list: &LinkList) -> u32 {
+        if let Some(&number) = self.collection_numbers.get(&list.key) {
+            return number;
+        }
+        let mut seen = HashSet::default();
+        let links = profile.links(list).map(|(place, url)| Link { target: address::key(&url), place });
+        let links: Box<[_]> = links.filter(|link| seen.insert(link.target)).collect();
+        // A menu of relative links is spelled differently in each folder.
+        let resolved =
+            links.iter().fold(!list.path, |key, link| join(join(key, link.target), link.place.into()));
+        let number = *self.collection_numbers.entry(resolved).or_insert_with(|| {
+            self.collections.push(Collection { path: list.path, links });
+            self.collections.len() as u32 - 1
+        });
+        self.collection_numbers.insert(list.key, number);
+        number
     }
 
     fn resource(&mut self, profile: &Profile, asset: &Asset) -> Option<u32> {

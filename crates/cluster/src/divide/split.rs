@@ -86,7 +86,7 @@ fn sides(column: &Column, columns: &[Column], all: f32) -> (f32, f32) {
 /// The marks of a sample of the pages that are neither rare nor nearly everywhere, weightiest first.
 fn columns(site: &Site, pages: &[usize]) -> Vec<Column> {
     let all = pages.len().min(SAMPLE) as f32;
-    let least = (0.02 * all).max(if all < 40.0 { 2.0 } else { 3.0 });
+    let least = if all < 40.0 { 2.0 } else { 3.0 };
     let counts = site.count(pages);
     let mut wanted: HashMap<Mark, (f32, Bits)> = (counts.iter())
         .filter(|count| (least..=all - least).contains(&count.pages))

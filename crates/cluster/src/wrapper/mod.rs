@@ -73,6 +73,8 @@ struct Field {
 #[serde(deny_unknown_fields)]
 struct List {
     name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    optional: bool,
     select: Css,
     field: Vec<Field>,
 }
@@ -161,7 +163,7 @@ pub struct Scraped {
     pub records: std::collections::BTreeMap<String, Vec<Record>>,
     /// False for a page of another class, or one whose template has changed.
     pub fits: bool,
-    /// The fields, other than optional ones, and the lists that were not found.
+    /// The fields and lists that were not found, other than optional ones.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
 }
@@ -196,7 +198,13 @@ impl Wrapper {
 
         let fields = self.field.iter().zip(&found).filter(|(field, _)| !field.optional);
         let required: Vec<_> = (fields.map(|(field, found)| (&field.name, found.is_some())))
-            .chain(self.list.iter().zip(&lists).map(|(list, records)| (&list.name, !records.is_empty())))
+            .chain(
+                self.list
+                    .iter()
+                    .zip(&lists)
+                    .filter(|(list, _)| !list.optional)
+                    .map(|(list, records)| (&list.name, !records.is_empty())),
+            )
             .collect();
         let missing: Vec<_> =
             required.iter().filter(|(_, found)| !found).map(|(name, _)| (*name).clone()).collect();

@@ -29,6 +29,9 @@ pub(super) fn fields(pages: &[&View]) -> Vec<Proposal> {
     }
     let is_template = |label: &&str| holders[label] >= pages.len().div_ceil(2).max(2);
 
+    let name =
+        |node: Node| field_name(std::iter::once(node).chain(node.parent())).unwrap_or_else(|| "text".into());
+
     let (mut slots, mut numbers) = (Vec::new(), HashMap::default());
     for (page, view) in pages.iter().enumerate() {
         let mut note = |key: u64, name: &dyn Fn() -> String, value: String| {
@@ -37,29 +40,27 @@ pub(super) fn fields(pages: &[&View]) -> Vec<Proposal> {
                 slots.len() - 1
             });
             let slot = &mut slots[number];
-            slot.repeats |= slot.values[page].replace(value).is_some();
+            slot.repeats |= *slot.values[page].get_or_insert_with(|| value.clone()) != value;
         };
         let bodies: Vec<_> = view.document.nodes().filter(|&node| is_body(view, node)).collect();
         for (i, text) in view.texts.iter().enumerate() {
             if let Some(body) = bodies.iter().find(|body| body.contains(text.node)) {
                 if view.position(*body) == i {
-                    note(!path(*body), &|| field_name(*body), body.text());
+                    note(!path(*body), &|| name(*body), body.text());
                 }
                 continue;
             }
             let before = view.texts[..i].last().filter(|before| before.looks_like_label());
-            let inline = text.text.split_once([':', '：']).filter(|(label, value)| {
-                label.chars().count() <= 12
-                    && label.chars().all(|c| c.is_alphabetic() || c == ' ')
-                    && !bare(value).is_empty()
-            });
-            match (before.and_then(|before| before.label()).filter(is_template), inline) {
-                (Some(label), _) => note(hash(0, label), &|| label.into(), bare(&text.text).into()),
-                (None, inline) => {
-                    if let Some((label, value)) = inline.filter(|(label, _)| !label.is_empty()) {
-                        note(hash(1, label), &|| label.trim().into(), value.trim().into());
+            let inline = labelled_parts(&text.text);
+            match before.and_then(|before| before.label()).filter(is_template) {
+                Some(label) if inline.is_empty() => {
+                    note(hash(0, label), &|| label.into(), bare(&text.text).into())
+                }
+                _ => {
+                    for (label, value) in inline {
+                        note(hash(1, label), &|| label.into(), value.into());
                     }
-                    note(path(text.holder), &|| field_name(text.holder), text.text.clone());
+                    note(path(text.holder), &|| name(text.holder), text.text.clone());
                 }
             }
         }
@@ -81,6 +82,27 @@ pub(super) fn fields(pages: &[&View]) -> Vec<Proposal> {
     proposals.truncate(MAX_FIELDS);
     name_apart(proposals.iter_mut().map(|(name, _)| name));
     proposals
+}
+
+/// The labels and values of a text such as `Club price: $7` or `来源：日报 作者：王明`.
+fn labelled_parts(text: &str) -> Vec<(&str, &str)> {
+    let is_label = |label: &str| {
+        (1..=16).contains(&label.chars().count()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
+    };
+    // Each label's start, its colon, and its value's start.
+    let mut labels: Vec<[usize; 3]> = Vec::new();
+    for (at, colon) in text.match_indices([':', '：']).take(16) {
+        let start = if labels.is_empty() { 0 } else { text[..at].rfind(' ').map_or(0, |space| space + 1) };
+        if is_label(&text[start..at]) && !text[at..].starts_with("://") {
+            labels.push([start, at, at + colon.len()]);
+        }
+    }
+    let ends = labels.iter().skip(1).map(|&[start, ..]| start).chain([text.len()]);
+    let parts = labels
+        .iter()
+        .zip(ends)
+        .map(|(&[start, colon, value], end)| (text[start..colon].trim(), text[value..end].trim()));
+    parts.filter(|(_, value)| !value.is_empty()).collect()
 }
 
 /// Whether at least half have a value, and they are not all the same.

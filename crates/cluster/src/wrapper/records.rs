@@ -89,7 +89,7 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<F
         holders += usize::from(records.len() > before);
     }
     let distinct: HashSet<_> = records.iter().map(|(_, record)| record.text()).collect();
-    if holders * 2 < pages.len() || distinct.len() * 2 <= records.len() {
+    if holders * 2 < pages.len() || records.len() < 3 * holders || distinct.len() * 2 <= records.len() {
         return None;
     }
 
@@ -120,8 +120,8 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<F
     name_apart(fields.iter_mut().map(|field| &mut field.name));
     let score =
         distinct.iter().map(|text| text.len().min(200) as f32).sum::<f32>() * (fields.len() as f32).sqrt();
-    let name = Some(field_name(records[0].1)).filter(|name| name != "text").unwrap_or_else(|| "items".into());
-    Some((score, List { name, select, field: fields }, records))
+    let name = field_name([records[0].1]).unwrap_or_else(|| "items".into());
+    Some((score, List { name, optional: holders < pages.len(), select, field: fields }, records))
 }
 
 /// A named rule for each text of a record, and for its first link and picture.
@@ -134,12 +134,10 @@ fn rules(view: &View, record: Node) -> Vec<(String, Rule)> {
     let texts = view.texts_in(record).iter().take(2 * MAX_FIELDS).map(|text| {
         let heading =
             column_heading(text.holder).map(Node::text).filter(|name| (1..=40).contains(&name.len()));
-        let name = if text.holder == record && record.classes().next().is_none() {
-            "text".into()
-        } else {
-            field_name(text.holder)
-        };
-        (heading.unwrap_or(name), text.node, text.holder, Read::Own)
+        let name =
+            heading.or_else(|| field_name(text.node.ancestors().take_while(|&node| node != record).take(2)));
+        let plain = if text.holder.tag() == Tag::A { "title" } else { "text" };
+        (name.unwrap_or_else(|| plain.into()), text.node, text.holder, Read::Own)
     });
     let places = texts.chain(first(Tag::A, "link", "href")).chain(first(Tag::Img, "image", "src"));
     let rule = |(name, node, holder, read): (String, Node, Node, Read)| {

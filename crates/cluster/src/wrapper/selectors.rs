@@ -80,14 +80,15 @@ pub(super) fn reaching(node: Node) -> Vec<Trusted> {
     selectors
 }
 
-/// A name for what the element holds, from its markup.
-pub(super) fn field_name(node: Node) -> String {
-    let named = |node: Node| {
-        let name = node.attr("itemprop").or(node.classes().next()).or(node.attr("id")).map(str::to_owned);
-        name.filter(|name| !name.is_empty()).or_else(|| match node.tag() {
-            Tag::Time => Some("time".into()),
-            tag => tag.heading_level().map(|_| "title".into()),
+/// A name for what the first of these elements holds, from their markup.
+pub(super) fn field_name<'d>(nodes: impl IntoIterator<Item = Node<'d>>) -> Option<String> {
+    let named = |node: Node<'d>| {
+        let mut names = node.attr("itemprop").into_iter().chain(node.classes()).chain(node.attr("id"));
+        names.find(|name| !name.is_empty() && !name.contains(char::is_numeric)).or_else(|| match node.tag() {
+            Tag::Time => Some("time"),
+            Tag::Title => Some("page_title"),
+            tag => tag.heading_level().map(|_| "title"),
         })
     };
-    std::iter::once(node).chain(node.parent()).find_map(named).unwrap_or_else(|| "text".into())
+    nodes.into_iter().find_map(named).map(str::to_owned)
 }

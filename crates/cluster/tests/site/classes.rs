@@ -28,6 +28,19 @@ fn a_class_too_rare_for_the_sample_is_found() {
 }
 
 #[test]
+fn a_hundred_templates_of_one_size_are_found() {
+    let mut site = Site::default();
+    for number in 0..1000 {
+        let name: String =
+            [number % 10, number / 10 % 10].map(|digit| char::from(b'a' + digit as u8)).iter().collect();
+        let main =
+            format!("<div class={name}><h1 class={name}-title>Title</h1><p class={name}-text>Text</div>");
+        site.page(&format!("/{number}"), &name, frame("Harbour", &main));
+    }
+    assert_eq!(site.agreement(&Clusterer::default()).f_measure(), 1.0);
+}
+
+#[test]
 fn lists_of_one_template_are_told_apart_by_title_and_incoming_links() {
     let mut site = Site::default();
     let menu: String = (0..10)

@@ -233,3 +233,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn labels_inside_one_text_become_fields_of_their_own() {
+    let page = |info: &str| Page::new("story", format!("<div class=info>{info}</div>"));
+    let pages =
+        [page("时间：2025-03-01 09:30 来源：日报 点击："), page("时间：2025-03-02 16:05 来源：晚报 点击：")];
+    let wrapper = Wrapper::propose(&pages).unwrap().wrapper;
+    assert_eq!(wrapper.fields().collect::<Vec<_>>(), ["时间", "来源"]);
+    assert_eq!(
+        values(&wrapper, &page("时间：2025-04-11 07:00 来源：周刊 点击：")),
+        ["2025-04-11 07:00", "周刊"]
+    );
+}
