@@ -18,6 +18,8 @@ const MIN_PASSAGE: u32 = 6;
 const LIKE_TITLES: f32 = 0.5;
 /// A title whose echo in the other text is below this speaks of something else.
 const FAINT: f32 = 0.35;
+/// From this coverage on, a beginning is shared.
+const HALF: f32 = 0.5;
 /// Articles this many seconds apart can be two days' issues of one bulletin.
 const NEXT_DAY: u64 = 18 * 3600;
 
@@ -155,12 +157,12 @@ impl Dedup {
         // does a much quoted statement. Titles that speak of the shared text tell them from a sidebar.
         let is_covered = |share: Share| {
             share.score >= needed
-                || share.plain >= needed && (like_titles || share.opening >= 0.5) && titles_fit()
+                || share.plain >= needed && (like_titles || share.opening >= HALF) && titles_fit()
         };
         let is_more_than_quoting = |share: Share, of, other| {
             share.score >= self.min_longer
                 || share.plain >= self.min_longer
-                    && echo(of, other).map_or(share.lead >= 0.5, |echo| echo >= FAINT)
+                    && echo(of, other).map_or(share.lead >= HALF, |echo| echo >= FAINT)
         };
         let other_figures = || {
             Figures::new(&figures(&a.tokens), &figures(&b.tokens))
@@ -168,7 +170,7 @@ impl Dedup {
         };
         let is_foreign = |of, other| echo(of, other).is_some_and(|echo| echo < FAINT);
         let other_subject =
-            || of_a.lead.max(of_b.lead) < 0.5 && !titles_fit() || is_foreign(a, b) && is_foreign(b, a);
+            || of_a.lead.max(of_b.lead) < HALF && !titles_fit() || is_foreign(a, b) && is_foreign(b, a);
 
         let published = self.method == Method::TitleTime;
         if apart.zip(self.max_seconds()).is_some_and(|(apart, limit)| apart > limit) {

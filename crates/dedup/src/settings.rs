@@ -60,7 +60,8 @@ impl Dedup {
         Self { method, ..self }
     }
 
-    /// The share of the shorter text, from 0 to 1, that shared passages must cover. Default: 0.68.
+    /// The share of the shorter text, from 0 to 1, that shared passages must cover. Up to two fifths of
+    /// the remainder are asked for as well where they are a small part of the longer text. Default: 0.68.
     #[must_use]
     pub fn min_shorter(self, min_shorter: f32) -> Self {
         Self { min_shorter, ..self }

@@ -46,7 +46,7 @@ impl Point {
 ///
 /// Building takes expected linear time whatever the alphabet. A text whose length is known beforehand (from
 /// the iterator's size, or [`reserve`](Self::reserve)) takes 56 bytes a symbol; otherwise the buffers grow by
-/// half at a time. The first [`count`](Self::count) or [`occurrences`](Self::occurrences) after a change
+/// a quarter at a time, to at most 70. The first [`count`](Self::count) or [`occurrences`](Self::occurrences) after a change
 /// numbers the leaves, in linear time and at most 12 more bytes a symbol. Nothing recurses.
 ///
 /// # Failure
@@ -129,7 +129,7 @@ impl<S: Symbol> SuffixTree<S> {
     pub fn reserve(&mut self, symbols: usize) {
         let needed = self.text.len().saturating_add(symbols).saturating_add(1).min(MAX_SYMBOLS);
         if needed > self.room {
-            self.room = needed.max(self.room + self.room / 2).min(MAX_SYMBOLS);
+            self.room = needed.max(self.room + self.room / 4).min(MAX_SYMBOLS);
             self.text.reserve_exact(self.room - self.text.len());
             self.nodes.reserve_exact(self.room + 1 - self.nodes.len());
             self.edges.resize(self.room);

@@ -102,6 +102,16 @@ fn the_most_repetitive_texts() -> Result<(), Error> {
 }
 
 #[test]
+fn a_tree_grown_symbol_by_symbol_stays_small() -> Result<(), Error> {
+    let mut tree = SuffixTree::new();
+    for (symbol, n) in "青川跨江大桥今天通车".chars().cycle().zip(1..5000) {
+        tree.push(symbol)?;
+        assert!(tree.heap_size() <= 70 * n + 200);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_reserved_code_is_refused_and_matches_nothing() -> Result<(), Error> {
     let mut tree = SuffixTree::<u32>::new();
     tree.add_text([7, 8])?;

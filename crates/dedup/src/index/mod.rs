@@ -59,7 +59,7 @@ struct Copies {
 /// An incremental index of articles in reprint groups.
 ///
 /// It judges a pair as [`Dedup::group`] does, but by the boilerplate known when the second article arrives,
-/// and it never splits a group again. It holds each distinct title and text, and about 2 KB beside a text of
+/// and it never splits a group again. It holds each distinct title and text, and under 3 KB beside a text of
 /// 800 Han characters.
 ///
 /// ```
