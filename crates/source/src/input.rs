@@ -118,7 +118,7 @@ impl Reader {
         let id = without_credentials(url);
         let fetch = || -> Result<Page, Cause> {
             let mut page = self.fetcher.as_ref().ok_or(Cause::Offline)?.get(url)?;
-            page.bytes = gunzip(page.bytes, self.max_bytes)?;
+
             page.id = id.to_string();
             page.url.get_or_insert_with(|| id.clone());
             Ok(page)

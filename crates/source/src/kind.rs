@@ -79,7 +79,7 @@ impl Format {
         } else if text.starts_with('{') {
             let is_feed = text.contains("jsonfeed.org") && text.contains("\"version\"");
             if is_feed { Self::Feed } else { Self::JsonLines }
-        } else if crate::rows::has_header(text) {
+        } else if crate::rows::has_header(webmine_core::decode(head, None).text.trim_start()) {
             Self::Table
         } else {
             Self::Unknown

@@ -137,7 +137,9 @@ impl Pages {
     fn step(&mut self, source: Source) -> Result<Option<(String, Origin)>, Error> {
         match source {
             Source::Named(path) => {
-                if let Some(url) = as_url(path.as_os_str()) {
+                if let Some(url) =
+                    as_url(path.as_os_str()).filter(|url| Format::of_name(url.path()) != Format::Warc)
+                {
                     return Ok(Some((without_credentials(&url).into(), Origin::Url(url))));
                 }
                 if is_named_html(&path) && path.is_file() {

@@ -29,6 +29,7 @@ pub use self::address::is_public;
 use self::robots::Rules;
 pub use self::settings::Settings;
 use self::wire::{Cap, Reply, Wire};
+use crate::body::gunzip;
 use crate::input::without_credentials;
 use crate::parallel::lock;
 
@@ -204,9 +205,13 @@ impl Fetch for Client {
     /// `user:password@`, if any, to that origin. Call it for URLs that the user named, never for links.
     fn allow(&self, url: &Url) {
         let mut named = lock(&self.named);
-        let known = named.entry(url.origin()).or_default();
-        *known = authorization(url).or(known.take());
-        lock(&self.robots).remove(&url.origin());
+        let known = named.get(&url.origin()).cloned();
+        let authorization = authorization(url).or(known.clone().flatten());
+        if known != Some(authorization.clone()) {
+            named.insert(url.origin(), authorization);
+            // What was refused before may be read now.
+            lock(&self.robots).remove(&url.origin());
+        }
     }
 
     fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
@@ -215,7 +220,9 @@ impl Fetch for Client {
         let [content_type, etag, last_modified] =
             ["content-type", "etag", "last-modified"].map(|name| reply.header(name));
         let id = without_credentials(&request.url).into();
-        let mut response = Response::new(Page { id, url: Some(url), content_type, bytes: reply.body });
+        // Sitemaps are often served as gzip files.
+        let bytes = gunzip(reply.body, self.settings.max_bytes)?;
+        let mut response = Response::new(Page { id, url: Some(url), content_type, bytes });
         (response.etag, response.last_modified) = (etag, last_modified);
         Ok(response)
     }

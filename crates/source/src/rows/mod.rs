@@ -1,5 +1,6 @@
 //! Rows from JSON Lines, CSV and TSV.
 
+mod names;
 mod row;
 mod spreadsheet;
 mod table;

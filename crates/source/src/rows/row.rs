@@ -10,12 +10,13 @@ use serde_json::value::RawValue;
 use url::Url;
 use webmine_core::{Article, Time, Zone, site_of};
 
+use super::names;
 use crate::{Cause, Error, Place};
 
 /// A JSON object that keeps all its fields, in order and as they were spelt.
 ///
 /// Only the fields that are asked for are decoded, and writing a row back is a copy. A name is matched
-/// exactly, or else in any letter case.
+/// exactly, or else in any letter case, or else by a usual synonym such as `标题` or `content`.
 #[derive(Debug, Clone)]
 pub struct Row {
     /// Always one whole object, on one line.
@@ -28,6 +29,8 @@ pub struct Row {
 #[derive(Debug, Clone)]
 struct Field {
     name: Range<usize>,
+    /// The name has no escape, and so is compared as it stands.
+    plain: bool,
     value: Range<usize>,
 }
 
@@ -83,8 +86,9 @@ impl Row {
     /// A field's value as JSON.
     pub fn json(&self, name: &str) -> Option<&str> {
         let in_any_case =
-            || self.fields.iter().rposition(|field| self.name(field).eq_ignore_ascii_case(name));
-        let index = self.position(name).or_else(in_any_case)?;
+            |name: &str| self.fields.iter().rposition(|field| self.name(field).eq_ignore_ascii_case(name));
+        let synonym = || names::synonyms(name).iter().find_map(|name| in_any_case(name));
+        let index = self.position(name).or_else(|| in_any_case(name)).or_else(synonym)?;
         Some(&self.json[self.fields[index].value.clone()])
     }
 
@@ -96,6 +100,16 @@ impl Row {
     /// As [`get`](Self::get), with an error that names the row and the fields that it does have.
     pub fn require(&self, name: &str) -> Result<Cow<'_, str>, Error> {
         self.get(name).ok_or_else(|| self.missing(name))
+    }
+
+    /// The row, unless it has neither a `title` nor a `text` field, not even an empty one. That means that
+    /// its text is under some other name, and any result for it would be wrong.
+    pub fn with_text(self) -> Result<Self, Error> {
+        if self.json("text").or_else(|| self.json("title")).is_some() {
+            Ok(self)
+        } else {
+            Err(self.missing("text"))
+        }
     }
 
     /// A field as a list of texts: a JSON array, or a cell whose parts are divided by `;`, `,`, `、` or `|`.
@@ -140,7 +154,11 @@ impl Row {
         let start = self.json.len();
         self.json.extend([name, ":", value, "}"]);
         let colon = start + name.len();
-        self.fields.push(Field { name: start..colon, value: colon + 1..self.json.len() - 1 });
+        self.fields.push(Field {
+            name: start..colon,
+            plain: !name.contains('\\'),
+            value: colon + 1..self.json.len() - 1,
+        });
     }
 
     /// The row's article. A time that states no zone is in `zone`; given none, it is +08:00 if the row is
@@ -183,8 +201,10 @@ impl Row {
         out.write_all(b"\n")
     }
 
+    #[inline]
     fn name(&self, field: &Field) -> Cow<'_, str> {
-        unquote(&self.json[field.name.clone()])
+        let Range { start, end } = field.name;
+        if field.plain { self.json[start + 1..end - 1].into() } else { unquote(&self.json[start..end]) }
     }
 
     /// Of fields with the same name the last counts, as in most JSON readers.
@@ -277,7 +297,7 @@ impl<'a> Visitor<'a> for Fields<'a> {
         };
         let mut fields = Vec::with_capacity(12);
         while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            fields.push(Field { name: span(name), value: span(value) });
+            fields.push(Field { name: span(name), plain: !name.get().contains('\\'), value: span(value) });
         }
         Ok(fields)
     }

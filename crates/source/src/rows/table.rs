@@ -6,13 +6,10 @@ use csv::ByteRecord;
 
 use super::row::to_json;
 use super::spreadsheet::unguarded;
-use super::{Parsed, Row, split_head};
+use super::{Parsed, Row, names, split_head};
 use crate::Cause;
 use crate::input::{BUFFER_BYTES, Stream};
 
-/// Columns that mark a line as the header. Their names are lower-cased.
-const KNOWN_COLUMNS: [&str; 9] =
-    ["id", "title", "text", "published", "url", "source", "label", "keywords", "fields"];
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 /// How many lines of titles and notes may stand above the header.
 const MAX_PREAMBLE: usize = 20;
@@ -21,9 +18,7 @@ const END: &[u8] = b"\n\0end";
 
 /// The index and the delimiter of the line that names most of the known columns.
 fn find_header(text: &str) -> Option<(usize, char)> {
-    let known = |cell: &&str| {
-        KNOWN_COLUMNS.iter().any(|name| cell.trim_matches([' ', '"']).eq_ignore_ascii_case(name))
-    };
+    let known = |cell: &&str| names::is_known(cell.trim_matches([' ', '"']));
     let lines = text.lines().flat_map(|line| line.split('\r')).enumerate().take(MAX_PREAMBLE);
     lines
         .flat_map(|(index, line)| {
@@ -130,6 +125,9 @@ impl Table {
                 "{cells} cells under {columns} columns; are quotes missing?"
             )));
         }
+        if self.record.len() == 1 && columns > 2 {
+            return Err(Cause::Malformed(format!("one cell under {columns} columns")));
+        }
         let mut texts = vec![String::new(); columns];
         for (cell, &start) in self.record.iter().zip(&self.starts) {
             let cell = simdutf8::basic::from_utf8(cell)
@@ -152,8 +150,7 @@ fn column_names(header: &ByteRecord) -> Vec<String> {
     let mut ids = crate::Ids::default();
     let name = |(index, cell)| {
         let cell = String::from_utf8_lossy(cell);
-        let name = unguarded(cell.trim());
-        let name = KNOWN_COLUMNS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name);
+        let name = names::canonical(unguarded(cell.trim()));
         to_json(&ids.claim(if name.is_empty() { format!("column {}", index + 1) } else { name.into() }))
     };
     header.iter().enumerate().map(name).collect()

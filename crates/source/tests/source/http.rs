@@ -99,6 +99,16 @@ fn a_page_comes_unpacked_and_a_repeat_is_conditional() {
 }
 
 #[test]
+fn a_gzip_file_is_unpacked_and_a_warc_at_a_url_gives_its_pages() {
+    let server =
+        Server::start(|_, _, stream| reply(stream, "200 OK", gzip(crate::record("a", crate::HTML, "A"))));
+    assert!(server.client().get(&server.at("/map.xml.gz")).unwrap().bytes.starts_with(b"WARC/"));
+    let mut pages =
+        Reader::default().fetcher(Arc::new(server.client())).pages([server.at("/a.warc.gz").as_str()]);
+    assert_eq!(pages.next().unwrap().unwrap().bytes, b"A");
+}
+
+#[test]
 fn retry_after_is_waited_for_or_else_keeps_the_host_in_peace() {
     let server = Server::start(|path, before, stream| match (path, before) {
         ("/soon", 0) => reply(stream, "429 Slow\r\nRetry-After: 1", ""),

@@ -66,6 +66,7 @@ fn the_content_tells_the_kind() {
         ("a.rss", b"<html><body><feed>", Kind::Pages),
         ("-", &gzip(record("a", HTML, "A")), Kind::Pages),
         ("a.csv", b"", Kind::Rows),
+        ("-", "标题,正文".as_bytes(), Kind::Rows),
     ] {
         let input = Reader::default().open_stream(name, Cursor::new(bytes.to_vec())).unwrap();
         assert_eq!(input.kind(), want, "{}", bytes.escape_ascii());
