@@ -14,6 +14,8 @@ const FADE_BYTES: f32 = 600.0;
 const TITLE_COUNT: f32 = 2.0;
 /// Names hold a story together, where common nouns only make a theme. Capitals stand in for a tagger.
 const NAME: f32 = 1.5;
+/// Places more common than this are countries and provinces, which have many stories at a time.
+const REGION_IDF: f32 = 7.0;
 /// Latin words are cut to this many letters, so that "arrested" meets "arrests".
 const STEM: usize = 6;
 
@@ -47,7 +49,8 @@ impl Profile {
                 if token.in_title() { TITLE_COUNT } else { 1.0 / (1.0 + token.start as f32 / FADE_BYTES) };
             let rarity = if token.pos == Pos::Numeral { 0.7 } else { (token.idf() / MAX_IDF).sqrt() };
             let capitalised = token.pos == Pos::Latin && text.surface(&token).starts_with(char::is_uppercase);
-            let rarity = if capitalised || token.pos.is_name() { NAME * rarity } else { rarity };
+            let name = token.pos.is_name() && (token.pos != Pos::Place || token.idf() > REGION_IDF);
+            let rarity = if capitalised || name { NAME * rarity } else { rarity };
             Occurrence { hash: hash(stem(&token)), count, rarity }
         };
         let telling =

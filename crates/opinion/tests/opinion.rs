@@ -230,6 +230,30 @@ fn absurd_dates_do_not_stretch_the_calendar() {
 }
 
 #[test]
+fn a_name_joins_keywords_as_the_titles_do() {
+    let keywords = ["森林", "云雾山", "火灾"].map(str::to_owned);
+    let titles = ["云雾山森林火灾蔓延", "云雾山森林火灾已扑灭", "森林火灾起因查明"];
+    let mentions = titles.map(|title| Mention {
+        id: title,
+        title,
+        topic: "t",
+        keywords: &keywords,
+        ..Mention::default()
+    });
+    assert_eq!(Analysis::new(&mentions).found()[0].name, "云雾山森林火灾");
+}
+
+#[test]
+fn a_few_negative_articles_are_no_warning_where_much_is_negative() {
+    for (other_negative, level) in [(0, Level::Blue), (200, Level::None)] {
+        let tone = |n| Some(if n < 4 + other_negative { Tone::Negative } else { Tone::Neutral });
+        let mentions: Vec<_> =
+            (0..400).map(|n| Mention { tone: tone(n), published: on(0), ..Mention::default() }).collect();
+        assert_eq!(Analysis::new(&mentions).defined("t", 0..4).warning.level, level);
+    }
+}
+
+#[test]
 fn a_sudden_bad_story_is_red_until_it_has_passed() {
     let ids: Vec<_> = (0..200).map(|id| id.to_string()).collect();
     let keywords = ["渡轮".to_owned(), "搁浅".to_owned()];

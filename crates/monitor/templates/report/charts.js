@@ -40,11 +40,11 @@ function sparkline(list) {
   }));
 }
 
-function axis(slots, y) {
-  const every = Math.ceil(slots / (innerWidth < 700 ? 4 : 9));
+function axis(slots, y, first = 0) {
+  const every = Math.ceil(slots / (about.days > 300 || STEP < DAY ? 4 : innerWidth < 700 ? 7 : 9));
   const label = time => STEP < DAY ? stamp(time).slice(time % DAY ? 11 : 5) : dateOf(time).slice(about.days > 300 ? 0 : 5);
   return Array.from({ length: slots }, (_, at) => at % every == 0 &&
-    svg("text", { x: across((at + 0.5) / slots), y, "text-anchor": "middle" }, label(at * STEP)));
+    svg("text", { x: across((at + 0.5) / slots), y, "text-anchor": "middle" }, label((first + at) * STEP)));
 }
 
 const legend = keys => h("div.meta.legend", keys.filter(Boolean).map(key => h("span.tone." + key, say(key))));
@@ -89,17 +89,19 @@ function spreadChart(list, scope) {
   const ROW = 34, dated = list.filter(article => article.time != null);
   const outlets = partition(dated, "outlet").sort((a, b) => a[1][0].time - b[1][0].time).slice(0, 12);
   if (outlets.length < 2) return false;
+  const first = Math.floor(dated[0].time / STEP), slots = Math.floor(dated.at(-1).time / STEP) + 1 - first;
+  const place = article => (article.time / STEP - first) / slots;
   const row = ([outlet, own], at) => {
     const y = ROW * at + 25;
     // Dots that would cover each other are drawn once.
-    const dots = new Map(own.map(article => [article.copy + Math.round(300 * article.time / end), article]));
+    const dots = new Map(own.map(article => [article.copy + Math.round(300 * place(article)), article]));
     return [svg("a", { href: address({ view: "articles", ...scope, outlet }) }, svg("text", { x: 0, y: y - 11 }, outlet, " · ", own.length)),
       svg("line", { x1: 0, x2: "100%", y1: y, y2: y }),
       [...dots.values()].map(article => svg("a", { href: address({ view: "articles", story: article.story }) },
         svg("title", {}, timeOf(article), "\n", article.title),
-        svg("circle", { class: article.copy, cx: across(article.time / (BARS * STEP)), cy: y, r: 4.5 })))];
+        svg("circle", { class: article.copy, cx: across(place(article)), cy: y, r: 4.5 })))];
   };
   return card(say("spread"),
-    h("div.chart", svg("svg", { height: ROW * outlets.length + 22 }, outlets.map(row), axis(BARS, ROW * outlets.length + 16))),
+    h("div.chart", svg("svg", { height: ROW * outlets.length + 22 }, outlets.map(row), axis(slots, ROW * outlets.length + 16, first))),
     legend(["original", "reprint"]));
 }

@@ -31,7 +31,7 @@ function overview() {
   const recent = lastDays();
   return [
     failing > 0 && h("a.notice", { href: address({ view: "status" }) }, say("failing", failing, feeds.length)),
-    tiles(articles, {}, [topics.length, "topics", { view: "topics" }]),
+    tiles(articles, {}, [topics.length, "sharedTopics", { view: "topics" }]),
     columns([
       warned.length > 0 && card([say("attention"), h("small", say("lastDays", period(recent.from, recent.to)))],
         paged("ul.rows", warned, 3, topic => h("li", topicLink(topic, "a.name"), badges(topic)[0], reasons(topic)))),
@@ -57,11 +57,11 @@ function topicView(state) {
     forecast && say("forecastText", forecast.date, Math.round(forecast.expected), forecast.low + "–" + forecast.high)
       + say("previousText", forecast.previous)].filter(Boolean);
   const eventRow = ([event, own]) => {
-    const told = partition(own, "story").map(([story]) => stories[story]).sort((a, b) => a[0].time - b[0].time);
+    const told = [...new Set(own.map(article => stories[article.story]))];
     if (told.length == 1) return storyRow(told[0]);
     const outlets = distinct(own, "outlet"), body = h("div");
     const toggle = () => body.firstChild || body.append(h("div", paged("ul.rows", told, 20, storyRow)));
-    return h("li", h("details", { toggle },
+    return h("li", h("details", { toggle, open: events.length == 1 },
       h("summary", h("span.title", headlines.get(event)),
         meta(timeOf(own[0]), own[0].outlet, link({ ...scope, event }, h("b", say("nArticles", own.length))),
           outlets > 1 && link({ ...scope, event, view: "outlets" }, say("nOutlets", outlets)))), body));
@@ -77,7 +77,7 @@ function topicView(state) {
         h("ul.notes", course.map(note => h("li", note)))),
       card(say("events"), paged("ul.rows", events, 15, eventRow)),
     ], [
-      first && card(say("toneChart"), barChart(list, scope, { shares: true })),
+      first && card([say("toneChart"), h("small", say("negativeShare"))], barChart(list, scope, { shares: true })),
       spreadChart(list, scope),
       ranking("outlets", list, "outlet", scope),
       ranking("credits", list, "credit", scope),

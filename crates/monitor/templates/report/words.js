@@ -14,6 +14,8 @@ const WORDS = new Map(Object.entries({
   outlets: ["Outlets", "媒体"],
   credits: ["Credited sources", "注明的来源"],
   labels: ["Categories", "分类"],
+  sharedTopics: ["Topics of 2+ articles", "话题（两篇以上）"],
+  negativeShare: ["Figures are the negative share", "数字为负面占比"],
   distinct: ["Distinct stories", "去重稿件"],
   nArticles: ["$1 article|$1 articles", "$1 篇报道"],
   nStories: ["$1 story|$1 stories", "$1 篇稿件"],

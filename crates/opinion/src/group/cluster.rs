@@ -98,9 +98,11 @@ impl Cluster {
     /// The mean of those cosines. For events it is lowered by distance in time, and by each side's tightness:
     /// two earthquakes are alike, but far less so than the reports of either (Chameleon's relative closeness).
     pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
-        let mean = self.dot(other) / (self.size as f32 * other.size as f32).max(1.0);
+        let pairs = (self.size as f32 * other.size as f32).max(1.0);
+        let mean = self.dot(other) / pairs;
         if scope == Scope::Topic {
-            return mean;
+            // One chance word takes a lone pair past the bar for topics; it cannot do that for many pairs.
+            return mean / (1.0 + 1.0 / pairs.sqrt());
         }
         let gap =
             if self.dated.min(other.dated) > 0 { (self.mean_day - other.mean_day) / EVENT_DAYS } else { 0.0 };

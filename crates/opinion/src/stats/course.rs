@@ -81,6 +81,9 @@ impl Analysis<'_> {
             outlets: count_outlets(members.clone().map(|at| &self.mentions[at])),
             tone: self.tones(members),
             hot: topic.hot,
+            // Ten imagined articles, two of them negative, stand in where the topic is all there is.
+            usual_negative_share: (self.tone.negative - topic.tone.negative + 2) as f64
+                / (self.tone.total() - topic.tone.total() + 10) as f64,
         };
         topic.warning = Warning::grade(&recent, &topic.bursts, &topic.turning_points);
     }
@@ -96,22 +99,29 @@ impl Analysis<'_> {
         let mean = |series: &[f64]| series.iter().sum::<f64>() / series.len() as f64;
         // A day's exposure is the rest of its coverage. The constant keeps it level where there is little else.
         let level = mean(counts) + 3.0;
-        let exposures: Vec<_> =
-            counts.iter().zip(&self.story_totals[start..]).map(|(own, &all)| all as f64 - own + level).collect();
+        let exposures: Vec<_> = counts
+            .iter()
+            .zip(&self.story_totals[start..])
+            .map(|(own, &all)| all as f64 - own + level)
+            .collect();
         let spike = |burst: trend::Burst| Spike {
             from: self.calendar.date(start + burst.days.start),
             to: self.calendar.date(start + burst.days.end - 1),
             stories: burst.count as usize,
             expected: rounded(burst.expected),
         };
-        topic.bursts = trend::bursts(counts, &exposures).into_iter().map(spike).collect();
-        let usual = mean(&exposures);
-        topic.turning_points.extend(trend::shifts(counts, &exposures).iter().map(|turn| TurningPoint {
-            date: self.calendar.date(start + turn.day),
-            measure: Measure::Stories,
-            before: rounded(turn.before * usual),
-            after: rounded(turn.after * usual),
-        }));
+        // A share also moves when all else does, so the count itself must agree.
+        let bursts = trend::bursts(counts, &exposures).into_iter();
+        topic.bursts =
+            bursts.filter(|burst| mean(&counts[burst.days.clone()]) > mean(counts)).map(spike).collect();
+        for turn in trend::shifts(counts, &exposures) {
+            let (before, after) = (mean(&counts[turn.since..turn.day]), mean(&counts[turn.day..turn.until]));
+            if (after - before) * (turn.after - turn.before) > 0.0 {
+                let (date, before, after) =
+                    (self.calendar.date(start + turn.day), rounded(before), rounded(after));
+                topic.turning_points.push(TurningPoint { date, measure: Measure::Stories, before, after });
+            }
+        }
     }
 
     /// Forecasts from counts that end on the calendar's last day, which may not be over.

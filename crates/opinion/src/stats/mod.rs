@@ -12,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use webmine_core::Time;
 
 pub use self::calendar::Calendar;
-use self::naming::{Vocabulary, headline};
+use self::naming::{Vocabulary, headline, name};
 pub use self::topic::*;
 pub use self::warning::{Level, Reason, Warning};
 
@@ -27,6 +27,7 @@ pub struct Analysis<'a> {
     /// Articles on each day of the calendar.
     totals: Vec<usize>,
     story_totals: Vec<usize>,
+    tone: Tones,
     /// The share of a day's articles that is usually out by the hour at which the collection ends.
     last_day_elapsed: f64,
     vocabulary: Vocabulary<'a>,
@@ -68,8 +69,10 @@ impl<'a> Analysis<'a> {
         }
         let stories = mentions.iter().zip(&reprints).filter(|story| !story.1).map(|story| story.0);
         let vocabulary = Vocabulary::new(stories);
+        let mut tone = Tones::default();
+        mentions.iter().for_each(|mention| tone.add(mention.tone));
         let last_day_elapsed = last_day_elapsed(&calendar, &times, now);
-        Self { mentions, calendar, ranks, reprints, totals, story_totals, last_day_elapsed, vocabulary }
+        Self { mentions, calendar, ranks, reprints, totals, story_totals, tone, last_day_elapsed, vocabulary }
     }
 
     /// The articles, as they were given.
@@ -122,7 +125,7 @@ impl<'a> Analysis<'a> {
         let main_event = events.iter().find(|event| 3 * event.articles.len() >= 2 * members.len());
         let name = match (kind, main_event) {
             (Kind::Found, Some(event)) if !event.headline.is_empty() => event.headline.to_owned(),
-            (Kind::Found, _) if !keywords.is_empty() => keywords[..keywords.len().min(3)].join(" · "),
+            (Kind::Found, _) if !keywords.is_empty() => name(&stories, &scored),
             (Kind::Found, _) if !headline.is_empty() => headline.to_owned(),
             _ => id.to_owned(),
         };
@@ -140,7 +143,7 @@ impl<'a> Analysis<'a> {
             name,
             headline,
             keywords,
-            label: labels.iter().min_by_key(|label| Reverse(label.1.len())).map(|label| label.0),
+            label: labels.iter().find(|label| 2 * label.1.len() >= members.len()).map(|label| label.0),
             articles: members.len(),
             stories: stories.len(),
             undated: members.len() - dated.len(),

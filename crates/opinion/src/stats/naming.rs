@@ -39,8 +39,10 @@ impl<'a> Vocabulary<'a> {
         }
         let rarity =
             |keyword| (self.stories as f64 / f64::from(*self.holders.get(keyword).unwrap_or(&1))).ln_1p();
+        // A word of a single story says little about several, however rare it is.
+        let shared = |votes: f64| (votes - 0.8).max(0.1 * votes);
         let mut scored: Scored =
-            votes.into_iter().map(|(keyword, votes)| (keyword, votes * rarity(keyword))).collect();
+            votes.into_iter().map(|(keyword, votes)| (keyword, shared(votes) * rarity(keyword))).collect();
         let rank =
             |scored: &mut Scored| scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
         rank(&mut scored);
@@ -84,4 +86,28 @@ pub(super) fn headline<'a>(stories: &[&Mention<'a>], keywords: &Scored<'_>) -> &
     let titles = sample(stories).map(|story| story.title).filter(|title| !title.is_empty());
     let best = titles.map(|title| (merit(title), title)).min_by(|a, b| b.0.total_cmp(&a.0));
     best.map(|best| best.1).or(stories.first().map(|story| story.summary)).unwrap_or_default()
+}
+
+/// The leading keywords, joined into phrases where the titles join them: 西昌森林火灾, not 森林 · 西昌 · 火灾.
+pub(super) fn name(stories: &[&Mention<'_>], keywords: &Scored<'_>) -> String {
+    let titles: Vec<_> = sample(stories).map(|story| story.title.to_lowercase()).collect();
+    let titles_with = |phrase: &str| {
+        let phrase = phrase.to_lowercase();
+        titles.iter().filter(|title| title.contains(&phrase)).count()
+    };
+    let join = |a: &str, b: &str| {
+        let needed = (titles_with(a).min(titles_with(b)) / 3).max(2);
+        ["", " "].map(|gap| [a, b].join(gap)).into_iter().find(|phrase| titles_with(phrase) >= needed)
+    };
+    let strong = keywords.iter().take_while(|keyword| keyword.1 >= 0.1 * keywords[0].1);
+    let mut parts: Vec<_> = strong.take(5).map(|keyword| keyword.0.to_owned()).collect();
+    loop {
+        let mut pairs = (0..parts.len()).flat_map(|a| (0..parts.len()).map(move |b| (a, b)));
+        let joined = pairs.find_map(|(a, b)| Some((a, b, (a != b).then(|| join(&parts[a], &parts[b]))??)));
+        let Some((a, b, phrase)) = joined else { break };
+        parts[a.min(b)] = phrase;
+        parts.remove(a.max(b));
+    }
+    parts.truncate(3);
+    parts.join(" · ")
 }

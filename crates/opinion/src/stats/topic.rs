@@ -104,7 +104,7 @@ pub struct Topic<'a> {
     pub headline: &'a str,
     /// What sets it apart, best first.
     pub keywords: Vec<&'a str>,
-    /// Its articles' commonest category.
+    /// The category of half its articles or more.
     pub label: Option<&'a str>,
     /// Its reach: articles, reprints included.
     pub articles: usize,
@@ -224,7 +224,7 @@ pub struct Spike {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
-    /// New stories a day, had all days been equally busy.
+    /// New stories a day.
     Stories,
     /// The share of articles that is negative.
     NegativeShare,

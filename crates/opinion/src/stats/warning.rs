@@ -8,6 +8,8 @@ use super::{Measure, Spike, Tones, TurningPoint};
 /// So few articles prove nothing.
 const LEAST_ARTICLES: usize = 3;
 const NEGATIVE_SHARE: f64 = 0.5;
+/// How many standard deviations more negative than the other news a topic must be.
+const NEGATIVE_DEVIATIONS: f64 = 2.5;
 const MANY_OUTLETS: usize = 5;
 
 /// The four colours of Chinese public warnings, in rising order, and their absence.
@@ -33,7 +35,7 @@ pub enum Level {
 pub enum Reason {
     /// A burst reaches into them.
     Burst(Spike),
-    /// At least half of the articles are negative.
+    /// At least half of the articles are negative, which is clearly more than in the other news.
     Negative {
         /// The negative articles.
         negative: usize,
@@ -70,12 +72,17 @@ pub(super) struct Recent {
     pub outlets: usize,
     pub tone: Tones,
     pub hot: bool,
+    /// Among all other articles.
+    pub usual_negative_share: f64,
 }
 
 impl Warning {
     pub(super) fn grade(recent: &Recent, bursts: &[Spike], turns: &[TurningPoint]) -> Self {
         let mut reasons = Vec::new();
-        if recent.tone.negative >= LEAST_ARTICLES && recent.tone.negative_share() >= NEGATIVE_SHARE {
+        let usual = recent.usual_negative_share;
+        let deviation = (usual * (1.0 - usual) / recent.tone.total().max(1) as f64).sqrt();
+        let bar = NEGATIVE_SHARE.max(usual + NEGATIVE_DEVIATIONS * deviation);
+        if recent.tone.negative >= LEAST_ARTICLES && recent.tone.negative_share() >= bar {
             reasons.push(Reason::Negative { negative: recent.tone.negative, articles: recent.tone.total() });
         }
         let turn = turns.iter().rfind(|turn| turn.measure == Measure::NegativeShare);

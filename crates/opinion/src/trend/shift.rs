@@ -12,8 +12,12 @@ const LEAST_FACTOR: f64 = 1.5;
 /// A day on which the rate changed.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Shift {
+    /// The index of the first day at the old rate.
+    pub since: usize,
     /// The index of the first day at the new rate.
     pub day: usize,
+    /// The index just past the last day at the new rate.
+    pub until: usize,
     /// The count for each unit of exposure, since the previous shift.
     pub before: f64,
     /// The same, up to the next shift.
@@ -39,7 +43,9 @@ pub fn shifts(counts: &[f64], exposures: &[f64]) -> Vec<Shift> {
         count / exposure
     };
     let shift = |cuts: &[usize]| Shift {
+        since: cuts[0],
         day: cuts[1],
+        until: cuts[2],
         before: rate(cuts[0], cuts[1]),
         after: rate(cuts[1], cuts[2]),
     };
