@@ -11,7 +11,7 @@ use webmine_learn::metrics::Confusion;
 use webmine_learn::sparse::{SparseVector, sublinear};
 use webmine_text::{Segmented, Segmenter};
 
-use crate::features::{self, Gram, emphasis, for_each_gram};
+use crate::features::{self, emphasis, for_each_gram, is_lexical};
 use crate::method::title_words;
 use crate::table::Table;
 use crate::trainer::label_key;
@@ -195,17 +195,17 @@ impl Model {
     }
 
     /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length and whether
-    /// the table had any of its n-grams.
+    /// the table had any of its ideographs or words.
     fn add_grams(&self, counts: &SparseVector, scores: &mut [f32]) -> (f32, bool) {
         let (mut squares, mut known) = (0.0, false);
-        for (key, count) in counts.iter() {
+        for &(key, count) in counts.entries() {
             let record = self.table.get(key);
             let value =
                 sublinear(count) * emphasis(key) * record.map_or(self.unseen_rarity, |known| known.rarity());
             squares += value * value;
             if let Some(record) = record {
                 record.add_to(scores, value);
-                known |= !Gram::Length.is_kind_of(key);
+                known |= is_lexical(key);
             }
         }
         (f32::sqrt(squares), known)

@@ -19,18 +19,20 @@ const GAP: u64 = 3;
 /// The kind of an n-gram, which the low bits of its key hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gram {
-    /// An ideograph or a mark.
+    /// An ideograph.
     Single,
-    /// Two of those.
+    /// Two units, neither of which is a word.
     Pair,
     /// Not an n-gram, but the length of a title: each desk has its own habits.
     Length,
-    /// A word or a number.
+    /// A word of a script that is written with spaces.
     Word,
     /// A few letters of a word.
     Fragment,
     /// Two units, of which one or both are words.
     WordPair,
+    /// A number or a punctuation mark.
+    Mark,
 }
 
 impl Gram {
@@ -48,7 +50,15 @@ impl Gram {
 /// How much an n-gram of this key's kind weighs, beside its rarity.
 #[inline]
 pub(crate) fn emphasis(key: u32) -> f32 {
-    [0.8, 1.0, 1.0, 1.5, 0.5, 0.5, 0.0, 0.0][key as usize & 7]
+    // In the order of `Gram`. A word has many fragments, and so each counts for little.
+    const EMPHASIS: [f32; 8] = [0.8, 1.0, 1.0, 1.5, 0.5, 0.5, 0.8, 0.0];
+    EMPHASIS[key as usize & 7]
+}
+
+/// Whether a key is of an ideograph or of letters, which is to say that it means something alone.
+#[inline]
+pub(crate) fn is_lexical(key: u32) -> bool {
+    Gram::Single.is_kind_of(key) | Gram::Word.is_kind_of(key) | Gram::Fragment.is_kind_of(key)
 }
 
 /// Walks the keys of a text's n-grams, each with the bytes that it covers.
@@ -58,21 +68,22 @@ pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)
     for_each_unit(text, MAX_UNITS, |unit| {
         let (range, mut own) = (unit.range.clone(), unit.hash);
         match unit.kind {
-            Kind::Han | Kind::Punctuation => visit(Gram::Single.key(own), range.clone()),
+            Kind::Han => visit(Gram::Single.key(own), range.clone()),
+            Kind::Punctuation => visit(Gram::Mark.key(own), range.clone()),
             Kind::Word => {
                 visit(Gram::Word.key(own), range.clone());
                 for_each_fragment(&text[range.clone()], |key| visit(key, range.clone()));
             }
             Kind::Number => {
-                visit(Gram::Single.key(own), range.clone());
+                visit(Gram::Mark.key(own), range.clone());
                 own = hash(text[range.clone()].chars().map(|c| if c.is_numeric() { '0' } else { c }));
-                visit(Gram::Single.key(chain(own, EDGE)), range.clone());
+                visit(Gram::Mark.key(chain(own, EDGE)), range.clone());
             }
         }
         let both_han = unit.kind == Kind::Han && last.1 == Kind::Han;
         if both_han && last.2.end < range.start {
             visit(Gram::Pair.key(chain(last.0, GAP)), last.2.clone());
-            visit(Gram::Single.key(chain(GAP, GAP)), last.2.clone());
+            visit(Gram::Mark.key(chain(GAP, GAP)), last.2.clone());
             last = (GAP, Kind::Punctuation, range.start..range.start);
         }
         let pair = chain(last.0, own);
@@ -104,7 +115,7 @@ fn for_each_fragment(word: &str, mut visit: impl FnMut(u32)) {
     }
 }
 
-/// How often each key occurs in a text. One of the title counts as [`TITLE_COUNT`] of the body.
+/// How often each key occurs in a text. One of the title counts as [`title_count`] of the body.
 pub(crate) fn counts(text: Text<'_>) -> SparseVector {
     let mut keys = Vec::with_capacity(2 * (text.title.len() + text.body.len()).min(3 * MAX_UNITS) + 2);
     let title_count = title_count(text);

@@ -16,6 +16,14 @@ use crate::{Classifier, Error, Method, Trainer};
 const FOLDS: usize = 5;
 /// ...until it has seen this many.
 const ENOUGH_HELD_OUT: usize = 1000;
+/// What the built-in model's scores are scaled by. Larger ones learn no better, and take several times the passes.
+const BACKGROUND: f32 = 0.3;
+/// What naive Bayes adds to each n-gram's mass in each class.
+const SMOOTHING: f32 = 0.1;
+/// The rarity of an n-gram that every row holds.
+const LEAST_RARITY: f32 = 2.0;
+/// A rare n-gram whose weights are all smaller than this is not stored.
+const NEGLIGIBLE: f32 = 0.15;
 
 /// A text to learn from.
 pub(crate) struct Row {
@@ -80,9 +88,10 @@ struct Space {
 impl Space {
     fn new(rows: &[Row], settings: &Trainer) -> Self {
         let background = settings.background.then(|| &Classifier::builtin().0.table);
-        let mut keys: Vec<u32> = rows.iter().flat_map(|row| row.counts.iter().map(|(key, _)| key)).collect();
+        let mut keys: Vec<u32> =
+            rows.iter().flat_map(|row| row.counts.entries().iter().map(|entry| entry.0)).collect();
         keys.sort_unstable();
-        let rarity = |holders: usize| 2.0 + ((1 + rows.len()) as f32 / (1 + holders) as f32).ln();
+        let rarity = |holders: usize| LEAST_RARITY + ((1 + rows.len()) as f32 / (1 + holders) as f32).ln();
         let runs = keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= settings.min_rows);
         let runs = runs.filter(|run| settings.title_length || !Gram::Length.is_kind_of(run[0]));
         let grams: Vec<_> = runs.map(|run| (run[0], rarity(run.len()))).collect();
@@ -103,13 +112,13 @@ impl Space {
     fn vector(&self, row: Row) -> SparseVector {
         let mut entries = Vec::with_capacity(row.counts.len() + self.topics() + self.cues);
         let (mut topics, mut squares) = (vec![0.0; self.topics()], 0.0);
-        for (key, count) in row.counts.iter() {
+        for &(key, count) in row.counts.entries() {
             let (number, amount) = (self.numbers.get(&key), sublinear(count) * emphasis(key));
             let value = amount * number.map_or(self.unseen_rarity, |&number| self.grams[number as usize].1);
             squares += value * value;
             entries.extend(number.map(|&number| (number, value)));
             if let Some(record) = self.background.and_then(|table| table.get(key)) {
-                record.add_to(&mut topics, 1.0 * amount * record.rarity());
+                record.add_to(&mut topics, BACKGROUND * amount * record.rarity());
             }
         }
         entries.extend((self.grams.len() as u32..).zip(topics));
@@ -142,14 +151,16 @@ impl Learner<'_> {
         let grams = self.space.grams.len();
         let (mut masses, mut totals) = (vec![0.0f32; grams * self.classes], vec![0.0f64; self.classes]);
         for example in examples {
-            for (number, value) in example.vector.iter().take_while(|entry| (entry.0 as usize) < grams) {
+            for &(number, value) in
+                example.vector.entries().iter().take_while(|entry| (entry.0 as usize) < grams)
+            {
                 masses[number as usize * self.classes + example.class] += value;
                 totals[example.class] += f64::from(value);
             }
         }
         // Scaling all classes to one size makes smoothing treat them alike, and leaves most logs at zero.
         let mean = totals.iter().sum::<f64>() / self.classes as f64;
-        let scales: Vec<f32> = totals.iter().map(|total| (mean / total) as f32 / 0.1).collect();
+        let scales: Vec<f32> = totals.iter().map(|total| (mean / total) as f32 / SMOOTHING).collect();
         for row in masses.chunks_exact_mut(self.classes) {
             for (mass, scale) in row.iter_mut().zip(&scales).filter(|(mass, _)| **mass > 0.0) {
                 *mass = self.settings.bayes * (1.0 + *mass * scale).ln();
@@ -184,7 +195,7 @@ impl Fitted {
         let mut scores = self.machine.biases().to_vec();
         // A fold may lack the last classes, and then scores them as it does any class that does not fit.
         scores.resize(self.classes, -1.0);
-        vector.iter().for_each(|(feature, value)| self.add_to(&mut scores, feature, value));
+        vector.entries().iter().for_each(|&(feature, value)| self.add_to(&mut scores, feature, value));
         scores
     }
 
@@ -202,7 +213,7 @@ impl Fitted {
             }
             if let Some(record) = record {
                 topics.fill(0.0);
-                record.add_to(&mut topics, 1.0 * record.rarity() / rarity);
+                record.add_to(&mut topics, BACKGROUND * record.rarity() / rarity);
                 for (topic, of_topic) in topics.iter().zip(&of_topics) {
                     weights.iter_mut().zip(of_topic).for_each(|(sum, weight)| *sum += topic * weight);
                 }
@@ -210,7 +221,7 @@ impl Fitted {
             let mean = weights.iter().sum::<f32>() / self.classes as f32;
             weights.iter_mut().for_each(|weight| *weight -= mean);
             // A common n-gram stays however weak it is, or it would count as a rare one in a text's length.
-            if largest(&weights) * emphasis(key) >= 0.15 || rarity < space.unseen_rarity - 1.0 {
+            if largest(&weights) * emphasis(key) >= NEGLIGIBLE || rarity < space.unseen_rarity - 1.0 {
                 table.push(key, rarity, &weights);
             }
         };

@@ -17,6 +17,12 @@ use crate::trainer::label_key;
 use crate::{Error, Evidence, Text};
 
 const FORMAT: Format = Format::new("tone model", 1);
+/// What bad phrases are multiplied by: one mishap outweighs one compliment.
+const BAD_NEWS: f32 = 1.2;
+/// The weight of evidence that takes a score half of the way to either end.
+const DOUBT: f32 = 3.0;
+/// The lexicon's scores between these two are neutral. One plain good or bad word passes them, a mild one does not.
+const NEUTRAL: std::ops::Range<f32> = -0.28..0.36;
 
 /// The three tones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -139,12 +145,11 @@ impl ToneAnalyzer {
     /// Up to `count` phrases that weighed most, either way, the strongest first.
     pub fn explain<'a>(&self, text: impl Into<Text<'a>>, count: usize) -> Vec<Evidence> {
         let text = text.into();
-        if let Some(trained) = &self.trained {
-            let signs: Vec<f32> = trained.polarities.iter().map(|polarity| polarity.sign()).collect();
-            return strongest(trained.model.pulls(text, &signs), count);
-        }
         let mut evidence = Vec::new();
         rules::weigh(text, |phrase, weight| evidence.push(Evidence { text: phrase.into(), weight }));
+        if let Some(trained) = &self.trained {
+            trained.explain(text, &mut evidence);
+        }
         strongest(evidence, count)
     }
 
@@ -165,6 +170,21 @@ impl Trained {
             scores.iter().zip(&self.polarities).map(|(share, polarity)| share * polarity.sign()).sum();
         Some(Tone { polarity: self.polarities[best_class(&scores)], score })
     }
+
+    /// Reweighs the lexicon's phrases by what the model would lose without each, and adds the model's own words.
+    fn explain(&self, text: Text<'_>, evidence: &mut Vec<Evidence>) {
+        let signs: Vec<f32> = self.polarities.iter().map(|polarity| polarity.sign()).collect();
+        let pull = |good, bad| -> f32 {
+            let along =
+                |weights: &Vec<f32>| weights.iter().zip(&signs).map(|(w, sign)| w * sign).sum::<f32>();
+            cues_of(good, bad).iter().zip(&self.cue_weights).map(|(cue, weights)| cue * along(weights)).sum()
+        };
+        let (good, bad) = totals(text);
+        for Evidence { weight, .. } in evidence.iter_mut() {
+            *weight = pull(good, bad) - pull(good - weight.max(0.0), bad + weight.min(0.0));
+        }
+        evidence.extend(self.model.pulls(text, &signs));
+    }
 }
 
 /// The lexicon's positive and negative totals, both at least 0.
@@ -176,17 +196,17 @@ fn totals(text: Text<'_>) -> (f32, f32) {
 
 /// The balance of the totals, from -1 to 1. It takes several phrases that agree to come near either end.
 fn balance(good: f32, bad: f32) -> f32 {
-    let bad = 1.2 * bad;
-    (good - bad) / (good + bad + 3.0)
+    let bad = BAD_NEWS * bad;
+    (good - bad) / (good + bad + DOUBT)
 }
 
 fn by_lexicon(text: Text<'_>) -> Tone {
     let (good, bad) = totals(text);
     let score = balance(good, bad);
     let polarity = match score {
-        score if score >= 0.36 => Polarity::Positive,
-        score if score <= -0.28 => Polarity::Negative,
-        _ => Polarity::Neutral,
+        score if NEUTRAL.contains(&score) => Polarity::Neutral,
+        score if score > 0.0 => Polarity::Positive,
+        _ => Polarity::Negative,
     };
     Tone { polarity, score }
 }
@@ -194,5 +214,9 @@ fn by_lexicon(text: Text<'_>) -> Tone {
 /// What the lexicon finds, as features for the learner.
 pub(crate) fn cues(text: Text<'_>) -> [f32; 3] {
     let (good, bad) = totals(text);
+    cues_of(good, bad)
+}
+
+fn cues_of(good: f32, bad: f32) -> [f32; 3] {
     [balance(good, bad), balance(good, 0.0), balance(0.0, bad)].map(|cue| cue * 0.5)
 }

@@ -48,7 +48,7 @@ impl Trainer {
 
     /// Sets the weight of naive Bayes beside the support vector machine (default: 0.3).
     pub fn bayes(self, bayes: f32) -> Self {
-        Self { bayes, ..self }
+        Self { bayes: bayes.max(0.0), ..self }
     }
 
     /// Sets in how many rows an n-gram must occur to be learned (default: 1). More gives a smaller model.

@@ -37,16 +37,19 @@ impl SparseVector {
     }
 
     /// The non-zero entries, in order of index.
+    #[inline]
     pub fn entries(&self) -> &[(u32, f32)] {
         &self.entries
     }
 
     /// Walks the non-zero entries in order of index.
+    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + '_ {
         self.entries.iter().copied()
     }
 
     /// The number of non-zero entries.
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -86,7 +89,7 @@ impl SparseVector {
 
     /// The sum of the squared entries.
     pub fn squared_norm(&self) -> f32 {
-        self.iter().map(|(_, value)| value * value).sum()
+        self.entries.iter().map(|(_, value)| value * value).sum()
     }
 
     /// The Euclidean length.
@@ -161,6 +164,7 @@ fn larger_first(a: &(u32, f32), b: &(u32, f32)) -> Ordering {
 }
 
 /// Damps a count: `1 + ln count` above 1, and the count itself up to 1.
+#[inline]
 pub fn sublinear(count: f32) -> f32 {
     if count > 1.0 { 1.0 + count.ln() } else { count }
 }

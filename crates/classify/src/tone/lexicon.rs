@@ -24,8 +24,8 @@ pub(super) enum Role {
     Change(f32),
     /// Turns the next phrase round.
     Negation,
-    /// Does away with something bad nearby: prevent, cure.
-    Remedy,
+    /// Does away with something bad nearby: prevent, cure. Its weight is what it has alone.
+    Remedy(f32),
     /// Scales the next phrase.
     Degree(f32),
     /// What follows outweighs what came before: but.
@@ -43,10 +43,10 @@ impl Role {
         Some(match name.split_once(' ') {
             Some(("amount", sign)) => Self::Amount(sign.parse().ok()?),
             Some(("change", size)) => Self::Change(size.parse().ok()?),
+            Some(("remedy", weight)) => Self::Remedy(weight.parse().ok()?),
             Some(("degree", factor)) => Self::Degree(factor.parse().ok()?),
             _ => match name {
                 "negation" => Self::Negation,
-                "remedy" => Self::Remedy,
                 "contrast" => Self::Contrast,
                 "concession" => Self::Concession,
                 "pause" => Self::Pause,

@@ -11,14 +11,22 @@ const DEGREE_REACH: usize = 2;
 const CHANGE_REACH: usize = 12;
 /// How many steps may lie between a remedy and what it does away with.
 const REMEDY_REACH: usize = 6;
+/// How many steps a negation reaches forward: three ideographs, or one word.
+const NEGATION_REACH: usize = 3;
+/// The least weight of something bad that is done away with.
+const REMEDIED: f32 = 0.5;
+/// After this many steps a phrase counts half, as news leads with its point.
+const HALF_LIFE: f32 = 100.0;
+/// A body of more bytes than this is damped, so that it does not leave neutral by its length alone.
+const SHORT_BODY: f32 = 400.0;
 
 /// Walks the phrases of title and body that carry tone, each with its weight.
 pub(super) fn weigh<'a>(text: Text<'a>, mut visit: impl FnMut(&'a str, f32)) {
     let has_both = !text.title.trim().is_empty() && !text.body.trim().is_empty();
-    for (field, weight) in [(text.title, if has_both { 2.0 } else { 1.0 }), (text.body, 1.0)] {
+    let damping = 1.0 + (text.body.len() as f32 / SHORT_BODY).max(1.0).ln();
+    for (field, weight) in [(text.title, if has_both { 1.5 } else { 1.0 }), (text.body, damping.recip())] {
         for phrase in phrases(field) {
-            // News leads with its point, and a long text should not reach an extreme by length alone.
-            let fading = 1.0 + phrase.steps.start as f32 / 100.0;
+            let fading = 1.0 + phrase.steps.start as f32 / HALF_LIFE;
             visit(&field[phrase.bytes], weight * phrase.weight / fading);
         }
     }
@@ -70,13 +78,13 @@ fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
 
 /// Whether a phrase can carry tone, alone or with another.
 fn is_head(role: Role) -> bool {
-    matches!(role, Role::Polar(_) | Role::Amount(_) | Role::Change(_) | Role::Remedy)
+    matches!(role, Role::Polar(_) | Role::Amount(_) | Role::Change(_) | Role::Remedy(_))
         && role != Role::Polar(0.0)
 }
 
 fn alone(role: Role) -> f32 {
     match role {
-        Role::Polar(weight) => weight,
+        Role::Polar(weight) | Role::Remedy(weight) => weight,
         // What rises or falls unnamed is more often something wanted.
         Role::Change(size) => 0.6 * size,
         _ => 0.0,
@@ -95,8 +103,8 @@ fn combine(first: &Found, second: &Found, span: &[Found]) -> Option<f32> {
         {
             (weight.signum() * size, DEGREE_REACH)
         }
-        (Role::Remedy, Role::Polar(weight)) if weight < 0.0 => (0.5, REMEDY_REACH),
-        (Role::Polar(weight), Role::Remedy) if weight < 0.0 => (0.5, DEGREE_REACH),
+        (Role::Remedy(own), Role::Polar(weight)) if weight < 0.0 => (own.max(REMEDIED), REMEDY_REACH),
+        (Role::Polar(weight), Role::Remedy(own)) if weight < 0.0 => (own.max(REMEDIED), DEGREE_REACH),
         _ => return None,
     };
     let factor: f32 = span[1..].iter().map(|between| factor(between.role, weight)).product();
@@ -118,7 +126,7 @@ fn modifiers(clause: &[Found], weight: f32) -> (f32, usize) {
     let (mut product, mut first) = (1.0, clause.len() - 1);
     for (at, found) in clause.iter().enumerate().rev().skip(1).take(3) {
         let reach = match found.role {
-            Role::Negation => 3,
+            Role::Negation => NEGATION_REACH,
             Role::Degree(_) => DEGREE_REACH,
             _ => break,
         };

@@ -95,13 +95,18 @@ impl LinearModel {
         let blocks = scores.len();
         for (block, score) in scores.iter_mut().enumerate() {
             let mut sum = rows[block];
-            for (feature, value) in vector.iter() {
+            for &(feature, value) in vector.entries() {
                 let Some(weights) = rows.get((feature as usize + 1) * blocks + block) else { break };
-                sum = std::array::from_fn(|lane| sum[lane] + value * weights[lane]);
+                sum = multiply_add(sum, value, weights);
             }
             *score = sum;
         }
     }
+}
+
+#[inline]
+fn multiply_add([a, b, c, d]: [f32; LANES], factor: f32, term: &[f32; LANES]) -> [f32; LANES] {
+    [a + factor * term[0], b + factor * term[1], c + factor * term[2], d + factor * term[3]]
 }
 
 /// Adds `steps[class] × vector` to each class's weights, and `steps[class]` to its bias.
@@ -111,10 +116,12 @@ pub(super) fn add_outer(rows: &mut [f32], vector: &SparseVector, steps: &[f32]) 
     for (block, step) in steps.iter().enumerate().filter(|(_, step)| **step != [0.0; LANES]) {
         let mut add = |row: usize, value: f32| {
             let weights = &mut rows[row * steps.len() + block];
-            *weights = std::array::from_fn(|lane| weights[lane] + value * step[lane]);
+            *weights = multiply_add(*weights, value, step);
         };
         add(0, 1.0);
-        vector.iter().for_each(|(feature, value)| add(feature as usize + 1, value));
+        for &(feature, value) in vector.entries() {
+            add(feature as usize + 1, value);
+        }
     }
 }
 

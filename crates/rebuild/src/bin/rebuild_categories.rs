@@ -20,7 +20,7 @@ const MIXTURES: [usize; LANGUAGES] = [4000, 1500];
 const HEADLINE_REPEATS: usize = 6;
 /// Mixtures are easier than real headlines, so the learner's own calibration would be too sure. This value was fitted
 /// on the training parts of THUCNews, NLPCC 2017 and AG News.
-const SHARPNESS: f32 = 2.0;
+const SHARPNESS: f32 = 2.2;
 
 /// Texts by language. A line with any ideograph is Chinese, with all its words.
 type Pools = [Vec<String>; LANGUAGES];
@@ -122,7 +122,7 @@ fn main() -> Result<()> {
     }
     let trainer = Trainer::default().background(false).title_length(false).min_rows(4);
     let mut model = trainer.fit(rows.iter().map(|(text, label)| (text, label)))?;
-    model.set_sharpness(2.2);
+    model.set_sharpness(SHARPNESS);
     model.save(&out)?;
     println!("{} texts, {} bytes in {}", rows.len(), fs::metadata(&out)?.len(), out.display());
     Ok(())
