@@ -80,6 +80,9 @@ impl Skipped {
 
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.url, self.cause)
+        let mut url = self.url.clone();
+        // Both fail only for a URL that can hold no password.
+        let _ = (url.set_username(""), url.set_password(None));
+        write!(f, "{url}: {}", self.cause)
     }
 }

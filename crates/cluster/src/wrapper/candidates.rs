@@ -25,7 +25,8 @@ const ATTRIBUTES: [&str; 8] = ["content", "href", "src", "data-src", "datetime",
 /// A page that remembers what each selector matched, as many candidate rules share one.
 pub(super) struct Lesson<'d> {
     pub view: View<'d>,
-    selected: HashMap<Css, Rc<[Node<'d>]>>,
+    /// By the selector, and whether own texts are read.
+    selected: HashMap<(Css, bool), Rc<[Node<'d>]>>,
 }
 
 /// Where a value stands, and how it is read from there.
@@ -43,13 +44,13 @@ impl<'d> Lesson<'d> {
     }
 
     pub fn value(&mut self, rule: &Rule) -> Option<(Node<'d>, String)> {
-        let elements = self.elements(rule);
-        rule.value(&self.view, &elements)
+        let nodes = self.nodes(rule);
+        rule.value(&self.view, &nodes)
     }
 
-    fn elements(&mut self, rule: &Rule) -> Rc<[Node<'d>]> {
-        let select = || rule.elements(self.view.document.root()).into();
-        Rc::clone(self.selected.entry(rule.select.clone()).or_insert_with(select))
+    fn nodes(&mut self, rule: &Rule) -> Rc<[Node<'d>]> {
+        let select = || rule.nodes(&self.view, self.view.document.root()).into();
+        Rc::clone(self.selected.entry((rule.select.clone(), rule.read == Read::Own)).or_insert_with(select))
     }
 
     /// Rules that may give this value here, each with its trust. None if the value is not on the page.
@@ -61,11 +62,11 @@ impl<'d> Lesson<'d> {
                 let Ok(select) = Css::try_from(selector) else { continue };
                 let (from, until) = (place.from.clone(), place.until.clone());
                 let plain = Rule { from, until, ..Rule::new(select, place.read.clone()) };
-                let elements = self.elements(&plain);
+                let nodes = self.nodes(&plain);
                 for (rule, bonus) in self.anchored(plain, place.node) {
                     let trust = place.trust + trust + bonus;
                     let nth = rule
-                        .matches(&self.view, &elements)
+                        .matches(&self.view, &nodes)
                         .take(MAX_NTH)
                         .position(|(node, _)| node == place.node);
                     let Some(nth) = nth else { continue };

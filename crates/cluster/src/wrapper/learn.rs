@@ -6,7 +6,7 @@ use webmine_dom::Node;
 use super::candidates::Lesson;
 use super::rule::{Css, Rule};
 use super::selectors;
-use super::view::{View, ink, shape};
+use super::view::{View, ink, same_label, shape};
 use super::{Expect, Field};
 
 /// Rules are drawn from this many examples; any further ones only judge them.
@@ -36,7 +36,9 @@ struct Candidate {
 }
 
 /// Learns one field. A value that is not on its page becomes [`Told::Nothing`].
-pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told]) -> Option<Field> {
+///
+/// `values` are those of all fields. They are no labels, even where every example has the same.
+pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told], values: &[&str]) -> Option<Field> {
     let (mut candidates, mut numbers, mut teachers) = (Vec::new(), HashMap::default(), 0);
     for (page, said) in told.iter_mut().enumerate() {
         let Told::Value(value) = *said else { continue };
@@ -45,7 +47,9 @@ pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told]) -> Opti
             *said = Told::Nothing;
         } else if teachers < TEACHERS {
             teachers += 1;
-            for (rule, trust) in rules {
+            let is_value = |label: &str| values.iter().any(|value| same_label(value, label));
+            let is_sound = |(rule, _): &&(Rule, f32)| !rule.label().is_some_and(is_value);
+            for (rule, trust) in rules.iter().filter(is_sound).cloned() {
                 numbers.entry(rule).or_insert_with_key(|rule| {
                     candidates.push(Candidate {
                         rule: rule.clone(),

@@ -113,9 +113,13 @@ impl Field {
     /// `labels` are never values: an empty cell is followed by the next row's label.
     fn find<'d>(&self, view: &View<'d>, scope: Node<'d>, labels: &[&str]) -> Option<Found<'d>> {
         self.rule.iter().find_map(|rule| {
-            let (node, value) = rule.value(view, &rule.elements(scope))?;
-            let is_value = self.admits(&value) && !labels.iter().any(|label| same_label(label, &value));
-            is_value.then(|| Found { node, value, by_label: rule.label().is_some() })
+            let (node, value) = rule.value(view, &rule.nodes(view, scope))?;
+            let is_label = rule.after.is_some() && labels.iter().any(|label| same_label(label, &value));
+            (self.admits(&value) && !is_label).then(|| Found {
+                node,
+                value,
+                by_label: rule.label().is_some(),
+            })
         })
     }
 }

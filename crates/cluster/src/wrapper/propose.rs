@@ -51,37 +51,39 @@ pub(super) fn fields(pages: &[&View]) -> Vec<Proposal> {
                 continue;
             }
             let before = view.texts[..i].last().filter(|before| before.looks_like_label());
-            let inline = labelled_parts(&text.text);
+            let is_heading = text.holder.tag() == Tag::Title || text.holder.tag().heading_level().is_some();
+            let inline = if is_heading { Vec::new() } else { labelled_parts(&text.text) };
             match before.and_then(|before| before.label()).filter(is_template) {
-                Some(label) if inline.is_empty() => {
-                    note(hash(0, label), &|| label.into(), bare(&text.text).into())
-                }
-                _ => {
+                _ if !inline.is_empty() => {
                     for (label, value) in inline {
                         note(hash(1, label), &|| label.into(), value.into());
                     }
-                    note(path(text.holder), &|| name(text.holder), text.text.clone());
                 }
+                Some(label) => note(hash(0, label), &|| label.into(), bare(&text.text).into()),
+                None => note(path(text.holder), &|| name(text.holder), text.text.clone()),
             }
         }
     }
 
     let mut proposals: Vec<Proposal> = Vec::new();
     for Slot { name, values, .. } in slots.into_iter().filter(|slot| !slot.repeats) {
-        // `<title>` and breadcrumbs repeat the heading; a label's text repeats the value that was cut from it.
-        let within = |a: &[Option<String>], b: &[Option<String>]| {
-            a.iter().zip(b).all(|(a, b)| {
-                a.as_ref().is_none_or(|a| b.as_ref().is_some_and(|b| b.contains(a) && b.len() < a.len() + 60))
-            })
-        };
-        if varies(&values) && !proposals.iter().any(|(_, known)| within(known, &values)) {
-            proposals.retain(|(_, known)| !within(&values, known));
+        if varies(&values) && !proposals.iter().any(|(_, known)| repeats(&values, known)) {
+            proposals.retain(|(_, known)| !repeats(known, &values));
             proposals.push((name, values));
         }
+        if proposals.len() == MAX_FIELDS {
+            break;
+        }
     }
-    proposals.truncate(MAX_FIELDS);
     name_apart(proposals.iter_mut().map(|(name, _)| name));
     proposals
+}
+
+/// Whether one field is only another with fixed text around it, as `<title>` is the heading and the site's name.
+fn repeats(longer: &[Option<String>], shorter: &[Option<String>]) -> bool {
+    let pages = longer.iter().zip(shorter).filter_map(|(longer, shorter)| Some((longer.as_ref()?, shorter)));
+    let mut frames = pages.map(|(longer, shorter)| longer.split_once(shorter.as_ref()?));
+    frames.next().flatten().is_some_and(|first| frames.all(|frame| frame == Some(first)))
 }
 
 /// The labels and values of a text such as `Club price: $7` or `来源：日报 作者：王明`.

@@ -98,7 +98,7 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<F
     for (name, rule) in records.iter().take(6).flat_map(|&(view, record)| rules(view, record)) {
         if fields.len() < MAX_FIELDS && tried.insert(rule.clone()) {
             let value =
-                |(view, record): &Found| rule.value(view, &rule.elements(*record)).map(|(_, value)| value);
+                |(view, record): &Found| rule.value(view, &rule.nodes(view, *record)).map(|(_, value)| value);
             let column: Vec<_> = records.iter().map(value).collect();
             if varies(&column) && !columns.contains(&column) {
                 fields.push(Field {
@@ -156,7 +156,7 @@ fn rules(view: &View, record: Node) -> Vec<(String, Rule)> {
             None => tag(holder),
         });
         let rule = Rule::new(Css::try_from(selector).ok()?, read);
-        let nth = rule.matches(view, &rule.elements(record)).position(|(found, _)| found == node)?;
+        let nth = rule.matches(view, &rule.nodes(view, record)).position(|(found, _)| found == node)?;
         Some((name, Rule { nth: NonZeroUsize::new(nth + 1), ..rule }))
     };
     places.filter_map(rule).collect()

@@ -1,6 +1,5 @@
 //! One way of finding a value on a page.
 
-use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -104,15 +103,21 @@ impl Rule {
         self.after.as_deref().or(self.under.as_deref())
     }
 
-    /// The elements in and below `scope` that it selects.
-    pub fn elements<'d>(&self, scope: Node<'d>) -> Vec<Node<'d>> {
+    /// What it would read from in and below `scope`, in document order: the selected elements, or their own texts.
+    pub fn nodes<'d>(&self, view: &View<'d>, scope: Node<'d>) -> Vec<Node<'d>> {
         let itself = self.select.selector.matches(scope).then_some(scope);
-        itself.into_iter().chain(scope.select(&self.select.selector)).collect()
+        let elements: Vec<_> = itself.into_iter().chain(scope.select(&self.select.selector)).collect();
+        if self.read != Read::Own {
+            return elements;
+        }
+        let is_selected =
+            |holder: Node| elements.binary_search_by_key(&holder.id(), |node| node.id()).is_ok();
+        view.texts_in(scope).iter().filter(|text| is_selected(text.holder)).map(|text| text.node).collect()
     }
 
-    /// The value among the selected [`elements`](Self::elements), and the node that it is read from.
-    pub fn value<'d>(&self, view: &View<'d>, elements: &[Node<'d>]) -> Option<(Node<'d>, String)> {
-        let mut found = self.matches(view, elements);
+    /// The value among the rule's [`nodes`](Self::nodes), and the node that it is read from.
+    pub fn value<'d>(&self, view: &View<'d>, nodes: &[Node<'d>]) -> Option<(Node<'d>, String)> {
+        let mut found = self.matches(view, nodes);
         match self.nth {
             Some(nth) => found.nth(nth.get() - 1),
             None if self.label().is_some() => found.next(),
@@ -125,24 +130,17 @@ impl Rule {
     pub fn matches<'d>(
         &self,
         view: &View<'d>,
-        elements: &[Node<'d>],
+        nodes: &[Node<'d>],
     ) -> impl Iterator<Item = (Node<'d>, String)> {
-        let mut nodes = Cow::Borrowed(elements);
-        if self.read == Read::Own {
-            let texts = elements.iter().flat_map(|element| element.children()).filter(|node| node.is_text());
-            let is_seen =
-                |node: &Node| view.texts.get(view.position(*node)).is_some_and(|text| text.node == *node);
-            nodes = texts.filter(is_seen).collect();
-            nodes.to_mut().sort_unstable_by_key(|node| node.id());
-        }
         let follows = |node: Node, label: &str| {
             let before = view.texts[..view.position(node)].iter().rev();
             before.take(self.within.unwrap_or(1)).any(|text| same_label(&text.text, label))
         };
         let is_under =
             |node: Node, label: &str| column_heading(node).is_some_and(|top| same_label(&top.text(), label));
-        (0..nodes.len())
-            .map(move |i| nodes[i])
+        nodes
+            .iter()
+            .copied()
             .filter(move |&node| self.after.as_ref().is_none_or(|label| follows(node, label)))
             .filter(move |&node| self.under.as_ref().is_none_or(|label| is_under(node, label)))
             .filter_map(|node| Some((node, self.cut(self.read.take(node)?)?)))

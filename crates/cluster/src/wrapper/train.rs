@@ -76,6 +76,12 @@ pub enum Problem {
         /// The value given.
         value: String,
     },
+    /// No example shows where this field is.
+    #[error("`{field}` is left out: no example has a value of it that could be found")]
+    Unlearned {
+        /// The field's name.
+        field: String,
+    },
     /// The rules that suit the examples best give something else on this one.
     #[error("{page}: no rule gives `{field}` as in this example and in the others too")]
     NotReproduced {
@@ -155,10 +161,18 @@ fn teach(examples: &[Example], pages: &mut [Lesson], problems: &mut Vec<Problem>
     for (name, _) in examples.iter().flat_map(|example| &example.fields) {
         names.extend((!names.contains(&name.as_str())).then_some(name.as_str()));
     }
+    let values: Vec<_> = examples
+        .iter()
+        .flat_map(|example| &example.fields)
+        .filter_map(|(_, value)| value.as_deref())
+        .collect();
     let mut nodes = Vec::new();
     for name in names {
         let mut told: Vec<_> = examples.iter().map(|example| example.told(name)).collect();
-        let field = learn::field(name, pages, &mut told);
+        let field = learn::field(name, pages, &mut told, &values);
+        if field.is_none() {
+            problems.push(Problem::Unlearned { field: name.into() });
+        }
         let mut first = None;
         for ((example, page), told) in examples.iter().zip(&*pages).zip(told) {
             let found =

@@ -54,5 +54,8 @@ fn a_crawl_stays_under_its_folder() {
 
 #[test]
 fn a_missing_home_page_is_an_error() {
-    assert!(matches!(Crawler::default().crawl(&Site::default(), &url("/")), Err(Error::Home(_))));
+    let error =
+        Crawler::default().crawl(&Site::default(), &url("//lin:secret@harbour.example/")).unwrap_err();
+    assert!(matches!(error, Error::Home(_)));
+    assert_eq!(error.to_string(), "https://harbour.example/: HTTP status 404");
 }

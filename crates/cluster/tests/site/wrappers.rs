@@ -246,3 +246,21 @@ fn labels_inside_one_text_become_fields_of_their_own() {
         ["2025-04-11 07:00", "周刊"]
     );
 }
+
+#[test]
+fn a_heading_that_holds_another_field_is_still_proposed() {
+    let pages =
+        [product("Anxi Oolong", &[("Origin", "Anxi")]), product("Qimen Black", &[("Origin", "Qimen")])];
+    assert_eq!(Wrapper::propose(&pages).unwrap().wrapper.fields().collect::<Vec<_>>(), ["title", "Origin"]);
+}
+
+#[test]
+fn a_value_that_the_examples_share_is_not_taken_for_a_label() {
+    let page =
+        |team: &str, name: &str| Page::new(name, format!("<div class=card><b>{team}</b><i>{name}</i></div>"));
+    let pages = [page("Gulls", "Lin"), page("Gulls", "Wang")];
+    let shown = examples(&pages, &["team", "name", "age"], &[&["Gulls", "Lin", ""], &["Gulls", "Wang", ""]]);
+    let learned = Wrapper::learn(&shown, &[]).unwrap();
+    assert_eq!(values(&learned.wrapper, &page("Seals", "Chen")), ["Seals", "Chen"]);
+    assert_eq!(learned.problems, [Problem::Unlearned { field: "age".into() }]);
+}
