@@ -89,7 +89,16 @@ impl<S: Symbol> SuffixTree<S> {
 
     /// The longest string that the query shares with any text; the earliest in the query, if several tie.
     pub fn longest_common_substring(&self, query: impl IntoIterator<Item: Borrow<S>>) -> Option<Match> {
-        self.maximal_matches(query, 1).reduce(|best, found| if found.len > best.len { found } else { best })
+        let (mut point, mut best, mut end) = (Point::default(), Point::default(), 0);
+        for (at, symbol) in query.into_iter().enumerate() {
+            while !self.step(&mut point, symbol.borrow().code()) && point.len > 0 {
+                self.shorten(&mut point);
+            }
+            if point.len > best.len {
+                (best, end) = (point, at + 1);
+            }
+        }
+        (best.len > 0).then(|| self.matched(end - best.len as usize, best))
     }
 
     #[inline]
