@@ -28,6 +28,7 @@ const rough = value => value < 10 ? Math.round(value * 10) / 10 : Math.round(val
 const meta = (...items) => h("div.meta", items.flat().filter(Boolean).map(item => h("span", item)));
 const card = (title, ...children) => h("section.card", h("h2", title), children);
 const topicLink = (topic, spec = "a") => h(spec, { href: address({ view: "topic", topic: topic.key }) }, topic.name);
+const topicNote = ({ topic }) => topic && h("span", say("topicNote"), topicLink(topic));
 const daysFilter = (from, to = from) => ({ from: minuteOf(from), to: minuteOf(to) + DAY });
 const lastDays = () => ({ from: Math.max(0, end - 2 * DAY), to: end });
 
@@ -125,7 +126,7 @@ function articleRow(article) {
   return h("li", titleLink(article), article.title && article.summary && h("p", article.summary) || null,
     meta(facts(article), article.label && labelName(article.label),
       copies > 1 && link({ story: article.story }, article.copy == "reprint" ? say("reprint") : say("nReprints", copies - 1)),
-      article.topic && topicLink(article.topic)));
+      topicNote(article)));
 }
 
 function delay(first, copy) {
@@ -141,7 +142,7 @@ function storyRow([first, ...reprints], full) {
   const hop = copy => h("span", "→ ", copy.outlet ?? say("noOutlet"), " ", h("i", delay(first, copy)));
   return h("li", titleLink(first), full && first.title && first.summary && h("p", first.summary) || null,
     meta(facts(first), reprints.length > 0 && link({ story: first.story }, h("b", say("nReprints", reprints.length))),
-      full && first.topic && topicLink(first.topic)),
+      full && topicNote(first)),
     reprints.length > 0 && h("div.meta", reprints.slice(0, 8).map(hop), reprints.length > 8 && "…"),
     full && keywordLinks(first.keywords));
 }

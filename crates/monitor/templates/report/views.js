@@ -5,8 +5,9 @@ const ORDERS = new Map([
   ["bySize", ([, shown]) => shown.length],
   ["byNegative", ([, shown]) => count(shown, "tone", "negative")],
 ]);
-// A collection of a few days, or one with nothing hot at its end, is better read by size.
-const usualOrder = about.days > 10 && topics.some(topic => topic.hot) ? "byHeat" : "bySize";
+// A few days or an archive of years is better read by size; a running watch, by what is hot now.
+const running = feeds.length > 0 || about.days > 10 && about.days <= 92;
+const usualOrder = running && topics.some(topic => topic.hot) ? "byHeat" : "bySize";
 
 function sorted(pairs, order) {
   const key = ORDERS.get(order) ?? ORDERS.get(usualOrder);
@@ -39,7 +40,7 @@ function overview() {
       found.length > 0 && card(seeAll("ranked", "topics"), paged("ol.rows.topics", found, 12, ([topic]) => topicRow(topic))),
       found.length < 5 && card(seeAll("latest", "stories"), paged("ul.rows", [...stories].reverse(), 10, copies => storyRow(copies, true))),
     ], [
-      BARS > 0 && card(say("volume"), barChart(articles, {}), undatedNote(articles, {})),
+      about.days > 0 && card(say("volume"), barChart(articles, {}, WHOLE), undatedNote(articles, {})),
       alerts.length > 0 && card(seeAll("alerts", "status"), h("ul.rows", alerts.slice(0, 3).map(alertRow))),
       reprinted.length > 0 && card(seeAll("mostReprinted", "stories"), h("ul.rows", reprinted.slice(0, 4).map(copies => storyRow(copies)))),
       ranking("outlets", articles, "outlet", {}),
@@ -51,7 +52,7 @@ function topicView(state) {
   const topic = topics.find(topic => topic.key == state.topic);
   if (!topic) return h("p.quiet", say("nothing"));
   const list = topic.members, scope = { topic: topic.key }, forecast = topic.forecast;
-  const first = list[0]?.time != null && list[0];
+  const first = list[0]?.time != null && list[0], axis = first && topicAxis(topic);
   const events = partition(list, "event"), headlines = new Map(topic.headlines);
   const course = [...topic.bursts.map(burst => burstLink(burst, scope)), ...topic.turns.map(turn => turnLink(turn, scope)),
     forecast && say("forecastText", forecast.date, Math.round(forecast.expected), forecast.low + "–" + forecast.high)
@@ -73,11 +74,11 @@ function topicView(state) {
       reasons(topic), keywordLinks(topic.keywords)),
     tiles(list, scope, [events.length, "events", { view: "stories" }]),
     columns([
-      first && card(say("volume"), barChart(list, scope, { topic }), undatedNote(list, scope),
+      first && card(say("volume"), barChart(list, scope, axis, { topic }), undatedNote(list, scope),
         h("ul.notes", course.map(note => h("li", note)))),
       card(say("events"), paged("ul.rows", events, 15, eventRow)),
     ], [
-      first && card([say("toneChart"), h("small", say("negativeShare"))], barChart(list, scope, { shares: true })),
+      first && card([say("toneChart"), h("small", say("negativeShare"))], barChart(list, scope, axis, { shares: true })),
       spreadChart(list, scope),
       ranking("outlets", list, "outlet", scope),
       ranking("credits", list, "credit", scope),
@@ -120,7 +121,7 @@ function listView(state) {
     const common = new Set([...partition(articles, key).slice(0, 300).map(part => part[0]), state[key]].filter(Boolean));
     return common.size > 1 && menu(key, [["", say(any)], ...[...common].map(value => [value, name(value)])]);
   };
-  const date = (key, word, shift) => BARS > 0 && h("label", say(word), h("input", {
+  const date = (key, word, shift) => about.days > 0 && h("label", say(word), h("input", {
     type: "date", min: dateOf(0), max: dateOf(end - 1), value: isFinite(state[key]) && dateOf(state[key] - (shift && 1)),
     change: ({ target }) => target.validity.valid && change({ [key]: target.value && minuteOf(target.value) + shift }),
   }));
@@ -161,7 +162,7 @@ function drawHeader(state) {
   const zone = "UTC" + (about.offset < 0 ? "−" : "+") + Math.floor(minutes / 60) + (minutes % 60 ? ":" + minutes % 60 : "");
   document.title = about.title || say("report");
   document.querySelector("header").replaceChildren(
-    h("div.masthead", h("h1", document.title), meta(BARS > 0 && [period(0, end), zone]),
+    h("div.masthead", h("h1", document.title), meta(about.days > 0 && [period(0, end), zone]),
       h("a", { href: address({ ...state, lang: inChinese() ? "en" : "zh" }) }, say("otherLanguage"))),
     h("nav", tabs.map(view => h("a",
       { href: address({ ...LISTS.has(view) && kept, view }), "aria-current": view == current && "page" }, say(view)))));

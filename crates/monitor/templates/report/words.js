@@ -16,6 +16,7 @@ const WORDS = new Map(Object.entries({
   labels: ["Categories", "分类"],
   sharedTopics: ["Topics of 2+ articles", "话题（两篇以上）"],
   negativeShare: ["Figures are the negative share", "数字为负面占比"],
+  topicNote: ["Topic: ", "话题："],
   distinct: ["Distinct stories", "去重稿件"],
   nArticles: ["$1 article|$1 articles", "$1 篇报道"],
   nStories: ["$1 story|$1 stories", "$1 篇稿件"],

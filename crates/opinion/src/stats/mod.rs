@@ -119,12 +119,12 @@ impl<'a> Analysis<'a> {
         let stories = self.stories(&members);
         let scored = self.vocabulary.keywords(&stories);
         let keywords: Vec<_> = scored.iter().map(|keyword| keyword.0).collect();
-        let headline = headline(&stories, &scored);
         let events = self.split(&members, |mention| Some(mention.event_id()));
         let events: Vec<_> = events.iter().map(|(id, members)| self.event(id, members)).collect();
         let main_event = events.iter().find(|event| 3 * event.articles.len() >= 2 * members.len());
+        let headline = main_event.map_or_else(|| headline(&stories, &scored), |event| event.headline);
         let name = match (kind, main_event) {
-            (Kind::Found, Some(event)) if !event.headline.is_empty() => event.headline.to_owned(),
+            (Kind::Found, Some(_)) if !headline.is_empty() => headline.to_owned(),
             (Kind::Found, _) if !keywords.is_empty() => name(&stories, &scored),
             (Kind::Found, _) if !headline.is_empty() => headline.to_owned(),
             _ => id.to_owned(),
