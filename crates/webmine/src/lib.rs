@@ -18,6 +18,9 @@ pub use webmine_density as density;
 #[cfg(feature = "dom")]
 #[doc(inline)]
 pub use webmine_dom as dom;
+#[cfg(feature = "harvest")]
+#[doc(inline)]
+pub use webmine_harvest as harvest;
 #[cfg(feature = "hmt")]
 #[doc(inline)]
 pub use webmine_hmt as hmt;
@@ -48,3 +51,6 @@ pub use webmine_suffixtree as suffixtree;
 #[cfg(feature = "text")]
 #[doc(inline)]
 pub use webmine_text as text;
+#[cfg(feature = "zipf")]
+#[doc(inline)]
+pub use webmine_zipf as zipf;

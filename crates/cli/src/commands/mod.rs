@@ -10,6 +10,7 @@ mod discover;
 mod evaluate;
 mod extract;
 mod feed;
+mod harvest;
 mod keywords;
 mod scrape;
 mod search;
@@ -38,6 +39,7 @@ pub enum Command {
     Scrape(scrape::Args),
     Site(site::Args),
     Discover(discover::Args),
+    Harvest(harvest::Args),
     /// Fit a model on your own labelled data
     #[command(subcommand)]
     Train(train::Command),
@@ -63,6 +65,7 @@ impl Command {
             Self::Scrape(args) => scrape::run(args, shell),
             Self::Site(args) => site::run(args, shell),
             Self::Discover(args) => discover::run(args, shell),
+            Self::Harvest(args) => harvest::run(args, shell),
             Self::Train(command) => command.run(shell),
             Self::Evaluate(args) => evaluate::run(args, shell),
             Self::Completions(args) => completions::run(args, shell),

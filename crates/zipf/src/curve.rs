@@ -1,0 +1,115 @@
+//! The Zipf-Mandelbrot curve, and the ranking that Wang, Su and Huang build on it.
+
+use serde::Serialize;
+
+use crate::Error;
+
+/// The range of ln(β + 1) that a fit searches. β stays above -1, so every rank has a frequency.
+const SHIFTS: (f64, f64) = (-7.0, 9.0);
+const GRID: u32 = 32;
+
+/// f = α(r + β)<sup>-γ</sup>: the frequency f of the word of rank r.
+///
+/// ```
+/// let curve = webmine_zipf::Curve::fit(&[(1, 600.0), (2, 400.0), (5, 200.0)])?;
+/// assert_eq!(curve.frequency(11).round(), 100.0);
+/// # Ok::<(), webmine_zipf::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Curve {
+    /// The scale.
+    pub alpha: f64,
+    /// The shift of the ranks, above -1.
+    pub beta: f64,
+    /// The exponent, above 0.
+    pub gamma: f64,
+    /// The share of the variance of ln f that the curve explains: 1 if it passes through every point.
+    pub r_squared: f64,
+}
+
+impl Curve {
+    /// The least-squares fit of ln f to pairs of rank and frequency, which may be counts or shares.
+    ///
+    /// # Errors
+    /// If there are under three different ranks, a rank is 0, a frequency is not positive and finite, or
+    /// the frequencies do not fall with rank as a power law can.
+    pub fn fit(points: &[(usize, f64)]) -> Result<Self, Error> {
+        if let Some(&(rank, frequency)) = points.iter().find(|&&(r, f)| r == 0 || f <= 0.0 || !f.is_finite())
+        {
+            return Err(Error::BadPoint { rank, frequency });
+        }
+        let mut ranks: Vec<_> = points.iter().map(|point| point.0).collect();
+        ranks.sort_unstable();
+        ranks.dedup();
+        if ranks.len() < 3 {
+            return Err(Error::TooFew { ranks: ranks.len() });
+        }
+
+        // For a given β the rest is a straight line, so only β is searched, on ever finer grids.
+        let (mut low, mut high) = SHIFTS;
+        let mut best = (Self::with_shift(points, low), low);
+        for _ in 0..7 {
+            let step = (high - low) / f64::from(GRID);
+            for shift in (0..=GRID).map(|at| low + step * f64::from(at)) {
+                let curve = Self::with_shift(points, shift);
+                if curve.r_squared > best.0.r_squared {
+                    best = (curve, shift);
+                }
+            }
+            (low, high) = ((best.1 - step).max(SHIFTS.0), (best.1 + step).min(SHIFTS.1));
+        }
+        match best.0 {
+            curve if curve.gamma < 1e-9 || curve.gamma.is_nan() => Err(Error::NotFalling),
+            curve if !curve.alpha.is_finite() => Err(Error::TooSteep),
+            curve => Ok(curve),
+        }
+    }
+
+    fn with_shift(points: &[(usize, f64)], shift: f64) -> Self {
+        let (beta, n) = (shift.exp_m1(), points.len() as f64);
+        let logs = || points.iter().map(|&(rank, frequency)| ((rank as f64 + beta).ln(), frequency.ln()));
+        let (mean_x, mean_y) = logs().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x / n, sum.1 + y / n));
+        let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
+        for (x, y) in logs().map(|(x, y)| (x - mean_x, y - mean_y)) {
+            (xx, xy, yy) = (xx + x * x, xy + x * y, yy + y * y);
+        }
+        let gamma = -xy / xx;
+        Self { alpha: (mean_y + gamma * mean_x).exp(), beta, gamma, r_squared: xy * xy / (xx * yy) }
+    }
+
+    /// The estimated frequency of the word at a rank, from 1.
+    pub fn frequency(&self, rank: usize) -> f64 {
+        self.alpha * (rank.max(1) as f64 + self.beta).powf(-self.gamma)
+    }
+}
+
+/// What is known of a word that is to be [`rank`]ed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Observed {
+    /// Its frequency in the sample, which gives it its rank.
+    pub in_sample: f64,
+    /// Its frequency in the whole collection, if that is known.
+    pub known: Option<f64>,
+}
+
+/// The published ranking: fits a [`Curve`] to the words of known frequency, estimates the others, and returns
+/// each word's index and frequency, the most frequent first. If all are known, nothing is fitted.
+///
+/// # Errors
+/// As [`Curve::fit`].
+pub fn rank(words: &[Observed]) -> Result<Vec<(usize, f64)>, Error> {
+    let mut order: Vec<_> = (0..words.len()).collect();
+    order.sort_by(|&a, &b| words[b].in_sample.total_cmp(&words[a].in_sample));
+    let known: Vec<_> = (1..).zip(&order).filter_map(|(rank, &at)| Some((rank, words[at].known?))).collect();
+    let curve = Curve::fit(&known);
+    let mut ranked = Vec::with_capacity(words.len());
+    for (rank, at) in (1..).zip(order) {
+        ranked.push(match words[at].known {
+            Some(frequency) => (at, frequency),
+            None => (at, curve.clone()?.frequency(rank)),
+        });
+    }
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    Ok(ranked)
+}
