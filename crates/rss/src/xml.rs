@@ -44,7 +44,7 @@ impl<'a> Tag<'a> {
 
     /// An attribute's value, unless it is blank.
     pub(crate) fn attribute(&self, wanted: &str) -> Option<Cow<'a, str>> {
-        let mut rest = self.attributes;
+        let mut rest = Some(self.attributes).filter(|all| all.len() > wanted.len())?;
         loop {
             let (name, after) = rest.split_once('=')?;
             let after = after.trim_start();
@@ -196,6 +196,9 @@ fn find_close(bytes: &[u8], name: &str) -> Option<usize> {
 /// Raw content as text: references resolved, CDATA unwrapped, trimmed. Child elements stay as markup.
 pub(crate) fn text(raw: &str) -> Cow<'_, str> {
     let mut rest = raw.trim_ascii();
+    if memchr::memchr3(b'<', b'&', b'\r', rest.as_bytes()).is_none() {
+        return rest.trim().into();
+    }
     let mut out = Cow::Borrowed("");
     while let Some(start) = CDATA_START.find(rest.as_bytes()) {
         out += unescape_attribute(&rest[..start]);

@@ -6,7 +6,7 @@ mod markup;
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
 use webmine_core::{Article, Page, Time, TimeError, Url, Zone, is_chinese, site_of};
 
@@ -175,7 +175,8 @@ impl Feed {
             .as_ref()
             .is_some_and(|tag| tag.get(..2).is_some_and(|tag| tag.eq_ignore_ascii_case("zh")));
         let headlines = self.entries.iter().take(20).map(|entry| entry.title.as_str());
-        let chinese = || declared || is_chinese(&self.title) || is_chinese(&headlines.collect::<String>());
+        let in_chinese = |text: &str| text.contains(webmine_text::is_han) && is_chinese(text);
+        let chinese = || declared || in_chinese(&self.title) || in_chinese(&headlines.collect::<String>());
         let zone = zone.unwrap_or_else(|| if chinese() { Zone::CHINA } else { Zone::UTC });
         for (index, (entry, mut dates)) in self.entries.iter_mut().zip(dates).enumerate() {
             dates.reverse();
@@ -200,7 +201,7 @@ impl Feed {
             format!("{}#{:016x}", link(entry), xxhash_rust::xxh3::xxh3_64(facts.as_bytes()))
         };
         for fallback in [&link as &dyn Fn(&Entry) -> String, &digest] {
-            let mut uses: HashMap<&str, usize> = HashMap::default();
+            let mut uses: HashMap<&str, usize> = HashMap::with_capacity(self.entries.len());
             self.entries.iter().for_each(|entry| *uses.entry(&entry.id).or_default() += 1);
             let unfit: Vec<_> =
                 self.entries.iter().map(|entry| entry.id.is_empty() || uses[&*entry.id] > 1).collect();
