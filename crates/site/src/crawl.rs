@@ -208,7 +208,7 @@ impl<'a> Crawl<'a> {
     /// Whether the address gave a page that belongs to the site and is not a copy of an earlier one.
     fn open(&mut self, waiting: &Waiting) -> Result<bool, Error> {
         self.requests += 1;
-        let mut page = self.fetch.get(&waiting.url)?;
+        let mut page = self.fetch.get(&waiting.url).map_err(Error::Fetch)?;
         self.site.pages_read += 1;
         self.site.bytes_read += page.bytes.len();
         let url = page.url.get_or_insert_with(|| waiting.url.clone()).clone();
@@ -224,7 +224,7 @@ impl<'a> Crawl<'a> {
             return Ok(false);
         }
 
-        let document = Document::from_page(&page)?;
+        let document = Document::from_page(&page).map_err(Error::Parse)?;
         let blocks = blocks(&document);
         let mut visible = blocks.iter().flat_map(|block| block.text.chars()).filter(|c| !c.is_whitespace());
         let doorway = visible.nth(DOORWAY).is_none();

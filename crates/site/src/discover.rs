@@ -9,7 +9,7 @@ use serde::Serialize;
 use webmine_core::{Fetch, FetchError, Request, Response, Url};
 
 use crate::crawl::may_be_page;
-use crate::error::position;
+
 use crate::scope::{Address, home_of};
 use crate::{Error, Model, Site, Verdict};
 
@@ -48,8 +48,9 @@ impl Search {
     }
 
     /// Starts a search, which has yet to be given its seeds.
-    pub fn start<'a>(self, model: &'a Model, fetch: &'a dyn Fetch) -> Result<Discovery<'a>, Error> {
-        self.topics.iter().try_for_each(|topic| position("label", topic, model.labels()).map(drop))?;
+    pub fn start<'a>(mut self, model: &'a Model, fetch: &'a dyn Fetch) -> Result<Discovery<'a>, Error> {
+        self.topics =
+            self.topics.iter().map(|topic| model.label(topic).map(String::from)).collect::<Result<_, _>>()?;
         Ok(Discovery {
             topics_from_seeds: self.topics.is_empty(),
             search: self,

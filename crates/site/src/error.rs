@@ -8,10 +8,10 @@ use webmine_learn::linear::TrainError;
 pub enum Error {
     /// The home page did not arrive.
     #[error("home page: {0}")]
-    Fetch(#[from] FetchError),
+    Fetch(FetchError),
     /// The home page is past the parser's limits.
     #[error("home page: {0}")]
-    Parse(#[from] webmine_dom::Error),
+    Parse(webmine_dom::Error),
     /// The home page is something else, of this media type.
     #[error("home page: {0} is not a web page")]
     NotAPage(String),

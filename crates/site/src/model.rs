@@ -8,6 +8,7 @@ use webmine_hmt::ndarray::Array1;
 use webmine_learn::file::{self, Format};
 use webmine_learn::linear::{LinearModel, best_class, softmax};
 use webmine_learn::sparse::SparseVector;
+use webmine_text::fold_str;
 
 use crate::crawl::Crawl;
 use crate::linear::{Profile, runner_up};
@@ -74,7 +75,18 @@ struct Reading {
     linked: bool,
 }
 
+/// What two spellings of one label have in common.
+pub(crate) fn label_key(label: &str) -> String {
+    fold_str(label.trim())
+}
+
 impl Lessons {
+    pub fn class_of(&self, label: &str) -> Result<usize, Error> {
+        let key = label_key(label);
+        let unknown = || Error::Unknown { what: "label", name: label.into(), known: self.labels.clone() };
+        self.labels.iter().position(|known| label_key(known) == key).ok_or_else(unknown)
+    }
+
     pub fn preclassifier<'a>(&'a self, text: &'a TextModel) -> Preclassifier<'a> {
         Preclassifier {
             vocabulary: &self.vocabulary,
@@ -117,6 +129,11 @@ impl Model {
     /// The labels, in sorted order.
     pub fn labels(&self) -> &[String] {
         &self.lessons.labels
+    }
+
+    /// The model's spelling of a label, or an error that lists those it has.
+    pub fn label(&self, name: &str) -> Result<&str, Error> {
+        Ok(&self.lessons.labels[self.lessons.class_of(name)?])
     }
 
     /// The method that it was trained for.

@@ -1,15 +1,14 @@
 //! Training, at once or batch by batch.
 
 use std::borrow::Borrow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use webmine_hmt::ndarray::Array1;
 use webmine_learn::linear::{self, Example, Loss, fit_sharpness};
 
-use crate::error::position;
 use crate::linear::Profile;
-use crate::model::{FIXED_DEPTH, Lessons, Remembered, TextModel};
+use crate::model::{FIXED_DEPTH, Lessons, Remembered, TextModel, label_key};
 use crate::multiscale::{self, Trees, learn_thesaurus};
 use crate::terms::{PageTerms, thesaurus_terms};
 use crate::{Budget, Error, Method, Model, Part, Site};
@@ -66,10 +65,12 @@ impl Trainer {
         }
     }
 
-    /// Trains on sites and their labels, on rayon's threads.
+    /// Trains on sites and their labels, on rayon's threads. Labels that differ only in case, width or Chinese
+    /// script are one, spelt as it first appears.
     pub fn fit(&self, sites: &[(impl Borrow<Site>, impl AsRef<str>)]) -> Result<Model, Error> {
         self.check()?;
-        let labels: BTreeSet<&str> = sites.iter().map(|(_, label)| label.as_ref()).collect();
+        let labels: BTreeMap<String, &str> =
+            sites.iter().rev().map(|(_, label)| (label_key(label.as_ref()), label.as_ref().trim())).collect();
         if labels.len() < 2 {
             return Err(Error::TooFewLabels(labels.len()));
         }
@@ -83,7 +84,7 @@ impl Trainer {
             memory: Vec::new(),
             neighbours: Default::default(),
             trees: has_trees.then(|| Trees::new(labels.len(), method == Method::ZeroOrder)).transpose()?,
-            labels: labels.into_iter().map(String::from).collect(),
+            labels: labels.into_values().map(String::from).collect(),
             text_sharpness: USUAL_SHARPNESS,
             tree_sharpness: 1.0,
         };
@@ -108,7 +109,7 @@ struct HeldOut<'a> {
 
 impl Lessons {
     fn with(self, sites: &[(impl Borrow<Site>, impl AsRef<str>)], budget: Budget) -> Result<Model, Error> {
-        let classes = sites.iter().map(|(_, label)| position("label", label.as_ref(), &self.labels));
+        let classes = sites.iter().map(|(_, label)| self.class_of(label.as_ref()));
         let classes: Vec<usize> = classes.collect::<Result<_, _>>()?;
         self.learn(&sites.iter().map(|(site, _)| site.borrow()).collect::<Vec<_>>(), &classes, budget)
     }

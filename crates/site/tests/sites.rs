@@ -325,6 +325,16 @@ fn the_search_follows_on_topic_sites_within_its_budget() {
 }
 
 #[test]
+fn spellings_of_a_label_are_one_class() {
+    let (_, sites) = Web::training(CHINESE);
+    let labels = ["Finance", "醫療", "finance ", "医疗", "ＦＩＮＡＮＣＥ"];
+    let relabelled: Vec<_> = sites.iter().map(|site| &site.0).zip(labels).collect();
+    let model = Trainer::default().fit(&relabelled).unwrap();
+    assert_eq!(model.labels(), ["Finance", "醫療"]);
+    assert_eq!(model.label("医疗").unwrap(), "醫療");
+}
+
+#[test]
 fn what_cannot_be_done_is_said() {
     let (web, sites) = Web::training(ENGLISH);
     assert!(matches!(Trainer::default().fit(&sites[..1]), Err(Error::TooFewLabels(1))));

@@ -83,7 +83,9 @@ pub fn open(name: &OsStr, client: &Arc<Client>, shell: &Shell) -> anyhow::Result
     let id = named.file_name().unwrap_or(name).to_string_lossy().into_owned();
     if !path.is_file() {
         let mirror = Mirror::open(path)?.max_bytes(limit);
-        return Ok(Opened { id, home: mirror.home(), fetch: Arc::new(mirror) });
+        let home = mirror.home();
+        anyhow::ensure!(home.path() != "/", "{}: has no home page, such as index.html", path.display());
+        return Ok(Opened { id, home, fetch: Arc::new(mirror) });
     }
     let lower = id.to_ascii_lowercase();
     let stem = lower.strip_suffix(".gz").unwrap_or(&lower).strip_suffix(".warc");

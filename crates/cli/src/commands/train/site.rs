@@ -87,7 +87,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         let Some(label) = shell.ok(row.require("label")).map(|label| label.trim().to_owned()) else {
             continue;
         };
-        if earlier.as_ref().is_some_and(|model| !model.labels().contains(&label)) {
+        if earlier.as_ref().is_some_and(|model| model.label(&label).is_err()) {
             shell.fail(format_args!("{}: an update cannot add the label `{label}`; train anew", row.place()));
         } else if let Some(name) = shell.ok(args.locate(&row).with_context(|| row.place().to_string())) {
             listed.push((name, label));
@@ -97,7 +97,14 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let client = args.network.client(shell, listed.iter().map(|(name, _)| name));
     let crawl = |(): &mut (), (name, label): (OsString, String)| {
         let site = open(&name, &client, shell)?;
-        anyhow::Ok((Site::crawl(&*site.fetch, &site.home, args.limits.budget()).context(site.id)?, label))
+        let read = Site::crawl(&*site.fetch, &site.home, args.limits.budget()).context(site.id.clone())?;
+        let mut blocks = read.pages().iter().flat_map(|page| &page.blocks);
+        anyhow::ensure!(
+            blocks.any(|block| !block.text.trim().is_empty()),
+            "{}: has no text to learn from",
+            site.id
+        );
+        Ok((read, label))
     };
     let mut sites = Vec::new();
     par_map(
