@@ -87,6 +87,37 @@ impl From<Mark> for u64 {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Marks(Box<[Mark]>);
 
+/// Collects marks, most of which come many times over.
+pub(crate) struct Collector {
+    marks: Vec<Mark>,
+    /// Places in `marks` of some marks seen, by their hash. Counting repeats here leaves far fewer to sort.
+    recent: [u32; 1024],
+}
+
+impl Default for Collector {
+    fn default() -> Self {
+        Self { marks: Vec::with_capacity(512), recent: [0; 1024] }
+    }
+}
+
+impl Collector {
+    #[inline]
+    pub fn add(&mut self, mark: Mark) {
+        let place = &mut self.recent[(mark.0 >> 22) as usize];
+        match self.marks.get_mut(*place as usize).filter(|seen| seen.key() == mark) {
+            Some(seen) => seen.0 |= 1,
+            None => {
+                *place = self.marks.len() as u32;
+                self.marks.push(mark);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Marks {
+        Marks::new(self.marks)
+    }
+}
+
 impl Marks {
     pub fn new(mut marks: Vec<Mark>) -> Self {
         marks.sort_unstable();
@@ -95,7 +126,7 @@ impl Marks {
             kept.0 |= u32::from(same);
             same
         });
-        Self(marks.into())
+        Self(marks.as_slice().into())
     }
 
     pub fn has(&self, key: Mark) -> bool {

@@ -6,7 +6,7 @@ use webmine_core::{Page, Url};
 use webmine_dom::{Document, Node, Tag};
 
 use crate::address;
-use crate::mark::{Kind, Mark, Marks, hash, hash_shape, join};
+use crate::mark::{Collector, Kind, Mark, Marks, hash, hash_shape, join};
 
 /// Longer texts are content; shorter ones may be a template's labels.
 const LABEL_BYTES: usize = 40;
@@ -85,9 +85,9 @@ impl Profile {
         let site = hash(0, base.authority());
         let mut reader = Reader {
             scopes: [site, hash(site, address::folder(&base)), hash(0, base.as_str())],
-            marks: address::marks(&url).collect(),
             ..Reader::default()
         };
+        address::marks(&url).for_each(|mark| reader.marks.add(mark));
         reader.read(document);
         let Reader { marks, mut links, assets, strings, title, .. } = reader;
 
@@ -99,7 +99,7 @@ impl Profile {
             let key = list.iter().fold(first.path, |key, link| join(key, link.key));
             LinkList { path: first.path, key, position: first.text.start, links: start..end }
         });
-        let (lists, marks) = (lists.collect(), Marks::new(marks));
+        let (lists, marks) = (lists.collect(), marks.finish());
         Self {
             id: id.into(),
             url,
@@ -153,7 +153,7 @@ struct Frame {
 struct Reader {
     /// Hashes of what references resolve against: the host, the folder and the whole URL.
     scopes: [u64; 3],
-    marks: Vec<Mark>,
+    marks: Collector,
     labels: usize,
     links: Vec<RawLink>,
     assets: Vec<Asset>,
@@ -201,7 +201,7 @@ impl Reader {
     }
 
     fn mark(&mut self, kind: Kind, hash: u64) {
-        self.marks.push(Mark::new(kind, hash));
+        self.marks.add(Mark::new(kind, hash));
     }
 
     /// Reads an element that describes the page rather than shows it, and says whether this was one.

@@ -80,7 +80,9 @@ type Reading = Option<(Url, Result<(Histogram, u64), Cause>)>;
 
 fn read(fetch: &dyn Fetch, content: &Content) -> Reading {
     let (address, sample): (_, fn(webmine_core::Page) -> _) = match content {
-        Content::Sheet(address) => (address, |sheet| Ok((colours_in(&sheet.text()), 0))),
+        Content::Sheet(address) => {
+            (address, |sheet| Ok((colours_in(&String::from_utf8_lossy(&sheet.bytes)), 0)))
+        }
         #[cfg(feature = "image")]
         Content::Picture(address) => {
             (address, |file| picture::sample(&file.bytes).map_err(|error| Cause::Picture(error.to_string())))

@@ -15,6 +15,7 @@ pub(super) struct Evidence([f32; 3]);
 
 impl Evidence {
     /// Counts a mark whose share of pages is higher by `lead` in this group than in the other.
+    #[inline]
     pub fn add(&mut self, channel: Channel, weight: f32, lead: f32) {
         let square = lead.max(0.0).powi(2);
         // The fourth power leaves only marks that split cleanly. Links are let off with the square, as a

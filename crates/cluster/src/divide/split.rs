@@ -19,7 +19,7 @@ struct Bits([u64; SAMPLE / 64]);
 
 impl Bits {
     fn common(&self, other: &Self) -> f32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum::<u32>() as f32
+        ones(&self.0, &other.0)
     }
 
     fn include(&mut self, other: &Self) {
@@ -40,7 +40,7 @@ struct Column {
 pub(super) fn best_cut(site: &Site, pages: &[usize]) -> Option<Mark> {
     let all = pages.len().min(SAMPLE) as f32;
     let columns = columns(site, pages);
-    let sides: Vec<_> = columns.iter().map(|column| sides(column, &columns, all)).collect();
+    let sides = sides(&columns, all);
     let smaller = |i: usize| columns[i].size.min(all - columns[i].size);
     let ranked = |worth: &dyn Fn(usize) -> f32| {
         let mut order: Vec<_> = (0..columns.len()).collect();
@@ -70,17 +70,31 @@ pub(super) fn best_cut(site: &Site, pages: &[usize]) -> Option<Mark> {
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mark)| mark)
 }
 
-/// The evidence for the pages that have this column, and for those that lack it.
-fn sides(column: &Column, columns: &[Column], all: f32) -> (f32, f32) {
-    let (mut inside, mut outside) = (Evidence::default(), Evidence::default());
-    let (each_inside, each_outside) = (column.size.recip(), (all - column.size).recip());
-    for other in columns {
-        let both = column.pages.common(&other.pages);
-        let lead = both * each_inside - (other.size - both) * each_outside;
-        inside.add(other.channel, other.weight, lead);
-        outside.add(other.channel, other.weight, -lead);
+/// For each column, the evidence for the pages that have it and for those that lack it.
+fn sides(columns: &[Column], all: f32) -> Vec<(f32, f32)> {
+    let words = (all as usize).div_ceil(64);
+    let each: Vec<_> =
+        columns.iter().map(|column| (column.size.recip(), (all - column.size).recip())).collect();
+    let mut sides = vec![[Evidence::default(); 2]; columns.len()];
+    for (a, first) in columns.iter().enumerate() {
+        for (b, second) in columns[..=a].iter().enumerate() {
+            let both = ones(&first.pages.0[..words], &second.pages.0);
+            let mut weigh = |column: usize, other: &Column| {
+                let lead = both * each[column].0 - (other.size - both) * each[column].1;
+                sides[column][usize::from(lead < 0.0)].add(other.channel, other.weight, lead.abs());
+            };
+            weigh(a, second);
+            if a != b {
+                weigh(b, first);
+            }
+        }
     }
-    (inside.total(), outside.total())
+    sides.into_iter().map(|[inside, outside]| (inside.total(), outside.total())).collect()
+}
+
+/// How many bits are set in both.
+fn ones(a: &[u64], b: &[u64]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum::<u32>() as f32
 }
 
 /// The marks of a sample of the pages that are neither rare nor nearly everywhere, weightiest first.
