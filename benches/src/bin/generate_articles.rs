@@ -58,7 +58,7 @@ impl Corpus {
             let at = rng.usize(1..self.words.len());
             let first =
                 if rng.f32() < share { &event[rng.usize(..event.len())] } else { &self.words[at - 1] };
-            text.extend([first, &self.words[at], if pair % 30 == 29 { "。\n" } else { "" }]);
+            text.extend([first.as_str(), self.words[at].as_str(), if pair % 30 == 29 { "。\n" } else { "" }]);
         }
         text
     }
