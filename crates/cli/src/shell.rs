@@ -145,7 +145,7 @@ impl Shell {
                 row
             })
         };
-        par_map(self.reader().rows(rows)?, init, work, |row| {
+        par_map(self.reader().rows(rows)?.of_articles(), init, work, |row| {
             self.tick();
             self.ok(row).map_or(Ok(()), |row| out.row(&row))
         })?;
@@ -157,7 +157,7 @@ impl Shell {
         let mut all = (Vec::new(), Vec::new());
         let work = |(): &mut (), row: Result<Row, _>| row.map(|row| (row.article(self.zone()), row));
         par_map(
-            self.reader().rows(rows)?,
+            self.reader().rows(rows)?.of_articles(),
             || (),
             work,
             |read| {

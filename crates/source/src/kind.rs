@@ -79,7 +79,9 @@ impl Format {
         } else if text.starts_with('{') {
             let is_feed = text.contains("jsonfeed.org") && text.contains("\"version\"");
             if is_feed { Self::Feed } else { Self::JsonLines }
-        } else if crate::rows::has_header(webmine_core::decode(head, None).text.trim_start()) {
+        } else if !is_binary(head)
+            && crate::rows::has_header(webmine_core::decode(head, None).text.trim_start())
+        {
             Self::Table
         } else {
             Self::Unknown
@@ -107,6 +109,19 @@ impl Format {
         }
         format
     }
+}
+
+/// Text has none of the lowest control bytes, unless it is in UTF-16.
+fn is_binary(head: &[u8]) -> bool {
+    !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) && head.iter().any(|&byte| byte < 8)
+}
+
+/// Whether a file's name says that it is a picture, a style sheet or the like, so that it need not be opened.
+pub(crate) fn is_named_asset(path: &Path) -> bool {
+    const ASSETS: [&str; 14] = [
+        "css", "js", "png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "woff", "woff2", "ttf", "pdf", "mp4",
+    ];
+    path.extension().is_some_and(|extension| ASSETS.iter().any(|asset| extension.eq_ignore_ascii_case(asset)))
 }
 
 fn without_gz(name: &str) -> &str {

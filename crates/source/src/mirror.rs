@@ -101,11 +101,11 @@ impl Mirror {
     }
 
     fn read(&self, path: &Path) -> Result<Page, FetchError> {
-        let real = path.canonicalize().map_err(Cause::from)?;
-        if !real.starts_with(&self.root) {
+        let is_linked = path.ancestors().take_while(|part| *part != self.root).any(Path::is_symlink);
+        if is_linked && !path.canonicalize().map_err(Cause::from)?.starts_with(&self.root) {
             return Err(FetchError::Refused("a symbolic link leads out of the mirror's folder".into()));
         }
-        let bytes = read_file(&real, self.max_bytes)?;
+        let bytes = read_file(path, self.max_bytes)?;
         Ok(Page::new(id_in_folder(&self.root, path), bytes).with_url(self.url_of(path)))
     }
 }

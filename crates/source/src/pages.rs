@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use webmine_core::Page;
 
 use crate::input::{Content, as_url, read_file, without_credentials};
-use crate::kind::{Format, stem};
+use crate::kind::{Format, is_named_asset, stem};
 use crate::warc::{Record, Records};
 use crate::{Cause, Error, Ids, Input, Kind, Place, Reader};
 
@@ -192,6 +192,9 @@ impl Pages {
 
     /// A page as a file, a WARC as an opened input, and `None` for any other file.
     fn take_from_folder(&self, root: &Path, path: PathBuf) -> Result<Option<(String, Origin)>, Error> {
+        if is_named_asset(&path) {
+            return Ok(None);
+        }
         if !is_named_html(&path) {
             let input = self.reader.open(&path)?;
             match input.format {

@@ -53,7 +53,9 @@ impl<'j> Steps<'j> {
         }
         let input = self.job.reader.open(name)?;
         Ok(match input.kind() {
-            Kind::Rows => Box::new(input.into_rows()?.map(|row| row.map_or_else(failed, Step::Row))),
+            Kind::Rows => {
+                Box::new(input.into_rows()?.of_articles().map(|row| row.map_or_else(failed, Step::Row)))
+            }
             Kind::Feed | Kind::Opml => Box::new(std::iter::once(Step::Feeds(input))),
             _ => {
                 let mut pages: Pages = self.job.reader.pages(None::<&OsStr>);
@@ -135,11 +137,6 @@ impl Job<'_> {
     }
 
     fn row(&self, row: Row) -> Vec<Outcome> {
-        if row.json("title").or(row.json("text")).is_none()
-            && let Err(error) = row.require("text")
-        {
-            return vec![Outcome::Failure(Error::input(error))];
-        }
         match row.article(self.pipeline.zone()) {
             Ok(article) => vec![self.article(article, Some(row))],
             Err(error) => {
@@ -159,7 +156,7 @@ impl Job<'_> {
         match input.kind() {
             Kind::Feed | Kind::Opml => Ok(self.feeds(input, true)),
             Kind::Rows => {
-                let rows = input.into_rows().map_err(Error::input)?;
+                let rows = input.into_rows().map_err(Error::input)?.of_articles();
                 Ok(rows.flat_map(|row| self.work(row.map_or_else(failed, Step::Row))).collect())
             }
             _ => {

@@ -58,6 +58,20 @@ impl Rows {
         };
         Ok(Self { name, parser, count: 0, ended: false })
     }
+
+    /// The same rows, and one error after them if none had a `title` or `text` field, not even an empty one:
+    /// their text is then under some other name.
+    pub fn of_articles(mut self) -> impl Iterator<Item = Result<Row, Error>> + Send {
+        let (mut has_text, mut missing) = (false, None);
+        std::iter::from_fn(move || {
+            let Some(next) = self.next() else { return missing.take().filter(|_| !has_text).map(Err) };
+            if !has_text && let Ok(row) = &next {
+                has_text = row.json("text").or_else(|| row.json("title")).is_some();
+                missing.get_or_insert_with(|| row.missing("text"));
+            }
+            Some(next)
+        })
+    }
 }
 
 /// A stream's first bytes, and the rest. An error among them waits its turn, after the rows that precede it.

@@ -102,16 +102,6 @@ impl Row {
         self.get(name).ok_or_else(|| self.missing(name))
     }
 
-    /// The row, unless it has neither a `title` nor a `text` field, not even an empty one. That means that
-    /// its text is under some other name, and any result for it would be wrong.
-    pub fn with_text(self) -> Result<Self, Error> {
-        if self.json("text").or_else(|| self.json("title")).is_some() {
-            Ok(self)
-        } else {
-            Err(self.missing("text"))
-        }
-    }
-
     /// A field as a list of texts: a JSON array, or a cell whose parts are divided by `;`, `,`, `、` or `|`.
     pub fn list(&self, name: &str) -> Vec<String> {
         let Some(text) = self.get(name) else { return Vec::new() };
@@ -212,7 +202,7 @@ impl Row {
         self.fields.iter().rposition(|field| self.name(field) == name)
     }
 
-    fn missing(&self, name: &str) -> Error {
+    pub(super) fn missing(&self, name: &str) -> Error {
         let found = self.fields().map(|(name, _)| name.into_owned()).collect();
         self.place().error(Cause::MissingField { name: name.into(), found })
     }

@@ -27,7 +27,7 @@ fn ids_and_order_follow_the_inputs() {
         ("site/b.htm", b"first"),
         ("site/plain", b"<!doctype html><p>P"),
         ("site/style.css", b"p {}"),
-        ("site/logo.svg", b"<svg><title>L</title></svg>"),
+        ("site/logo", b"<svg><title>L</title></svg>"),
         ("site/.git/c.html", b"hidden"),
         ("site/z.warc", &record("z", HTML, "Z")),
     ]);

@@ -48,12 +48,13 @@ fn every_way_of_saving_gives_the_same_rows() {
 
 #[test]
 fn chinese_column_names_are_understood_and_unknown_ones_are_named() {
-    let row = rows("-", "序号,标题,正文\n1,港口复航,今晨起航").next().unwrap().unwrap().with_text().unwrap();
+    let row = rows("-", "序号,标题,正文\n1,港口复航,今晨起航").next().unwrap().unwrap();
     assert_eq!(
         (row.undated_article().text.as_str(), row.require("标题").unwrap().as_ref()),
         ("今晨起航", "港口复航")
     );
-    let error = rows("a.csv", "id,story\n1,x").next().unwrap().unwrap().with_text().unwrap_err();
+    let error = rows("a.csv", "id,story\n1,x").of_articles().nth(1).unwrap().unwrap_err();
+    assert!(rows("-", "{}\n{\"text\": null}").of_articles().all(|row| row.is_ok()));
     assert_eq!(error.to_string(), "a.csv, line 2: no value for `text` (the fields are: id, story)");
     assert_eq!(
         listed("a.csv", "id,title,text\n2 rows exported"),
