@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use webmine_learn::file::{self, Format};
 use webmine_learn::linear::{best_class, fit_sharpness, softmax};
 use webmine_learn::metrics::Confusion;
-use webmine_learn::sparse::{SparseVector, sublinear};
+use webmine_learn::sparse::sublinear;
 use webmine_text::{Segmented, Segmenter};
 
-use crate::features::{self, emphasis, for_each_gram, is_lexical};
+use crate::features::{self, emphasis, for_each_gram};
 use crate::method::title_words;
 use crate::table::Table;
 use crate::trainer::label_key;
@@ -180,35 +180,21 @@ impl Model {
 
     /// Each class's score, if the model knows anything in the text.
     pub fn scores(&self, text: Text<'_>) -> Option<Vec<f32>> {
-        let mut scores = vec![0.0; self.labels.len()];
+        let mut scores = self.table.padded_scores();
         if self.method == Method::Linear {
-            let (norm, known) = self.add_grams(&features::counts(text), &mut scores);
+            let (norm, known) =
+                self.table.add_grams(&features::counts(text), self.unseen_rarity, &mut scores);
+            scores.truncate(self.labels.len());
             scores.iter_mut().zip(&self.biases).for_each(|(score, bias)| *score = *score / norm + bias);
             known.then_some(scores)
         } else {
+            scores.truncate(self.labels.len());
             with_words(text, |words| {
                 let records = title_words(words).filter_map(|(key, _)| self.table.get(key));
                 records.for_each(|record| record.add_to(&mut scores, 1.0));
             });
             scores.iter().any(|&score| score > 0.0).then_some(scores)
         }
-    }
-
-    /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length and whether
-    /// the table had any of its ideographs or words.
-    fn add_grams(&self, counts: &SparseVector, scores: &mut [f32]) -> (f32, bool) {
-        let (mut squares, mut known) = (0.0, false);
-        for &(key, count) in counts.entries() {
-            let record = self.table.get(key);
-            let value =
-                sublinear(count) * emphasis(key) * record.map_or(self.unseen_rarity, |known| known.rarity());
-            squares += value * value;
-            if let Some(record) = record {
-                record.add_to(scores, value);
-                known |= is_lexical(key);
-            }
-        }
-        (f32::sqrt(squares), known)
     }
 
     /// How far each content word moves the scores along `direction`, in order of the text.
@@ -227,7 +213,7 @@ impl Model {
                 return pulls.flatten().collect();
             }
             let counts = features::counts(text);
-            let (norm, _) = self.add_grams(&counts, &mut []);
+            let (norm, _) = self.table.add_grams(&counts, self.unseen_rarity, &mut []);
             let mut by_byte = |field: &str, each: f32| {
                 let mut pulls = Vec::new();
                 for_each_gram(field, |key, range: Range<usize>| {

@@ -3,36 +3,29 @@
 //! The machine also sees the built-in model's scores as features. Those are linear in the n-grams, so what it learns
 //! about them is multiplied out into the table, and the finished model does not depend on the built-in one.
 
-use foldhash::HashMap;
 use webmine_learn::linear::{self, Example, LinearModel, fit_sharpness};
-use webmine_learn::sparse::{SparseVector, sublinear};
+use webmine_learn::sparse::SparseVector;
 
 use crate::classifier::Model;
-use crate::features::{Gram, emphasis};
+use crate::features::emphasis;
+use crate::space::{BACKGROUND, Row, Space};
 use crate::table::{Record, Table, TableBuilder, largest};
-use crate::{Classifier, Error, Method, Trainer};
+use crate::{Error, Method, Trainer};
 
 /// Calibration holds out one in this many rows at a time...
 const FOLDS: usize = 5;
 /// ...until it has seen this many.
 const ENOUGH_HELD_OUT: usize = 1000;
-/// What the built-in model's scores are scaled by. Larger ones learn no better, and take several times the passes.
-const BACKGROUND: f32 = 0.3;
 /// What naive Bayes adds to each n-gram's mass in each class.
 const SMOOTHING: f32 = 0.1;
-/// The rarity of an n-gram that every row holds.
-const LEAST_RARITY: f32 = 2.0;
-/// A rare n-gram whose weights are all smaller than this is not stored.
-const NEGLIGIBLE: f32 = 0.15;
-
-/// A text to learn from.
-pub(crate) struct Row {
-    /// How often each key occurs.
-    pub counts: SparseVector,
-    /// Further features, as many for each row.
-    pub cues: Vec<f32>,
-    pub class: usize,
-}
+/// The weight of complement naive Bayes, which asks how rare an n-gram is in all other classes, beside the plain one.
+const COMPLEMENT: f32 = 3.3;
+/// What it adds to the mass of the other classes, in units of [`SMOOTHING`].
+const COMPLEMENT_SMOOTHING: f32 = 3.0;
+/// A rare n-gram whose weights are all smaller than this is not stored...
+const NEGLIGIBLE: f32 = 0.3;
+/// ...if the rows have this many n-grams. With fewer, weights are smaller and there is less to save, so the bar falls.
+const MANY_GRAMS: f32 = 250_000.0;
 
 /// Fits a model, and returns it with each cue's weights. `balanced` gives all classes the same weight.
 pub(crate) fn linear(
@@ -41,18 +34,21 @@ pub(crate) fn linear(
     labels: Vec<String>,
     balanced: bool,
 ) -> Result<(Model, Vec<Vec<f32>>), Error> {
-    let space = Space::new(&rows, settings);
     // Copies of a text share a fold, or the model would seem surer than it is.
-    let fold_of = |row: &Row| row.counts.iter().fold(0, |sum, (key, _)| sum ^ key as usize >> 3) % FOLDS;
-    let rows: Vec<_> = rows.into_iter().map(|row| (fold_of(&row), row.class, space.vector(row))).collect();
+    let fold_of =
+        |row: &Row| row.counts.entries().iter().fold(0, |sum, gram| sum ^ gram.0 as usize >> 3) % FOLDS;
+    let folds: Vec<_> = rows.iter().map(|row| (fold_of(row), row.class)).collect();
+    let (space, vectors) = Space::new(rows, settings);
     let learner = Learner { space: &space, classes: labels.len(), settings, balanced };
     let examples = |wanted: &dyn Fn(usize) -> bool| -> Vec<Example<'_>> {
-        rows.iter()
-            .filter(|row| wanted(row.0))
-            .map(|(_, class, vector)| Example::new(vector, *class))
-            .collect()
+        let rows = folds.iter().zip(&vectors).filter(|((fold, _), _)| wanted(*fold));
+        rows.map(|((_, class), vector)| Example::new(vector, *class)).collect()
     };
-    let whole = learner.fit(&examples(&|_| true))?;
+    let (biases, table, cue_weights) = {
+        let whole = learner.fit(&examples(&|_| true))?;
+        let cue_weights = (0..space.cues).map(|cue| whole.weights(space.first_cue() + cue as u32)).collect();
+        (whole.scores(&SparseVector::new()), whole.table(&space), cue_weights)
+    };
     let mut held_out = Vec::new();
     for fold in 0..FOLDS {
         if held_out.len() >= ENOUGH_HELD_OUT {
@@ -64,69 +60,8 @@ pub(crate) fn linear(
             held_out.extend(unseen.map(|example| (fitted.scores(example.vector), example.class)));
         }
     }
-    let model = Model {
-        method: Method::Linear,
-        labels,
-        biases: whole.scores(&SparseVector::new()),
-        sharpness: fit_sharpness(&held_out),
-        unseen_rarity: space.unseen_rarity,
-        table: whole.table(&space),
-    };
-    Ok((model, (0..space.cues).map(|cue| whole.weights(space.first_cue() + cue as u32)).collect()))
-}
-
-/// The numbering of features: the n-grams in order of key, the background's classes, and then the cues.
-struct Space {
-    /// The key and the rarity of each n-gram that is learned.
-    grams: Vec<(u32, f32)>,
-    numbers: HashMap<u32, u32>,
-    unseen_rarity: f32,
-    background: Option<&'static Table>,
-    cues: usize,
-}
-
-impl Space {
-    fn new(rows: &[Row], settings: &Trainer) -> Self {
-        let background = settings.background.then(|| &Classifier::builtin().0.table);
-        let mut keys: Vec<u32> =
-            rows.iter().flat_map(|row| row.counts.entries().iter().map(|entry| entry.0)).collect();
-        keys.sort_unstable();
-        let rarity = |holders: usize| LEAST_RARITY + ((1 + rows.len()) as f32 / (1 + holders) as f32).ln();
-        let runs = keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= settings.min_rows);
-        let runs = runs.filter(|run| settings.title_length || !Gram::Length.is_kind_of(run[0]));
-        let grams: Vec<_> = runs.map(|run| (run[0], rarity(run.len()))).collect();
-        let numbers = grams.iter().map(|gram| gram.0).zip(0..).collect();
-        let cues = rows.first().map_or(0, |row| row.cues.len());
-        Self { grams, numbers, unseen_rarity: rarity(1), background, cues }
-    }
-
-    fn topics(&self) -> usize {
-        self.background.map_or(0, Table::classes)
-    }
-
-    fn first_cue(&self) -> u32 {
-        (self.grams.len() + self.topics()) as u32
-    }
-
-    /// A row's unit TF-IDF vector, followed by its background scores and cues.
-    fn vector(&self, row: Row) -> SparseVector {
-        let mut entries = Vec::with_capacity(row.counts.len() + self.topics() + self.cues);
-        let (mut topics, mut squares) = (vec![0.0; self.topics()], 0.0);
-        for &(key, count) in row.counts.entries() {
-            let (number, amount) = (self.numbers.get(&key), sublinear(count) * emphasis(key));
-            let value = amount * number.map_or(self.unseen_rarity, |&number| self.grams[number as usize].1);
-            squares += value * value;
-            entries.extend(number.map(|&number| (number, value)));
-            if let Some(record) = self.background.and_then(|table| table.get(key)) {
-                record.add_to(&mut topics, BACKGROUND * amount * record.rarity());
-            }
-        }
-        entries.extend((self.grams.len() as u32..).zip(topics));
-        let scale = f32::sqrt(squares).recip();
-        entries.iter_mut().for_each(|entry| entry.1 *= scale);
-        entries.extend((self.first_cue()..).zip(row.cues));
-        entries.into()
-    }
+    let (sharpness, unseen_rarity) = (fit_sharpness(&held_out), space.unseen_rarity);
+    Ok((Model { method: Method::Linear, labels, biases, sharpness, unseen_rarity, table }, cue_weights))
 }
 
 struct Learner<'a> {
@@ -146,7 +81,7 @@ impl Learner<'_> {
         Ok(Fitted { machine: trainer.fit(examples)?, bayes: self.bayes(examples), classes: self.classes })
     }
 
-    /// For each n-gram and class, the scaled log of how much likelier the n-gram is there than in the mean class.
+    /// For each n-gram and class, the weights of plain and complement naive Bayes, up to a constant.
     fn bayes(&self, examples: &[Example<'_>]) -> Vec<f32> {
         let grams = self.space.grams.len();
         let (mut masses, mut totals) = (vec![0.0f32; grams * self.classes], vec![0.0f64; self.classes]);
@@ -161,9 +96,17 @@ impl Learner<'_> {
         // Scaling all classes to one size makes smoothing treat them alike, and leaves most logs at zero.
         let mean = totals.iter().sum::<f64>() / self.classes as f64;
         let scales: Vec<f32> = totals.iter().map(|total| (mean / total) as f32 / SMOOTHING).collect();
+        // With two classes, the complement would only repeat the plain term.
+        let (plain, complement) = (self.settings.bayes, COMPLEMENT * (1.0 - 2.0 / self.classes as f32));
         for row in masses.chunks_exact_mut(self.classes) {
-            for (mass, scale) in row.iter_mut().zip(&scales).filter(|(mass, _)| **mass > 0.0) {
-                *mass = self.settings.bayes * (1.0 + *mass * scale).ln();
+            row.iter_mut()
+                .zip(&scales)
+                .filter(|(mass, _)| **mass > 0.0)
+                .for_each(|(mass, scale)| *mass *= scale);
+            let all = COMPLEMENT_SMOOTHING + row.iter().sum::<f32>();
+            for mass in row.iter_mut().filter(|mass| **mass > 0.0) {
+                let elsewhere = (all - *mass).max(COMPLEMENT_SMOOTHING);
+                *mass = plain * ((1.0 + *mass).ln() + complement * (all / elsewhere).ln());
             }
         }
         masses
@@ -204,9 +147,10 @@ impl Fitted {
         let of_topics: Vec<_> =
             (space.grams.len() as u32..space.first_cue()).map(|at| self.weights(at)).collect();
         let (mut weights, mut topics) = (vec![0.0; self.classes], vec![0.0; space.topics()]);
+        let bar = NEGLIGIBLE * (space.grams.len() as f32 / MANY_GRAMS).min(1.0);
         let mut table = TableBuilder::new(self.classes);
         let mut push = |key: u32, number: Option<u32>, record: Option<Record<'_>>| {
-            let rarity = number.map_or(space.unseen_rarity, |number| space.grams[number as usize].1);
+            let rarity = number.map_or(space.unseen_rarity, |number| space.grams[number as usize].rarity);
             weights.fill(0.0);
             if let Some(number) = number {
                 self.add_to(&mut weights, number, 1.0);
@@ -221,12 +165,15 @@ impl Fitted {
             let mean = weights.iter().sum::<f32>() / self.classes as f32;
             weights.iter_mut().for_each(|weight| *weight -= mean);
             // A common n-gram stays however weak it is, or it would count as a rare one in a text's length.
-            if largest(&weights) * emphasis(key) >= NEGLIGIBLE || rarity < space.unseen_rarity - 1.0 {
+            if largest(&weights) * emphasis(key) >= bar || rarity < space.unseen_rarity - 1.0 {
                 table.push(key, rarity, &weights);
             }
         };
         let mut background = space.background.into_iter().flat_map(Table::records).peekable();
-        for (&(key, _), number) in space.grams.iter().zip(0..) {
+        let learned = space.grams.iter().zip(0..).filter(|(gram, _)| gram.learned);
+        let mut learned: Vec<_> = learned.map(|(gram, number)| (gram.key, number)).collect();
+        learned.sort_unstable_by_key(|gram| gram.0);
+        for (key, number) in learned {
             while let Some(record) = background.next_if(|record| record.key() < key) {
                 push(record.key(), None, Some(record));
             }

@@ -7,7 +7,7 @@
 //! ```
 //! use webmine_classify::{Classifier, Polarity, ToneAnalyzer, Trainer};
 //!
-//! let title = "国足不敌对手 世界杯出线希望渺茫";
+//! let title = "国足惨败 无缘世界杯";
 //! assert_eq!(Classifier::builtin().classify(title).unwrap().label, "sport");
 //! assert_eq!(ToneAnalyzer::builtin().analyze(title).polarity, Polarity::Negative);
 //!
@@ -21,6 +21,7 @@ mod error;
 mod features;
 mod fit;
 mod method;
+mod space;
 mod table;
 mod text;
 mod tone;

@@ -1,25 +1,35 @@
-//! The weights of a model, in a form that is used as it is stored.
+//! The weights of a model, a byte each.
 
 use serde::{Deserialize, Serialize};
+use webmine_learn::sparse::{SparseVector, sublinear};
+
+use crate::features::{emphasis, is_lexical};
 
 /// A record is a key (4 bytes), a rarity (1), a scale (2), and then a signed byte for each class.
 const HEADER: usize = 7;
 /// Rarities are stored in steps of one over this.
 const RARITY_STEPS: f32 = 12.0;
 
+/// Weights are added this many at a time, which the compiler turns into vector instructions.
+const LANES: usize = 16;
+/// The key of an empty slot. No n-gram has it.
+const EMPTY: u32 = u32::MAX;
+
 /// For each key, its rarity and a weight for each class.
+///
+/// Keys are hashes, so each record lies in or soon after the slot that its key is in proportion to. A look-up
+/// then costs one cache miss, and loading is one pass over records that are stored in order of key.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "(usize, &[u8])")]
 pub(crate) struct Table {
     classes: usize,
-    /// In order of key.
-    records: Vec<u8>,
-    /// For each value of a key's top bits, the first record that has it or a higher one.
-    starts: Vec<u32>,
-    shift: u32,
+    /// How many slots keys are spread over.
+    homes: usize,
+    /// Records and empty slots, then enough empty bytes to end any search and any read of [`LANES`] weights.
+    slots: Vec<u8>,
 }
 
-/// What a [`Table`] holds for one key.
+/// What a [`Table`] holds for one key, and all the bytes after it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Record<'a>(&'a [u8]);
 
@@ -39,8 +49,16 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn add_to(self, scores: &mut [f32], factor: f32) {
         let factor = factor * f32::from_le_bytes([0, 0, self.0[5], self.0[6]]);
-        for (score, &weight) in scores.iter_mut().zip(&self.0[HEADER..]) {
-            *score += factor * f32::from(weight.cast_signed());
+        let (weights, _) = self.0[HEADER..].as_chunks::<LANES>();
+        let (blocks, rest) = scores.as_chunks_mut::<LANES>();
+        for (at, block) in blocks.iter_mut().enumerate() {
+            let weights = weights[at];
+            for lane in 0..LANES {
+                block[lane] += factor * f32::from(weights[lane].cast_signed());
+            }
+        }
+        for (lane, score) in rest.iter_mut().enumerate() {
+            *score += factor * f32::from(weights[blocks.len()][lane].cast_signed());
         }
     }
 }
@@ -69,20 +87,7 @@ impl TableBuilder {
     }
 
     pub fn finish(self) -> Table {
-        let Self { classes, records } = self;
-        let count = records.len() / (HEADER + classes);
-        let bits = count.max(2).ilog2().min(30) + 1;
-        let shift = 32 - bits;
-        let mut starts = vec![0; (1 << bits) + 1];
-        for record in records.chunks_exact(HEADER + classes) {
-            starts[(Record(record).key() >> shift) as usize + 1] += 1;
-        }
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        Table { classes, records, starts, shift }
+        Table::spread(self.classes, &self.records)
     }
 }
 
@@ -92,20 +97,75 @@ pub(crate) fn largest(weights: &[f32]) -> f32 {
 }
 
 impl Table {
+    fn spread(classes: usize, records: &[u8]) -> Self {
+        let size = HEADER + classes;
+        let homes = records.len() / size * 3 / 2;
+        let mut table = Self { classes, homes, slots: Vec::with_capacity((homes + 256) * size) };
+        for record in records.chunks_exact(size) {
+            table.slots.resize(table.home(Record(record).key()).max(table.slots.len()), u8::MAX);
+            table.slots.extend_from_slice(record);
+        }
+        table.slots.resize((homes * size).max(table.slots.len()) + size + LANES, u8::MAX);
+        table
+    }
+
     pub fn classes(&self) -> usize {
         self.classes
     }
 
+    /// Zeros to add records to, padded to the length at which that is fastest. The padding gathers nonsense.
+    pub fn padded_scores(&self) -> Vec<f32> {
+        vec![0.0; self.classes.next_multiple_of(LANES)]
+    }
+
+    /// The offset at which the search for a key starts.
+    #[inline]
+    fn home(&self, key: u32) -> usize {
+        ((u64::from(key) * self.homes as u64) >> 32) as usize * (HEADER + self.classes)
+    }
+
+    /// Brings these keys' records into the cache all at once; look-ups would wait for them one by one.
+    #[inline]
+    fn warm(&self, entries: &[(u32, f32)]) {
+        let mut seen = 0;
+        for &(key, _) in entries {
+            let home = self.home(key);
+            seen ^= self.slots[home] ^ self.slots[home + HEADER + self.classes + LANES - 1];
+        }
+        std::hint::black_box(seen);
+    }
+
     #[inline]
     pub fn get(&self, key: u32) -> Option<Record<'_>> {
-        let (bucket, size) = ((key >> self.shift) as usize, HEADER + self.classes);
-        let record = |at: u32| Record(&self.records[at as usize * size..][..size]);
-        (self.starts[bucket]..self.starts[bucket + 1]).map(record).find(|record| record.key() == key)
+        let mut record = Record(&self.slots[self.home(key)..]);
+        while record.key() < key {
+            record.0 = &record.0[HEADER + self.classes..];
+        }
+        (record.key() == key && key != EMPTY).then_some(record)
+    }
+
+    /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length and whether
+    /// the table had any of its ideographs or words.
+    pub fn add_grams(&self, counts: &SparseVector, unseen_rarity: f32, scores: &mut [f32]) -> (f32, bool) {
+        let (mut squares, mut known) = (0.0, false);
+        self.warm(counts.entries());
+        for &(key, count) in counts.entries() {
+            let record = self.get(key);
+            let value =
+                sublinear(count) * emphasis(key) * record.map_or(unseen_rarity, |known| known.rarity());
+            squares += value * value;
+            if let Some(record) = record {
+                record.add_to(scores, value);
+                known |= is_lexical(key);
+            }
+        }
+        (f32::sqrt(squares), known)
     }
 
     /// Every record, in order of key.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.records.chunks_exact(HEADER + self.classes).map(Record)
+        let starts = (0..self.slots.len() - LANES).step_by(HEADER + self.classes);
+        starts.map(|start| Record(&self.slots[start..])).filter(|record| record.key() != EMPTY)
     }
 }
 
@@ -117,7 +177,8 @@ impl Serialize for Table {
                 serializer.serialize_bytes(self.0)
             }
         }
-        (self.classes, Bytes(&self.records)).serialize(serializer)
+        let records: Vec<_> = self.records().map(|record| &record.0[..HEADER + self.classes]).collect();
+        (self.classes, Bytes(&records.concat())).serialize(serializer)
     }
 }
 
@@ -128,7 +189,7 @@ impl TryFrom<(usize, &[u8])> for Table {
         if !(2..=crate::MAX_LABELS).contains(&classes) || !records.len().is_multiple_of(HEADER + classes) {
             return Err("the weights do not match the classes");
         }
-        Ok(TableBuilder { classes, records: records.to_vec() }.finish())
+        Ok(Self::spread(classes, records))
     }
 }
 
@@ -144,7 +205,7 @@ mod tests {
 
         #[test]
         fn is_a_map_that_rounds_by_under_a_hundredth(
-            map in prop::collection::btree_map(any::<u32>(), prop::array::uniform3(-9.0f32..9.0), 0..40),
+            map in prop::collection::btree_map(0..EMPTY, prop::array::uniform3(-9.0f32..9.0), 0..40),
             other: u32,
         ) {
             let mut builder = TableBuilder::new(3);

@@ -90,9 +90,9 @@ impl Tone {
 /// ```
 /// use webmine_classify::{Polarity, ToneAnalyzer};
 ///
-/// let text = "Sales are strong, but the firm is not profitable";
+/// let text = "The rooms are clean, but the staff are not friendly";
 /// assert_eq!(ToneAnalyzer::builtin().analyze(text).polarity, Polarity::Negative);
-/// assert_eq!(ToneAnalyzer::builtin().explain(text, 1)[0].text, "not profitable");
+/// assert_eq!(ToneAnalyzer::builtin().explain(text, 1)[0].text, "not friendly");
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ToneAnalyzer {

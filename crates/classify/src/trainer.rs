@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use webmine_text::fold_str;
 
 use crate::classifier::{Model, with_words};
-use crate::fit::{self, Row};
+use crate::fit;
 use crate::method::WordCounts;
+use crate::space::Row;
 use crate::{Classifier, Error, Method, Polarity, Text, ToneAnalyzer, features, tone};
 
 /// The most different labels that a model may have.
@@ -27,7 +28,7 @@ impl Default for Trainer {
         Self {
             method: Method::default(),
             cost: 1.0,
-            bayes: 0.3,
+            bayes: 0.2,
             min_rows: 1,
             background: true,
             title_length: true,
@@ -46,7 +47,7 @@ impl Trainer {
         Self { cost, ..self }
     }
 
-    /// Sets the weight of naive Bayes beside the support vector machine (default: 0.3).
+    /// Sets the weight of naive Bayes beside the support vector machine (default: 0.2).
     pub fn bayes(self, bayes: f32) -> Self {
         Self { bayes: bayes.max(0.0), ..self }
     }

@@ -45,7 +45,7 @@ fn a_spreadsheet_trains_a_model_that_is_then_scored() {
 fn each_fault_gets_one_sentence() {
     let folder = Folder::new();
     folder.write("desks.csv", DESKS).write("empty.jsonl", "").write("one.csv", "title,label\na,x\nb,x\n");
-    folder.write("other.csv", "headline,label\na,x\n");
+    folder.write("other.csv", "caption,label\na,x\n");
     folder.rows(&["train", "classify", "desks.csv", "--label", "desk", "--out", "m"]);
     folder.write("cut", &std::fs::read(folder.path("m")).unwrap()[..100]);
     for (command, cause) in [

@@ -20,7 +20,7 @@ const MIXTURES: [usize; LANGUAGES] = [4000, 1500];
 const HEADLINE_REPEATS: usize = 6;
 /// Mixtures are easier than real headlines, so the learner's own calibration would be too sure. This value was fitted
 /// on the training parts of THUCNews, NLPCC 2017 and AG News.
-const SHARPNESS: f32 = 2.2;
+const SHARPNESS: f32 = 2.1;
 
 /// Texts by language. A line with any ideograph is Chinese, with all its words.
 type Pools = [Vec<String>; LANGUAGES];
