@@ -25,6 +25,7 @@ mod filter;
 mod pipeline;
 pub mod report;
 mod results;
+pub mod shard;
 #[cfg(feature = "store")]
 pub mod store;
 #[cfg(feature = "store")]

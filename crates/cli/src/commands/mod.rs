@@ -15,6 +15,7 @@ mod keywords;
 mod scrape;
 mod search;
 mod site;
+mod stage;
 mod tone;
 mod topics;
 mod train;
@@ -45,6 +46,7 @@ pub enum Command {
     Train(train::Command),
     Evaluate(evaluate::Args),
     Completions(completions::Args),
+    Stage(stage::Args),
 }
 
 impl Command {
@@ -69,6 +71,7 @@ impl Command {
             Self::Train(command) => command.run(shell),
             Self::Evaluate(args) => evaluate::run(args, shell),
             Self::Completions(args) => completions::run(args, shell),
+            Self::Stage(args) => stage::run(args, shell),
         }
     }
 }

@@ -1,0 +1,67 @@
+//! Totals that add up across shards.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Annotated, Outcome};
+
+/// How many records came to what. The counts of shards [merge](Self::merge) in any order.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Articles, reprints included.
+    pub articles: u64,
+    /// Articles that are not the first of their group. Only [`join`](super::join) knows it.
+    pub reprints: u64,
+    /// Pages that are no article.
+    pub skipped: u64,
+    /// Records that the filter left out.
+    pub filtered: u64,
+    /// Records that failed.
+    pub failures: u64,
+    /// Articles by `day`, `source`, `language`, `label`, `tone` and `on_topics`, where they have a value.
+    pub by: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+impl Counts {
+    /// Counts one record.
+    pub fn add(&mut self, outcome: &Outcome) {
+        match outcome {
+            Outcome::Article(annotated, _) => self.add_article(annotated),
+            Outcome::NotArticle(_) => self.skipped += 1,
+            Outcome::Filtered => self.filtered += 1,
+            Outcome::Failure(_) => self.failures += 1,
+        }
+    }
+
+    fn add_article(&mut self, Annotated { article, notes, .. }: &Annotated) {
+        self.articles += 1;
+        let values = [
+            ("day", article.published.map(|time| time.date().to_string())),
+            ("source", article.source.clone()),
+            ("language", article.language.clone()),
+            ("label", notes.label.clone()),
+            ("tone", Some(notes.tone.as_str().to_owned())),
+        ];
+        let topics = notes.on_topics.iter().map(|topic| ("on_topics", topic.clone()));
+        for (field, value) in
+            values.into_iter().filter_map(|(field, value)| Some((field, value?))).chain(topics)
+        {
+            *self.by.entry(field.to_owned()).or_default().entry(value).or_default() += 1;
+        }
+    }
+
+    /// Adds the counts of another shard.
+    pub fn merge(&mut self, other: Self) {
+        self.articles += other.articles;
+        self.reprints += other.reprints;
+        self.skipped += other.skipped;
+        self.filtered += other.filtered;
+        self.failures += other.failures;
+        for (field, counts) in other.by {
+            let own = self.by.entry(field).or_default();
+            counts.into_iter().for_each(|(value, count)| *own.entry(value).or_default() += count);
+        }
+    }
+}
