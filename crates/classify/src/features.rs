@@ -58,7 +58,8 @@ pub(crate) fn emphasis(key: u32) -> f32 {
 /// Whether a key is of an ideograph or of letters, which is to say that it means something alone.
 #[inline]
 pub(crate) fn is_lexical(key: u32) -> bool {
-    Gram::Single.is_kind_of(key) | Gram::Word.is_kind_of(key) | Gram::Fragment.is_kind_of(key)
+    const KINDS: u32 = 1 << Gram::Single as u32 | 1 << Gram::Word as u32 | 1 << Gram::Fragment as u32;
+    KINDS >> (key & 7) & 1 == 1
 }
 
 /// Walks the keys of a text's n-grams, each with the bytes that it covers.

@@ -16,6 +16,8 @@ use crate::{Error, Method, Trainer};
 const FOLDS: usize = 5;
 /// ...until it has seen this many.
 const ENOUGH_HELD_OUT: usize = 1000;
+/// It fits at most this many of the other rows, which saves time and hardly moves the result.
+const ENOUGH_FITTED: usize = 12_000;
 /// What naive Bayes adds to each n-gram's mass in each class.
 const SMOOTHING: f32 = 0.1;
 /// The weight of complement naive Bayes, which asks how rare an n-gram is in all other classes, beside the plain one.
@@ -54,9 +56,13 @@ pub(crate) fn linear(
         if held_out.len() >= ENOUGH_HELD_OUT {
             break;
         }
+        let rest = examples(&|other| other != fold);
+        let rest: Vec<_> = rest.iter().copied().step_by(rest.len().div_ceil(ENOUGH_FITTED).max(1)).collect();
         // With very few rows, the rest may be of one class; such a fold tells nothing.
-        if let Ok(fitted) = learner.fit(&examples(&|other| other != fold)) {
-            let unseen = examples(&|other| other == fold).into_iter().take(3 * ENOUGH_HELD_OUT);
+        if let Ok(fitted) = learner.fit(&rest) {
+            let unseen = examples(&|other| other == fold);
+            // Rows may be sorted by label, so those that are scored are spread over all.
+            let unseen = unseen.iter().step_by(1 + unseen.len() / (3 * ENOUGH_HELD_OUT));
             held_out.extend(unseen.map(|example| (fitted.scores(example.vector), example.class)));
         }
     }

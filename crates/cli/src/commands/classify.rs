@@ -35,9 +35,6 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         |(), article, row| {
             let text = Text::from((article.title.as_str(), article.text.as_str()));
             let category = classifier.classify(text);
-            if category.is_none() {
-                shell.ok(has_text_field(row));
-            }
             row.set("label", &category.as_ref().map(|category| &category.label));
             row.set("confidence", &category.map_or(0.0, |category| category.confidence));
             if let Some(count) = args.explain {
@@ -48,15 +45,6 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             }
         },
     )
-}
-
-/// A row may be blank, but if it lacks both fields, its text is probably under another name.
-pub fn has_text_field(row: &Row) -> anyhow::Result<()> {
-    if row.json("title").or_else(|| row.json("text")).is_none() {
-        let names: Vec<_> = row.fields().map(|(name, _)| name).collect();
-        bail!("{}: there is neither a `title` nor a `text`, only {}", row.place(), names.join(", "));
-    }
-    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -89,11 +77,14 @@ impl Labelled {
         shell: &Shell,
     ) -> anyhow::Result<Vec<Example<L>>> {
         let example = |row: Row| {
-            has_text_field(&row)?;
             let label = row.require(&self.label)?.parse().with_context(|| row.place())?;
             let field = |name| row.get(name).unwrap_or_default().into_owned();
             let example = Example(field("title"), field("text"), label);
-            anyhow::ensure!(!example.text().is_blank(), "{}: `title` and `text` are blank", row.place());
+            anyhow::ensure!(
+                !example.text().is_blank(),
+                "{}: `title` and `text` are blank or missing",
+                row.place()
+            );
             Ok(example)
         };
         let (mut examples, mut errors) = (Vec::new(), Vec::new());

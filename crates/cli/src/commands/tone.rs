@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use webmine::classify::{Text, ToneAnalyzer};
 
-use crate::commands::classify::has_text_field;
 use crate::shell::Shell;
 
 /// Add each row's tone: positive, neutral or negative, and a score from -1 to 1
@@ -28,7 +27,6 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         &args.rows,
         || (),
         |(), article, row| {
-            shell.ok(has_text_field(row));
             let text = Text::from((article.title.as_str(), article.text.as_str()));
             let tone = analyzer.analyze(text);
             row.set("tone", &tone.polarity);
