@@ -83,7 +83,6 @@ fn has_id(text: &str) -> bool {
 struct Place {
     path: u64,
     aside: bool,
-    in_content: bool,
     says_results: bool,
 }
 
@@ -96,13 +95,12 @@ impl Place {
         let said = names.clone().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
         let name = names.find(|name| !varies && !has_id(name) && !STATES.contains(name));
         let side = matches!(tag, Tag::Nav | Tag::Aside)
-            || matches!(tag, Tag::Header | Tag::Footer) && !self.in_content
+            || tag == Tag::Footer
             || said.split([' ', '-', '_']).any(|word| SIDE_WORDS.contains(&word));
         let says_results = said.contains("result");
         Self {
             path: FixedState::default().hash_one((self.path, tag, name)),
             aside: side || self.aside && !says_results && tag != Tag::Main,
-            in_content: self.in_content || matches!(tag, Tag::Main | Tag::Article | Tag::Li),
             says_results: self.says_results || says_results,
         }
     }

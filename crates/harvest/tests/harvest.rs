@@ -276,12 +276,26 @@ fn a_gbk_site_is_asked_in_gbk_from_its_own_words() {
 }
 
 #[test]
+fn a_bare_page_starts_from_common_words_in_its_language_and_then_the_other() {
+    for (form, words) in [
+        (FORM, ["time", "people", "中国"]),
+        ("<html lang=zh-CN><form><input name=q>", ["中国", "工作", "time"]),
+    ] {
+        let (_, seen) = run(Harvester::default().queries(3), &Site { form, ..Site::new(plain) });
+        assert!(seen.steps.iter().map(|step| &step.query).eq(words), "{:?}", seen.steps);
+    }
+}
+
+#[test]
 fn budgets_hold() {
     let site = Site::new(plain);
     assert_eq!(run(from(&["harbour"]).requests(15), &site).0.unwrap(), Stop::Requests);
     assert_eq!(site.asked().len(), 14);
     assert_eq!(run(from(&["harbour"]).pages(2), &site).1.steps[0].returned, 6);
-    assert_eq!(run(from(&["harbour"]).queries(99).coverage(0.9), &site).0.unwrap(), Stop::Coverage);
+    assert_eq!(
+        run(from(&["absent", "the", "and"]).queries(99).coverage(0.9), &site).0.unwrap(),
+        Stop::Coverage
+    );
     assert_eq!(run(from(&["harbour"]).queries(99), &site).0.unwrap(), Stop::Words);
     let endless = Site::new(|_| "<a href=/doc/1>Harbour</a><p><a href=/find?q=harbour>Next</a>".into());
     assert_eq!(run(from(&["harbour"]), &endless).1.steps[0].returned, 1);

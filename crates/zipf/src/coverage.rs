@@ -37,8 +37,10 @@ impl Census {
     pub fn record(&mut self, times: impl Iterator<Item = u32> + Clone) -> usize {
         let count = |wanted| times.clone().filter(|&times| times == wanted).count();
         let (new, second) = (count(0), count(1));
-        // The odds change as the pool of documents seen once turns over, so older lists fade at that pace.
+        // The odds change as the pool of documents seen once turns over, so older lists fade at that pace,
+        // but never so fast that one or two lists decide.
         let kept = (-8.0 * (new + second) as f64 / (self.once + new).max(1) as f64).exp();
+        let kept = kept.max(0.7);
         self.recent_new = self.recent_new * kept + new as f64;
         self.recent_second = self.recent_second * kept + second as f64;
         self.seen += new;
@@ -50,7 +52,7 @@ impl Census {
     }
 
     pub fn estimate(&self) -> Option<Estimate> {
-        (self.answered >= 5 && self.recaptured >= 30).then(|| {
+        (self.answered >= 10 && self.recaptured >= 30).then(|| {
             let unseen = SHYNESS * self.once as f64 * (self.recent_new + 0.5) / (self.recent_second + 1.0);
             let size = self.seen as f64 + unseen;
             Estimate { size: size.round() as usize, coverage: self.seen as f64 / size }

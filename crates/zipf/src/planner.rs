@@ -70,7 +70,7 @@ impl Planner {
         Step { query: query.to_owned(), returned, new, total, estimate: self.estimate() }
     }
 
-    /// The collection's size and the coverage so far, once five queries have brought results and 30
+    /// The collection's size and the coverage so far, once ten queries have brought results and 30
     /// results were known ones.
     pub fn estimate(&self) -> Option<Estimate> {
         self.census.estimate()

@@ -123,6 +123,13 @@ fn the_size_and_the_cap_are_learned() {
 }
 
 #[test]
+fn a_few_lists_of_the_same_documents_give_no_estimate() {
+    let mut planner = Planner::new(Method::default().policy());
+    let newest: Vec<_> = (0..100).map(|_| planner.add("notice")).collect();
+    assert!((0..9).all(|word| planner.record(&spell(word), newest.iter().copied()).estimate.is_none()));
+}
+
+#[test]
 fn sparing_pages_prefers_a_short_list_with_little_overlap() {
     let choice = |cost| {
         let mut planner = Planner::new(Box::new(Recapture::default().cost(cost)));

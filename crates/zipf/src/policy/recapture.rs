@@ -7,6 +7,9 @@ const CLASSES: usize = 6;
 /// How much of the evidence on the odds, and on a class's luck, outlasts each query.
 const ODDS_KEPT: f32 = 0.85;
 const LUCK_KEPT: f32 = 0.99;
+/// What a query costs beside its full pages. Half a page is the truth, but a higher price keeps off the short
+/// lists, whose forecasts are the worst, and ends with fewer pages read.
+const PAGES_A_QUERY: f32 = 3.0;
 
 /// Sends the word that is expected to bring the most new documents for the [`Cost`].
 ///
@@ -111,7 +114,7 @@ impl Policy for Recapture {
             let forecast = Forecast::new(sample.holders(word), stand_ins, odds, sample.cap());
             let cost = match self.cost {
                 Cost::Queries => 1.0,
-                Cost::Pages => (forecast.shown / 10.0 + 0.5).max(1.0),
+                Cost::Pages => forecast.shown / 10.0 + PAGES_A_QUERY,
             };
             let worth = forecast.new * luck[forecast.class] / cost;
             if worth > best.0 {
