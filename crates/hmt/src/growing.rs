@@ -1,5 +1,5 @@
 use crate::error::{check_index, check_size, check_values};
-use crate::logspace::{level, message, root_posterior};
+use crate::logspace::{Crossing, level, root_posterior};
 use crate::{Error, Hmt};
 
 /// A change in a message's logarithms below this is rounding, and is not passed on.
@@ -28,6 +28,7 @@ pub struct GrowingTree<'a> {
     messages: Vec<f64>,
     root: Vec<f64>,
     scratch: [Vec<f64>; 2],
+    crossing: Crossing<'a>,
 }
 
 /// A product that factors can be taken out of again, zeros included.
@@ -52,7 +53,15 @@ impl<'a> GrowingTree<'a> {
     pub fn new(model: &'a Hmt, likelihood: &[f64]) -> Result<Self, Error> {
         let row = vec![0.0; model.states()];
         let scratch = [row.clone(), row.clone()];
-        let mut tree = Self { model, parents: vec![], beliefs: vec![], messages: vec![], root: row, scratch };
+        let mut tree = Self {
+            model,
+            parents: vec![],
+            beliefs: vec![],
+            messages: vec![],
+            root: row,
+            scratch,
+            crossing: Crossing::new(model),
+        };
         tree.push(0, likelihood)?;
         tree.propagate(0)?;
         Ok(tree)
@@ -114,7 +123,7 @@ impl<'a> GrowingTree<'a> {
                 self.root.copy_from_slice(out);
                 return Ok(());
             }
-            message(self.model, belief, out);
+            self.crossing.message(belief, out);
             level(out, self.parents[node])?;
             let same = |(new, old): (&f64, &f64)| new == old || (new - old).abs() < UNCHANGED;
             if out.iter().zip(&self.messages[node * states..]).all(same) {

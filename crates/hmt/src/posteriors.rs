@@ -79,17 +79,17 @@ impl Posteriors<'_> {
     fn edges(&self, nodes: std::ops::Range<usize>) -> Array2<f64> {
         let transition = self.model.transition();
         let mut sum = Array2::zeros(transition.dim());
+        let states = self.model.states();
         if self.beliefs_are_logs {
+            let (mut crossing, sums) =
+                (logspace::Crossing::new(self.model), sum.as_slice_mut().unwrap_or_default());
             for (node, parent) in nodes.filter_map(|node| Some((node, self.tree.parent(node)?))) {
-                logspace::edge(self.model, self.table.row(node), self.node(parent), |j, k, weight| {
-                    sum[[j, k]] += weight;
-                });
+                crossing.add_edge(self.table.row(node), self.node(parent), sums, states);
             }
             return sum;
         }
         // An edge's distribution is the transitions times the outer product of the child's belief and
         // the parent's posterior over the child's message. A matrix product sums outer products.
-        let states = self.model.states();
         let table = self.table.view();
         let mut ratios = Array2::zeros((BLOCK.min(nodes.len()), states));
         for first in nodes.clone().step_by(BLOCK) {
