@@ -8,6 +8,8 @@ use crate::Cause;
 
 pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
 
+const MAX_CODINGS: usize = 4;
+
 /// Appends all of `reader` to `bytes`, which may not grow past `limit`.
 pub(crate) fn read_limited(reader: impl Read, bytes: &mut Vec<u8>, limit: usize) -> Result<(), Cause> {
     let room = (limit.saturating_sub(bytes.len()) as u64).saturating_add(1);
@@ -39,6 +41,9 @@ pub(crate) fn gunzip(bytes: Vec<u8>, limit: usize) -> Result<Vec<u8>, Cause> {
 
 /// Undoes a `Content-Encoding`.
 pub(crate) fn decompress(mut bytes: Vec<u8>, codings: &str, limit: usize) -> Result<Vec<u8>, Cause> {
+    if codings.split(',').count() > MAX_CODINGS {
+        return Err(Cause::Malformed(format!("the body is encoded more than {MAX_CODINGS} times")));
+    }
     for coding in codings.rsplit(',') {
         let packed = bytes.as_slice();
         let decoder: Box<dyn Read> = match coding.trim().to_ascii_lowercase().as_str() {

@@ -134,6 +134,7 @@ pub(crate) fn declared_feeds<'d>(document: &'d Document<'_>) -> impl Iterator<It
 fn candidates<'d>(document: &'d Document<'_>, address: &Url) -> Vec<Candidate<'d>> {
     // Each node's tag path; `None` inside furniture or a link. Parents come before their children.
     let mut paths = vec![Some(0); document.node_count()];
+    let mut headings = vec![false; document.node_count()];
     for node in document.nodes().filter(|node| node.is_element()) {
         let above = node
             .parent()
@@ -143,10 +144,13 @@ fn candidates<'d>(document: &'d Document<'_>, address: &Url) -> Vec<Candidate<'d
         let class = node.classes().next().filter(|class| {
             !matches!(node.tag(), Tag::Li | Tag::Tr | Tag::A) && !class.contains(char::is_numeric)
         });
+        headings[node.id().index()] =
+            node.tag().heading_level().is_some() || node.classes().any(|class| class.contains("title"));
         let path = above.filter(|_| !is_furniture(node));
         paths[node.id().index()] =
             path.map(|above| FixedState::default().hash_one((above, node.name(), class)));
     }
+    let is_heading = |node: Node<'_>| headings[node.id().index()];
     let links =
         document.links().into_iter().filter(|link| link.kind == LinkKind::Anchor && link.url != *address);
     links
@@ -154,7 +158,7 @@ fn candidates<'d>(document: &'d Document<'_>, address: &Url) -> Vec<Candidate<'d
         .filter_map(|link| {
             let node = document.node(link.node);
             let path = paths[link.node.index()].filter(|_| node.tag() == Tag::A)?;
-            let heading = heading(node);
+            let heading = heading(node, is_heading);
             let is_heading = heading.is_some() || node.ancestors().take(2).chain([node]).any(is_heading);
             Some(Candidate { node, url: link.url, title: title(node, heading), is_heading, path })
                 .filter(|link| !link.title.is_empty())
@@ -184,12 +188,8 @@ fn is_numbered(url: &Url) -> bool {
     tail.bytes().filter(u8::is_ascii_digit).count() >= 4 || tail.matches('-').count() >= 3
 }
 
-fn is_heading(node: Node<'_>) -> bool {
-    node.tag().heading_level().is_some() || node.classes().any(|class| class.contains("title"))
-}
-
 /// The heading of a card that is one link, or that an empty link is laid over.
-fn heading(link: Node<'_>) -> Option<Node<'_>> {
+fn heading<'d>(link: Node<'d>, is_heading: impl Fn(Node<'d>) -> bool) -> Option<Node<'d>> {
     let covered =
         link.parent().filter(|card| link.first_child().is_none() && card.subtree().len() <= MAX_ITEM_NODES);
     covered.unwrap_or(link).descendants().find(|node| *node != link && is_heading(*node))

@@ -13,6 +13,9 @@ use crate::input::{BUFFER_BYTES, Stream};
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 /// How many lines of titles and notes may stand above the header.
 const MAX_PREAMBLE: usize = 20;
+/// Every row repeats the header, so it is limited.
+const MAX_COLUMNS: usize = 1024;
+const MAX_HEADER_BYTES: usize = 16 << 10;
 /// A line that follows the file. If it ends up inside a cell, a quote was never closed.
 const END: &[u8] = b"\n\0end";
 
@@ -78,6 +81,11 @@ impl Table {
         let mut table =
             Self { reader, names: Vec::new(), starts: Vec::new(), record: ByteRecord::new(), skipped, limit };
         if table.read()? {
+            if table.record.len() > MAX_COLUMNS || table.record.as_slice().len() > MAX_HEADER_BYTES {
+                return Err(Cause::Malformed(format!(
+                    "the header is over the limit of {MAX_COLUMNS} columns or {MAX_HEADER_BYTES} bytes"
+                )));
+            }
             table.names = column_names(&table.record);
             table.starts = field_starts(&table.names);
         }

@@ -111,6 +111,12 @@ fn a_damaged_or_oversized_record_costs_only_itself() {
 }
 
 #[test]
+fn a_body_encoded_over_and_over_is_refused() {
+    let head = format!("{HTML}\r\nContent-Encoding: {}", ["gzip"; 5].join(","));
+    assert!(listed(warc(record("a", &head, "A")))[0].ends_with("more than 4 times"));
+}
+
+#[test]
 fn a_job_resumes_at_a_records_offset() {
     let records = ["a", "b", "c"].map(|name| record(name, HTML, name));
     for bytes in [records.concat(), records.iter().flat_map(gzip).collect()] {

@@ -63,6 +63,14 @@ fn chinese_column_names_are_understood_and_unknown_ones_are_named() {
 }
 
 #[test]
+fn an_oversized_header_is_refused() {
+    for more in [",".repeat(1024), format!(",{}", "x".repeat(20_000))] {
+        let input = Reader::default().open_stream("a.csv", Cursor::new(format!("text{more}\na,b"))).unwrap();
+        assert!(input.into_rows().unwrap_err().to_string().contains("limit of 1024 columns"));
+    }
+}
+
+#[test]
 fn quotes_in_plain_tsv_are_text() {
     let titles = rows("a.tsv", "title\tlabel\n\"No,\" he said\ta\n\"Open\tb\n");
     assert_eq!(
