@@ -118,7 +118,7 @@ impl Extractor {
         let (reading, paragraphs) = match self.method {
             Method::Blocks => {
                 let reading = Reading::new(document, &declared, &model);
-                let paragraphs = reading.declared_body(&declared);
+                let paragraphs = reading.fallback(&declared, &model);
                 (reading, paragraphs)
             }
             Method::Density => {
@@ -145,9 +145,7 @@ impl Extractor {
         let language = language(if text.is_empty() { title } else { &text }, declared.language);
         let zone =
             self.zone.unwrap_or(if language.as_deref() == Some("zh") { Zone::CHINA } else { Zone::UTC });
-        let is_american =
-            declared.language.is_some_and(|tag| ["en-us", "en_us"].contains(&&*tag.to_ascii_lowercase()));
-        let published = scene.published(addresses.own(), zone, is_american);
+        let published = scene.published(&addresses, zone);
         let (kind, confidence) = kind::judge(&scene, kept, title, &text, published.is_some());
         let source = scene.source(addresses.own().or(addresses.canonical.as_ref()), title);
         let shared =

@@ -1,9 +1,10 @@
 //! Whether a page is an article at all.
 
 use serde::Serialize;
+use webmine_dom::Tag;
 use webmine_learn::boost::sigmoid;
 
-use crate::layout::head;
+use crate::layout::{Hints, head};
 use crate::meta::Scene;
 
 /// What sort of page it is.
@@ -100,7 +101,13 @@ pub(crate) fn judge(
 ) -> (PageKind, f32) {
     let (layout, declared) = (scene.layout, scene.declared);
     if text.len() < NOTICE {
-        let (title, text) = (head(title, NOTICE).to_lowercase(), text.to_lowercase());
+        let heading = (0..layout.lines.len())
+            .find(|&line| layout.heading_level(line) == Some(1))
+            .map_or("", |line| layout.text_of(line));
+        let (title, text) = (
+            format!("{} {}", head(title, NOTICE), head(heading, NOTICE)).to_lowercase(),
+            text.to_lowercase(),
+        );
         let says =
             |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase) || title.contains(phrase));
         let is_story = is_dated && scene.headline.is_some() && text.len() > 150;
@@ -124,20 +131,10 @@ pub(crate) fn judge(
     let sure: f32 = kept.iter().map(|line| plain(line) * line.1).sum();
     let certainty = if kept.is_empty() { 0.8 } else { sure / kept.iter().map(plain).sum::<f32>().max(1.0) };
     let size = if kept.is_empty() { text.len() as f32 } else { sure };
-    // In an index, each paragraph is the teaser of a link just before it.
-    let is_link = |line: usize| {
-        layout.lines[line].linked > 15 && layout.lines[line].plain() * 4 < layout.lines[line].len()
-    };
-    let teased = kept.iter().filter(|(line, _)| (line.saturating_sub(2)..=*line).any(is_link));
-    let teasers = if teased.clone().count() < 3 {
-        0.0
-    } else {
-        teased.map(plain).sum::<f32>() / kept.iter().map(plain).sum::<f32>().max(1.0)
-    };
     let evidence = [
         (size.clamp(10.0, 3000.0) / 200.0).ln(),
-        4.0 * (certainty - 0.7),
-        -6.0 * teasers,
+        3.0 * (certainty - 0.6),
+        if opens_with_teaser(scene, kept) { -6.0 } else { 0.0 },
         if scene.headline.is_some() { 0.6 } else { -0.4 },
         if is_dated { 0.7 } else { -0.3 },
         if declared.says_article { 0.7 } else { 0.0 },
@@ -146,8 +143,40 @@ pub(crate) fn judge(
         if text.is_empty() { 0.0 } else { (sigmoid(evidence.iter().sum()) * 100.0).round() / 100.0 };
     let kind = match () {
         () if confidence >= 0.5 => PageKind::Article,
-        () if layout.anchors.len() >= 5 => PageKind::Index,
+        () if layout.anchors.len() + layout.omitted >= 5 => PageKind::Index,
         () => PageKind::Empty,
     };
     (kind, confidence)
+}
+
+/// Whether the first paragraph stands under a link to another page, in a heading like several others.
+fn opens_with_teaser(scene: &Scene, kept: &[(usize, f32)]) -> bool {
+    let layout = scene.layout;
+    let Some(&(opening, _)) = kept.iter().find(|line| layout.lines[line.0].plain() > 40) else {
+        return false;
+    };
+    let is_link = |line: usize| {
+        layout.lines[line].linked > 5 && layout.lines[line].plain() < 4 && !layout.lines[line].jumps
+    };
+    let style = |line: usize| {
+        let frame = &layout.frames[layout.lines[line].frame];
+        (frame.tag, &frame.tokens, frame.depth)
+    };
+    let is_title = |&line: &usize| {
+        layout.heading_level(line).is_some() || layout.hints_within(line, 1).any(Hints::TITLE)
+    };
+    let Some(title) = (opening.saturating_sub(6)..opening).rfind(is_title) else { return false };
+    // A card may be covered by an empty link, so that its heading is none.
+    let is_card = || {
+        layout.around(title).take(3).any(|frame| {
+            frame.tag == Tag::Article && !frame.lines.contains(&scene.body.end.max(opening + 12))
+        })
+    };
+    let is_own =
+        scene.declared.linked.is_article || scene.declared.title.contains(head(layout.text_of(title), 20));
+    let likes = || {
+        (title + 1..layout.lines.len())
+            .filter(|&line| style(line) == style(title) && is_link(line) == is_link(title))
+    };
+    !is_own && (is_link(title) || is_card()) && likes().nth(1).is_some()
 }

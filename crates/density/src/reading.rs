@@ -5,12 +5,10 @@ use std::ops::Range;
 use webmine_dom::{Document, Node, NodeId, Tag, unescape};
 
 use crate::Model;
-use crate::body::Anchors;
+use crate::body::{Anchors, prune};
 use crate::layout::{Hints, Layout, hints_of, tidy};
 use crate::meta::{Declared, Headlines};
 
-/// Lines likelier than this are body text.
-const LIKELY: f32 = 0.45;
 /// A body that the model is sure of for fewer bytes than this may be only a teaser or a notice.
 const SLIGHT: f32 = 600.0;
 
@@ -52,8 +50,7 @@ impl Reading {
         let guess = headlines.line(None);
         let mut chances = model.judge(&layout, Anchors::new(&layout, declared, guess));
         guess.into_iter().for_each(|line| chances[line] = 0.0);
-        // A page with no likely line still gives its best.
-        let bar = LIKELY.min(chances.iter().copied().fold(f32::MIN_POSITIVE, f32::max) * 0.6);
+        let bar = bar(&layout, &chances);
         let mut kept: Vec<_> = chances.into_iter().enumerate().filter(|line| line.1 > bar).collect();
         let headline = headlines.line(kept.first().map(|line| line.0));
         let title = headlines.text(headline);
@@ -66,6 +63,7 @@ impl Reading {
             Some(line) != headline && text != title && (!is_prose || seen.insert(text))
         });
         drop(seen);
+        prune(&layout, headline, &mut kept);
         Self { layout, headline, title, kept }
     }
 
@@ -93,8 +91,19 @@ impl Reading {
         }
     }
 
-    /// JSON-LD's body, where the page shows little or none of it.
-    pub fn declared_body(&self, declared: &Declared) -> Option<Vec<String>> {
+    /// The paragraphs that a page keeps for programs and for browsers without scripts, where it shows
+    /// little or none of them.
+    pub fn fallback(&self, declared: &Declared, model: &Model) -> Option<Vec<String>> {
+        self.linked_body(declared).or_else(|| {
+            let markup = declared.noscript.filter(|markup| self.mass() < 100.0 && markup.len() > 400)?;
+            let document = Document::parse(markup).ok()?;
+            let inner = Self::of(Layout::new(&document, &[]), declared, model);
+            (inner.mass() > 300.0)
+                .then(|| inner.kept.iter().map(|line| inner.layout.text_of(line.0).to_owned()).collect())
+        })
+    }
+
+    fn linked_body(&self, declared: &Declared) -> Option<Vec<String>> {
         let enough = |bytes: usize| bytes as f32 > 3.0 * self.mass() + 40.0;
         let body = declared.linked.body_size();
         let body = enough(body).then(|| declared.linked.body())??;
@@ -107,6 +116,22 @@ impl Reading {
         };
         enough(paragraphs.iter().map(String::len).sum()).then_some(paragraphs)
     }
+}
+
+/// The chance above which keeping a line raises the expected F1: half of that F1 (Lipton, Elkan and
+/// Naryanaswamy, 2014). So a page that the model is unsure of still gives its best text.
+fn bar(layout: &Layout, chances: &[f32]) -> f32 {
+    let lines = layout.lines.iter().zip(chances).filter(|line| *line.1 > 0.0);
+    let lines: Vec<(f32, f32)> = lines.map(|(line, &chance)| (line.len() as f32, chance)).collect();
+    let expected: f32 = lines.iter().map(|(bytes, chance)| bytes * chance).sum();
+    let refine = |bar: f32, _| {
+        let kept = lines.iter().filter(|line| line.1 > bar);
+        let (right, all) =
+            kept.fold((0.0, 0.0), |(right, all), (bytes, chance)| (right + bytes * chance, all + bytes));
+        right / (all + expected).max(1.0)
+    };
+    // The chances are a little too sure of themselves on unseen sites.
+    (0..4).fold(0.0, refine) * 0.92
 }
 
 fn unlinked_bytes(top: Node) -> usize {

@@ -4,11 +4,13 @@ mod context;
 mod cues;
 mod label;
 mod model;
+mod prune;
 mod survey;
 pub(crate) mod threshold;
 mod train;
 
 pub use model::Model;
+pub(crate) use prune::prune;
 pub use train::{Example, Trainer};
 
 use crate::layout::{Layout, head};

@@ -227,13 +227,21 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
     let mut names =
         without_each_fold(|seen| Cues::fit(sightings.iter().copied().filter(|sighting| seen(sighting.1))));
 
-    let variant = |(index, example): (usize, &Example)| match index % 6 {
-        0 => Some(example.nameless()),
-        2 => Some(example.brief().weight(example.weight / 2.0)),
-        4 => Some(example.brief().nameless().weight(example.weight / 2.0)),
-        _ => None,
-    };
-    let variants: Vec<Example> = examples.iter().enumerate().filter_map(variant).collect();
+    let mut variants = Vec::new();
+    for (index, example) in examples.iter().enumerate() {
+        // A brief is hardest to find on a page with much other prose.
+        let others = example
+            .layout
+            .lines
+            .iter()
+            .zip(&example.labels)
+            .filter(|(line, label)| **label == 0.0 && line.plain() > 100);
+        if index % 6 == 2 || others.count() >= 8 {
+            let brief = example.brief().weight(example.weight / 2.0);
+            variants.push(if index % 3 == 1 { brief.nameless() } else { brief });
+        }
+        variants.extend((index % 6 == 0).then(|| example.nameless()));
+    }
     let fold = |example: &Example| (example.site % FOLDS) as usize;
     let pages = examples.iter().chain(&variants);
     let pages: Vec<_> = pages
@@ -275,7 +283,7 @@ fn fit_all(examples: &[Example], threshold: Threshold) -> Parts {
     for ((example, survey), odds) in pages.iter().zip(&odds) {
         second_lessons(example, survey, odds, &words[fold(example)], &mut lessons);
     }
-    let second = lessons.fit(&Booster::default().trees(240).rate(0.06).smoothing(30.0));
+    let second = lessons.fit(&Booster::default().trees(200).rate(0.07).smoothing(30.0));
     let whole = FOLDS as usize;
     Parts {
         threshold,

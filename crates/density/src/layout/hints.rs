@@ -192,7 +192,7 @@ const PHRASES: &[(Hints, &str)] = &[
     ),
     (
         Hints::NOTICE,
-        "copyright rights-reserved disclaimer disclosure affiliate commission cookies privacy-policy terms-of 版权 版權 免责 免責 声明 聲明 转载 轉載 本网 本網 本站 仅供 僅供 授权 授權 侵权 不得 未经 未經 登载 仅代 僅代",
+        "copyright rights-reserved disclaimer disclosure affiliate commission cookies privacy-policy terms-of 版权 版權 免责 免責 声明 聲明 转载 轉載 本网 本網 本站 仅供 僅供 授权 授權 侵权 不得 未经 未經 登载 注明 凡注 凡本 稿件 仅代 僅代",
     ),
     (Hints::SUMMARY, "summary takeaways 摘要 导读 導讀 导语 提要 心提"),
     (

@@ -84,6 +84,8 @@ pub(crate) struct Layout {
     pub images: Vec<NodeId>,
     /// The outermost blocks that were left out as hidden.
     pub hidden: Vec<NodeId>,
+    /// How many items of menus were left out.
+    pub omitted: usize,
 }
 
 impl Layout {

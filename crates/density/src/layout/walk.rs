@@ -10,6 +10,9 @@ use webmine_dom::{Document, Edge, Node, NodeId, Tag};
 use super::hints::name_tokens;
 use super::{Frame, Hints, Inline, Layout, Line};
 
+/// A link around more bytes than this is one that was never closed, or that wraps a whole body.
+const LONGEST_LINK: usize = 700;
+
 /// The attributes that layout depends on.
 #[derive(Default, Clone, Copy)]
 struct Attributes<'d> {
@@ -36,6 +39,8 @@ impl<'d> Attributes<'d> {
                 _ => {}
             }
         }
+        // React streams parts of a page under such ids, and moves each into view as it arrives.
+        found.hidden &= !found.names[1].starts_with("S:");
         found
     }
 }
@@ -127,6 +132,23 @@ fn shows_no_text(tag: Tag) -> bool {
         || matches!(tag, Head | Title | Select | Datalist | Textarea | Video | Audio | Canvas | Rt | Rp)
 }
 
+/// Whether a list has five links or more, with at most a date or a mark beside each.
+fn is_menu(list: Node) -> bool {
+    let (mut links, mut words, mut nodes) = (0, 0, list.descendants());
+    while let Some(node) = nodes.next() {
+        if node.tag() == Tag::A || node.tag().is_opaque() {
+            links += usize::from(node.tag() == Tag::A);
+            nodes.skip_subtree(node);
+        } else if let Some(text) = node.as_text().map(str::trim_ascii).filter(|text| !text.is_empty()) {
+            words += 1;
+            if text.len() > 20 || words > links + 2 {
+                return false;
+            }
+        }
+    }
+    links >= 5
+}
+
 /// How text is set at some point of the walk.
 #[derive(Default, Clone, Copy)]
 struct Style {
@@ -135,6 +157,8 @@ struct Style {
     bold: bool,
     quiet: bool,
     preformatted: bool,
+    /// Inside a long list of links.
+    in_menu: bool,
 }
 
 /// An element that has started and not ended.
@@ -145,6 +169,7 @@ struct Open<'d> {
     /// The length of the text when it started.
     start: usize,
     is_anchor: bool,
+    is_article: bool,
 }
 
 struct Builder<'d> {
@@ -155,6 +180,8 @@ struct Builder<'d> {
     /// The line being written; its span is empty until it has text.
     line: Line,
     space_due: bool,
+    /// Whether the line is an answer in a poll.
+    is_choice: bool,
     /// Where in the source the previous line, and this one so far, end.
     source_ends: (usize, usize),
     /// The roles and tokens of the names met so far: a page uses the same few again and again.
@@ -179,6 +206,7 @@ impl Layout {
             frame: 0,
             line: blank_line(root.id(), 0),
             space_due: false,
+            is_choice: false,
             source_ends: (0, 0),
             names: HashMap::with_capacity_and_hasher(nodes / 12, Default::default()),
         };
@@ -231,6 +259,9 @@ impl<'d> Builder<'d> {
                 self.end_line();
                 self.line.after_break = tag == Tag::Br;
             }
+            Tag::Input => {
+                self.is_choice |= node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("radio"))
+            }
             Tag::Img => {
                 self.line.images += 1;
                 self.layout.images.push(node.id());
@@ -242,6 +273,14 @@ impl<'d> Builder<'d> {
             || shows_no_text(tag)
             || (tag == Tag::Other && node.name().starts_with("annotation"))
         {
+            return false;
+        }
+        // Menus are most of a page. Two items of each say as much as all of them.
+        if self.style.in_menu
+            && tag == Tag::Li
+            && self.layout.lines.len() >= self.layout.frames[self.frame].lines.start + 2
+        {
+            self.layout.omitted += 1;
             return false;
         }
         let attributes = Attributes::of(node);
@@ -263,11 +302,22 @@ impl<'d> Builder<'d> {
         }
         let href = attributes.href.filter(|_| tag == Tag::A);
         let (outer, start) = (self.style, self.layout.text.len());
-        self.open.push(Open { names: attributes.names, outer, start, is_anchor: href.is_some() });
+        self.open.push(Open {
+            names: attributes.names,
+            outer,
+            start,
+            is_anchor: href.is_some(),
+            is_article: tag == Tag::Article,
+        });
         match tag {
             Tag::A | Tag::Button if href.is_some() || tag == Tag::Button => {
                 self.style.linked = true;
                 self.style.jumps = href.is_some_and(|href| href.len() > 1 && href.starts_with('#'));
+            }
+            Tag::Ul if !self.style.in_menu => {
+                let follows_prose = self.layout.lines.iter().rev().take(3).any(|line| line.plain() > 70);
+                let is_in_article = || self.open.iter().any(|open| open.is_article);
+                self.style.in_menu = !follows_prose && !is_in_article() && is_menu(node);
             }
             Tag::B | Tag::Strong => self.style.bold = true,
             Tag::I | Tag::Em | Tag::Small | Tag::Cite => self.style.quiet = true,
@@ -310,7 +360,11 @@ impl<'d> Builder<'d> {
             if hints.any(Hints::AUTHOR | Hints::DATE) {
                 self.layout.marks.push(inline.clone());
             }
-            if open.is_anchor {
+            if open.is_anchor && inline.span.len() > LONGEST_LINK {
+                let lines =
+                    self.layout.lines.iter_mut().rev().take_while(|line| line.span.end > inline.span.start);
+                lines.chain([&mut self.line]).for_each(|line| line.linked = 0);
+            } else if open.is_anchor {
                 self.line.links += u32::from(!self.line.span.is_empty());
                 self.layout.anchors.push(inline);
             }
@@ -323,9 +377,12 @@ impl<'d> Builder<'d> {
         let frame = &mut self.layout.frames[index];
         self.frame = frame.parent;
         frame.lines.end = self.layout.lines.len();
+        // Menus have most of a page's names, and their links tell all.
+        let is_menu_item = frame.tag == Tag::Li
+            && self.layout.lines[frame.lines.clone()].iter().take(4).all(|line| line.plain() == 0);
         if frame.lines.is_empty() {
             self.layout.frames.pop();
-        } else if !matches!(frame.tag, Tag::Html | Tag::Body) {
+        } else if !matches!(frame.tag, Tag::Html | Tag::Body) && !is_menu_item {
             let (hints, tokens) = self.read_names(open.names);
             let frame = &mut self.layout.frames[index];
             (frame.hints, frame.tokens) = (frame.hints | hints, tokens);
@@ -394,6 +451,9 @@ impl<'d> Builder<'d> {
         self.line.span.end = text.len();
         if !self.line.span.is_empty() {
             text.push('\n');
+            if std::mem::take(&mut self.is_choice) {
+                self.line.linked = self.line.len();
+            }
             self.line.source = self.source_ends.1.saturating_sub(self.source_ends.0) as u32;
             self.source_ends.0 = self.source_ends.1;
             let next = blank_line(self.line.node, text.len());

@@ -3,10 +3,10 @@
 use memchr::memmem;
 use serde::Serialize;
 use webmine_core::time::{Date, Mention};
-use webmine_core::{Time, Url, Zone};
+use webmine_core::{Time, Zone};
 
-use super::Scene;
 use super::declared::Claim;
+use super::{Addresses, Scene};
 use crate::layout::{Hints, head, position};
 
 /// Where the publication time was found.
@@ -57,32 +57,31 @@ const UPDATED: &[&str] = &[
 const PUBLISHED: &[&str] =
     &["publi", "posted", "veröffentlicht", "发布", "發布", "發佈", "发表", "發表", "时间", "時間", "日期"];
 const DECOYS: &[&str] =
-    &["today", "今天", "今日", "注册", "註冊", "截止", "截至", "joined", "deadline", "expire"];
+    &["today", "推荐", "今天", "今日", "注册", "註冊", "截止", "截至", "joined", "deadline", "expire"];
 
 impl Scene<'_> {
-    pub fn published(&self, url: Option<&Url>, zone: Zone, month_first: bool) -> Option<(Time, DateSource)> {
+    pub fn published(&self, addresses: &Addresses, zone: Zone) -> Option<(Time, DateSource)> {
+        let language = self.declared.language.unwrap_or("en").to_ascii_lowercase().replace('_', "-");
+        let month_first = (language != "en").then_some(language == "en-us");
         let mut search = Search { scene: self, zone, month_first, found: Vec::new() };
         search.declared();
-        search.found.extend(url.and_then(|url| in_address(url.path())).map(|date| Statement {
+        let mut urls = addresses.own().into_iter().chain(&addresses.canonical);
+        search.found.extend(urls.find_map(|url| in_address(url.path())).map(|date| Statement {
             time: Time::on(date, zone),
             source: DateSource::Url,
             weight: 4.0,
         }));
-        for (rank, line) in self.byline_lines().enumerate() {
+        for line in self.byline_lines() {
             let is_closing = line + 2 >= self.body.end && line > self.body.start + 1;
-            if is_closing && search.is_convinced() {
-                break;
+            if is_closing
+                && search.is_convinced()
+                && !head(self.layout.text_of(line), 60).contains("riginally")
+            {
+                continue;
             }
-            search.line(
-                line,
-                if is_closing {
-                    4.5
-                } else if line < self.top() {
-                    6.5
-                } else {
-                    8.0 - 0.1 * rank as f32
-                },
-            );
+            let distance = line.abs_diff(self.top()).min(line.abs_diff(self.body.start) + 3);
+            let near = if line < self.top() { 6.5 } else { 8.0 - 0.1 * distance as f32 };
+            search.line(line, if is_closing { 4.5 } else { near });
         }
         if !search.is_convinced() {
             search.scripts();
@@ -91,7 +90,10 @@ impl Scene<'_> {
             let (top, lines) = (self.top(), self.layout.lines.len());
             for line in (top.saturating_sub(30)..lines).take(3000) {
                 let distance = line.abs_diff(top).min(line.abs_diff(self.body.end) + 10);
-                search.line(line, 3.5 - 0.3 * (1.0 + distance as f32).ln());
+                // Far from the headline, a date inside a link is another story's.
+                if self.layout.lines[line].plain() > 0 || distance < 15 {
+                    search.line(line, 3.5 - 0.3 * (1.0 + distance as f32).ln());
+                }
             }
         }
         search.best().map(|best| (best.time, best.source))
@@ -101,8 +103,8 @@ impl Scene<'_> {
 struct Search<'a> {
     scene: &'a Scene<'a>,
     zone: Zone,
-    /// How to read 01/02/2024 where nothing else on the page settles it.
-    month_first: bool,
+    /// How to read 01/02/2024 where nothing else on the page settles it; bare `en` does not say.
+    month_first: Option<bool>,
     found: Vec<Statement>,
 }
 
@@ -212,8 +214,8 @@ impl Search<'_> {
             let wordy = if mention.time.is_bare_date() && in_sentence { 5.5 } else { 0.0 };
             let teaser = if line.linked > 45 && line.linked * 2 > line.len() { 2.5 } else { 0.0 };
             let clock = if mention.time.is_bare_date() { 0.0 } else { 0.5 };
-            let (time, weight) =
-                (self.reading(&mention), weight + clock - wordy - teaser - 0.5 * rank as f32);
+            let Some(time) = self.reading(&mention) else { continue };
+            let weight = weight + clock - wordy - teaser - 0.5 * rank as f32;
             // The time of a change is worth little, but more than nothing.
             let weight =
                 (weight + change).max(if source == DateSource::Modified { weight.min(0.8) } else { 0.0 });
@@ -224,19 +226,18 @@ impl Search<'_> {
     /// Whether a byline's time is far from all that the page declares. Then it is not the modified time,
     /// nor the same time in another zone, and the declared one is usually that of an import.
     fn corrects(&self, time: Time) -> bool {
-        !self.found.is_empty()
+        self.found.iter().filter(|other| other.weight > 8.0).count() == 1
             && self.found.iter().all(|other| {
                 other.source != DateSource::Text
                     && other.time.timestamp().abs_diff(time.timestamp()) > 2 * 86_400
             })
     }
 
-    fn reading(&self, mention: &Mention) -> Time {
-        let stated = |time: Time| self.found.iter().any(|statement| statement.time.date() == time.date());
-        mention
-            .month_first
-            .filter(|&other| stated(other) || (self.month_first && !stated(mention.time)))
-            .unwrap_or(mention.time)
+    fn reading(&self, mention: &Mention) -> Option<Time> {
+        let Some(month_first) = mention.month_first else { return Some(mention.time) };
+        let is_stated = |time: &Time| self.found.iter().any(|statement| statement.time.date() == time.date());
+        let by_custom = self.month_first.map(|is_custom| if is_custom { month_first } else { mention.time });
+        [mention.time, month_first].into_iter().find(is_stated).or(by_custom)
     }
 
     /// Looks for `publishTime: "…"` and the like, on pages that a script fills in.

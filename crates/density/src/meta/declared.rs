@@ -29,6 +29,8 @@ pub(crate) struct Declared<'d> {
     pub share_url: Option<&'d str>,
     pub image: Option<&'d str>,
     pub next: Option<&'d str>,
+    /// The markup in the longest `<noscript>`.
+    pub noscript: Option<&'d str>,
     pub says_article: bool,
     pub has_password: bool,
     pub(super) times: Vec<(Claim, &'d str)>,
@@ -52,6 +54,9 @@ impl<'d> Declared<'d> {
                     found.linked.read(node.raw_text())
                 }
                 Tag::Script => found.scripts.push(node.raw_text()),
+                Tag::Noscript if node.raw_text().len() > found.noscript.map_or(0, str::len) => {
+                    found.noscript = Some(node.raw_text())
+                }
                 Tag::Title if found.title.is_empty() => found.title = tidy(node.raw_text()),
                 Tag::Html => keep(&mut found.language, node.attr("lang").or(node.attr("xml:lang"))),
                 Tag::Input => {
@@ -118,9 +123,11 @@ fn claim(name: &str) -> Option<Claim> {
     let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
     if has(&["expir", "current", "video", "upload", "start"]) || name.ends_with("id") {
         None
-    } else if has(&["modif", "update", "revis"]) {
+    } else if has(&["modif", "update", "revis", "last"]) {
         Some(Claim::Modified)
-    } else if has(&["publish", "pubdate", "pubtime", "publication", "issued", "release"]) {
+    } else if has(&["publish", "pubdate", "pubtime", "publication", "issued", "release", "citationdate"])
+        || name == "dcdate"
+    {
         Some(Claim::Published)
     } else {
         has(&["date", "time", "create"]).then_some(Claim::Unspecified)

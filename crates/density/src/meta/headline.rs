@@ -17,7 +17,8 @@ pub(crate) fn letters(text: &str) -> String {
     let mut letters = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
-            '\0'..='\x7f' => letters.extend(c.is_ascii_alphanumeric().then(|| c.to_ascii_lowercase())),
+            '0'..='9' | 'a'..='z' | 'A'..='Z' => letters.push(c.to_ascii_lowercase()),
+            '\0'..='\x7f' => {}
             '\u{4e00}'..='\u{9fff}' => letters.push(c),
             '\u{ff01}'..='\u{ff5e}' => letters.extend(
                 char::from_u32(c as u32 - 0xfee0)
@@ -128,6 +129,10 @@ pub(crate) struct Headlines<'a> {
     candidates: Vec<(usize, f32, bool)>,
     /// The best declared title, without the site's name.
     declared: String,
+    /// The same title as it stands.
+    whole: String,
+    /// The title for sharing, without the site's name.
+    shared: String,
     /// Whether the publisher keeps that title as the story's headline of record.
     is_of_record: bool,
 }
@@ -205,13 +210,24 @@ impl<'a> Headlines<'a> {
             .copied()
             .unwrap_or_default();
         let is_linked = declared.linked.headline.as_deref() == Some(named);
-        // A headline of record has no site's name, unless it was copied from `<title>`.
-        let is_clean =
-            is_linked && named != declared.title && (site.is_empty() || !letters(named).ends_with(&site));
-        let text = tidy(&unescape(if is_clean { named } else { strip_site(named, &site) }));
         let is_of_record =
-            is_linked && declared.linked.is_news && !is_chinese(&text) && !text.ends_with(['…', '.']);
-        Self { layout, candidates, declared: text, is_of_record }
+            is_linked && declared.linked.is_news && !is_chinese(named) && !named.ends_with(['…', '.']);
+        let clean = |title: &str| tidy(&unescape(strip_site(head(title, LONGEST), &site)));
+        // A headline of record has no site's name, unless it was copied from `<title>`.
+        let ends_in_name = named.rsplit_once(" | ").is_some_and(|(start, end)| end.len() < start.len());
+        let is_clean = is_linked
+            && named != declared.title
+            && !ends_in_name
+            && (site.is_empty() || !letters(named).ends_with(&site));
+        let (whole, shared) = (tidy(&unescape(named)), declared.share_title.map(clean).unwrap_or_default());
+        Self {
+            layout,
+            candidates,
+            declared: if is_clean { whole.clone() } else { clean(named) },
+            whole,
+            shared,
+            is_of_record,
+        }
     }
 
     /// The headline's line. Once the body's first line is known, nearness to it counts.
@@ -228,29 +244,46 @@ impl<'a> Headlines<'a> {
         best.filter(|best| best.1 >= ENOUGH).map(|best| best.0)
     }
 
-    /// The headline at a line, with the rest of its heading, or else the declared one.
+    /// The headline, given its line. Where the page's titles differ, two that agree outvote the third.
     pub fn text(self, line: Option<usize>) -> String {
-        let Some(line) = line.filter(|_| !self.is_of_record) else { return self.declared };
-        let is_whole = self.candidates.iter().any(|&(candidate, _, declared)| candidate == line && declared);
-        let heading = self
+        let Some(line) = line else { return self.declared };
+        let is_declared =
+            self.candidates.iter().any(|&(candidate, _, declared)| candidate == line && declared);
+        let is_heading = |frame: &&Frame| frame.tag.heading_level().is_some() && frame.lines.len() <= 3;
+        let lines = self
             .layout
             .around(line)
             .take(3)
-            .find(|frame| frame.tag.heading_level().is_some() && frame.lines.len() <= 3);
-        let declared = letters(&self.declared);
+            .find(is_heading)
+            .map_or(line..line + 1, |frame| frame.lines.clone());
+        let [declared, whole, shared] =
+            [&self.declared, &self.whole, &self.shared].map(|title| letters(title));
         let belongs = |&other: &usize| {
-            other == line || !is_whole || declared.contains(&letters(self.layout.text_of(other)))
+            other == line || !is_declared || declared.contains(&letters(self.layout.text_of(other)))
         };
-        let lines = heading.map_or(line..line + 1, |frame| frame.lines.clone());
         let text = lines.filter(belongs).map(|line| self.layout.text_of(line)).collect::<Vec<_>>().join(" ");
-        // A heading often also holds a kicker before the headline, or a counter or an edit link after it.
         let shown = letters(&text);
-        let has_kicker = shown.ends_with(&declared) && declared.len() * 2 > shown.len() && !is_chinese(&text);
-        let has_tail = text.strip_prefix(&self.declared).is_some_and(|tail| {
-            tail.starts_with('[')
-                || tail.trim().bytes().all(|byte| byte.is_ascii_digit()) && !tail.starts_with(' ')
-        });
-        if !is_whole && !declared.is_empty() && (has_kicker || has_tail) { self.declared } else { text }
+
+        // A heading often also holds a kicker before the headline, or a counter or an edit link after it.
+        let follows_kicker = |title: &str| {
+            shown.len() > title.len()
+                && shown.ends_with(title)
+                && title.len() * 2 > shown.len()
+                && !is_chinese(&text)
+        };
+        let is_tail = |tail: &str| tail.starts_with('[') || tail.bytes().all(|byte| byte.is_ascii_digit());
+        if follows_kicker(&shared) && shared.len() > 25 {
+            self.shared
+        } else if shown == whole || shown == shared || declared.is_empty() {
+            text
+        } else if self.is_of_record
+            || (!is_declared
+                && (follows_kicker(&declared) || text.strip_prefix(&self.declared).is_some_and(is_tail)))
+        {
+            self.declared
+        } else {
+            text
+        }
     }
 }
 

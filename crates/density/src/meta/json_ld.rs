@@ -60,6 +60,19 @@ fn first<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
     T::deserialize(&mut serde_json::Deserializer::from_str(json)).ok()
 }
 
+fn escape_line_breaks(json: &str) -> String {
+    let (mut mended, mut in_string, mut escaped) = (String::with_capacity(json.len()), false, false);
+    for c in json.chars() {
+        in_string ^= c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+        match c {
+            '\n' if in_string => mended.push_str("\\n"),
+            _ => mended.push(c.max(' ')),
+        }
+    }
+    mended
+}
+
 /// An array's items, or the one value.
 fn items(json: &str) -> Vec<&str> {
     if json.starts_with('[') {
@@ -97,7 +110,7 @@ impl Linked {
         }
         // Templates paste line breaks into strings, which JSON forbids.
         if !self.visit(script, 0) {
-            self.visit(&script.replace(|c: char| c < ' ', " "), 0);
+            self.visit(&escape_line_breaks(script), 0);
         }
     }
 

@@ -161,7 +161,10 @@ impl Scene<'_> {
 /// Whether `next` is `own` with a page number added, or with a small one raised by one.
 fn follows(own: &str, next: &str) -> bool {
     let common = own.bytes().zip(next.bytes()).take_while(|(a, b)| a == b).count();
-    let common = own[..own.floor_char_boundary(common)].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let mut common = own.floor_char_boundary(common);
+    if [own, next].iter().any(|url| url[common..].starts_with(|c: char| c.is_ascii_digit())) {
+        common = own[..common].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    }
     let (stem, own, next) = (&own[..common], &own[common..], &next[common..]);
     let number = |text: &str| text.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().ok();
     match (number(own), number(next)) {

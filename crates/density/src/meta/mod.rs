@@ -48,7 +48,7 @@ impl Scene<'_> {
     fn byline_lines(&self) -> impl Iterator<Item = usize> {
         let (top, body) = (self.top(), &self.body);
         let under = top..body.start.clamp(top, top + 20) + 2;
-        let opening = body.start.saturating_sub(6).max(under.end)..body.start + 2;
+        let opening = body.start.saturating_sub(10).max(under.end)..body.start + 2;
         let over = (top.saturating_sub(4)..top).rev();
         let closing = body.end.saturating_sub(2).max(opening.end)..body.end + 6;
         let lines = under.chain(opening).chain(over).chain(closing);

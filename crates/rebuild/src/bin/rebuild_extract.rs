@@ -17,7 +17,7 @@ const SETS: [(&str, f32); 6] = [
     ("zh-recent", 2.5),
     ("zh-mixed", 2.0),
     ("scrapinghub", 2.0),
-    ("en-articles", 0.7),
+    ("en-articles", 1.0),
     ("multi-fundus", 1.0),
     ("multi-recent", 0.6),
 ];

@@ -12,7 +12,7 @@ pub(super) fn month(word: &str) -> Option<i64> {
         "may" | "mai" | "mayo" | "maggio" | "maio" | "mei" => 5,
         "jun" | "june" | "juni" | "juin" | "junio" | "giugno" | "junho" => 6,
         "jul" | "july" | "juli" | "juillet" | "juil" | "julio" | "luglio" | "julho" => 7,
-        "aug" | "august" | "août" | "agosto" | "augustus" => 8,
+        "aug" | "august" | "août" | "agosto" | "ago" | "augustus" => 8,
         "sep" | "sept" | "september" | "septembre" | "septiembre" | "settembre" | "setembro" => 9,
         "oct" | "october" | "oktober" | "okt" | "octobre" | "octubre" | "ottobre" | "outubro" => 10,
         "nov" | "november" | "novembre" | "noviembre" | "novembro" => 11,
