@@ -34,14 +34,11 @@ pub(crate) fn shape(url: &Url) -> u64 {
     hash_shape(folder.matches('/').count() as u64, folder.split('/').nth(1).unwrap_or_default())
 }
 
-/// The shapes of each leading part of the path, and the names in the query.
+/// The shape of the path's first part, and the names in the query. Deeper folders are subjects more often than kinds.
 pub(crate) fn marks(url: &Url) -> impl Iterator<Item = Mark> {
-    let prefixes = url.path().split('/').skip(1).take(6).scan(0, |prefix, segment| {
-        *prefix = hash_shape(*prefix, segment);
-        Some(*prefix)
-    });
+    let first = url.path().split('/').nth(1).map(|segment| hash_shape(0, segment));
     let names = url.query_pairs().take(8).map(|(name, _)| hash(1, &name));
-    prefixes.chain(names).map(|hash| Mark::new(Kind::Address, hash))
+    first.into_iter().chain(names).map(|hash| Mark::new(Kind::Address, hash))
 }
 
 /// A pattern for the most usual form of these URLs, such as `/news/{n}/*.html` or `/item?id={n}`.

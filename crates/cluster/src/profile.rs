@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use webmine_core::{Page, Url};
 use webmine_dom::{Document, Node, Tag};
 
@@ -11,6 +12,7 @@ use crate::mark::{Collector, Kind, Mark, Marks, hash, hash_shape, join};
 /// Longer texts are content; shorter ones may be a template's labels.
 const LABEL_BYTES: usize = 40;
 const MAX_LABELS: usize = 384;
+const IDS_IN_A_ROW: usize = 4;
 const MAX_ASSETS: usize = 48;
 const TITLE_CHARS: usize = 60;
 
@@ -155,6 +157,8 @@ struct Reader {
     scopes: [u64; 3],
     marks: Collector,
     labels: usize,
+    /// How many elements with an id each context has had.
+    ids: HashMap<u64, usize>,
     links: Vec<RawLink>,
     assets: Vec<Asset>,
     /// The `style` and `bgcolor` attributes that paint backgrounds, as declarations.
@@ -269,7 +273,7 @@ impl Reader {
             let kind = if outer.in_prose { Kind::Prose } else { Kind::Layout };
             self.mark(kind, frame.context);
             let kind = if tag == Tag::Body { Kind::Root } else { kind };
-            if !id.is_empty() {
+            if !id.is_empty() && (tag == Tag::Div || !self.is_anchor(frame.context)) {
                 let named = hash_shape(!name, id);
                 self.mark(kind, named);
                 if matches!(tag, Tag::Div | Tag::Ul | Tag::Nav | Tag::Section | Tag::Table) {
@@ -297,6 +301,13 @@ impl Reader {
         frame.in_prose |= matches!(tag, Tag::P | Tag::Blockquote | Tag::Figure);
         frame.muted |= matches!(tag, Tag::Svg | Tag::Math | Tag::Pre | Tag::Code | Tag::Select | Tag::Iframe);
         frame
+    }
+
+    /// Counts an id. A long row of them names a page's headings or entries, and not its template.
+    fn is_anchor(&mut self, context: u64) -> bool {
+        let ids = self.ids.entry(context).or_default();
+        *ids += 1;
+        *ids > IDS_IN_A_ROW
     }
 
     fn link(&mut self, node: Node, reference: &str, frame: Frame) {

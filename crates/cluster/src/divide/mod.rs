@@ -111,7 +111,7 @@ impl<'a> Site<'a> {
                 let template = self.template(&pages);
                 let others = classes.iter().enumerate().filter(|(_, (pages, _))| !pages.is_empty());
                 let pairs = others.map(|(i, (_, other))| (template.contrast(other), i, classes.len()));
-                alike.extend(pairs.filter(|pair| pair.0 < 0.7 * evidence::ENOUGH));
+                alike.extend(pairs.filter(|pair| pair.0 < evidence::ENOUGH));
                 classes.push((pages, template));
             }
             let Some(&(_, a, b)) = alike.iter().min_by(|x, y| x.0.total_cmp(&y.0)) else { break };

@@ -52,20 +52,27 @@ pub(super) fn best_cut(site: &Site, pages: &[usize]) -> Option<Mark> {
 
     let scored = seeds.into_iter().take(SEEDS).filter_map(|seed| {
         // The other pages may be several classes, with no mark in common: cover them with disjoint columns.
-        let (mut covered, mut sum) = (columns[seed].pages, 0.0);
+        let (mut covered, mut sum, mut largest) = (columns[seed].pages, 0.0, 0.0_f32);
         for &part in &parts {
             let Column { pages, size, .. } = &columns[part];
             let overlap = covered.common(pages);
             if overlap <= 0.1 * size && pages.common(&columns[seed].pages) <= 0.1 * columns[seed].size {
                 sum += sides[part].0.min(AMPLE) * (size - overlap);
                 covered.include(pages);
+                largest = largest.max(*size);
             }
         }
         let (inside, outside) = sides[seed];
         let rest = outside.min(2.0 * AMPLE).max(sum / (all - columns[seed].size));
         // A few pages share marks by chance.
         let score = two_sided(inside, rest) * smaller(seed) / (smaller(seed) + 2.0);
-        (score >= ENOUGH).then(|| (score * smaller(seed).sqrt(), columns[seed].mark))
+        // The more small groups a site could form, the more of them look like classes by chance.
+        // A group is not small, though, among others of its own size.
+        let share = smaller(seed) / all * pages.len() as f32 / site.survey.len() as f32;
+        let usual =
+            if sum > 0.9 * AMPLE * (all - columns[seed].size) { (largest / all).min(0.05) } else { 0.05 };
+        let needed = ENOUGH + 0.15 * (usual / share).ln().max(0.0);
+        (score >= needed).then(|| (score * smaller(seed).sqrt(), columns[seed].mark))
     });
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mark)| mark)
 }
