@@ -1,6 +1,6 @@
 //! Harvests a harbour's notices through its search form, which shows at most 20 of them for a query.
 //!
-//! The site is made up and lives in memory. For a real one, pass a `webmine::source` client to `start`.
+//! The site is made up and lives in memory. For a real one, pass an HTTP client to `start`.
 
 use webmine::core::{Page, Request, Response, Url};
 use webmine::harvest::{Error, Event, Harvester};
