@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use webmine_learn::file::{self, Format};
 use webmine_learn::linear::{best_class, fit_sharpness, softmax};
 use webmine_learn::metrics::Confusion;
-use webmine_learn::sparse::sublinear;
+use webmine_learn::sparse::{SparseVector, sublinear};
 use webmine_text::{Segmented, Segmenter};
 
 use crate::features::{self, emphasis, for_each_gram};
@@ -212,8 +212,8 @@ impl Model {
                 let pulls = title_words(words).map(|(key, word)| Some(evidence(word, pull(key, &|_| 1.0)?)));
                 return pulls.flatten().collect();
             }
-            let counts = features::counts(text);
-            let (norm, _) = self.table.add_grams(&counts, self.unseen_rarity, &mut []);
+            let counts = SparseVector::from(features::counts(text));
+            let (norm, _) = self.table.add_grams(counts.entries(), self.unseen_rarity, &mut []);
             let mut by_byte = |field: &str, each: f32| {
                 let mut pulls = Vec::new();
                 for_each_gram(field, |key, range: Range<usize>| {

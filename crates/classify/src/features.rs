@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use webmine_learn::sparse::SparseVector;
 use webmine_text::{Kind, fold_char};
 
 use crate::text::{Text, chain, for_each_unit, hash};
@@ -117,7 +116,7 @@ fn for_each_fragment(word: &str, mut visit: impl FnMut(u32)) {
 }
 
 /// How often each key occurs in a text. One of the title counts as [`title_count`] of the body.
-pub(crate) fn counts(text: Text<'_>) -> SparseVector {
+pub(crate) fn counts(text: Text<'_>) -> Vec<(u32, f32)> {
     let mut keys = Vec::with_capacity(2 * (text.title.len() + text.body.len()).min(3 * MAX_UNITS) + 2);
     let title_count = title_count(text);
     for_each_gram(text.title, |key, _| keys.push((key, title_count)));
@@ -126,10 +125,55 @@ pub(crate) fn counts(text: Text<'_>) -> SparseVector {
         let width: u64 = text.title.trim().chars().map(|c| if fold_char(c).is_ascii() { 1 } else { 2 }).sum();
         keys.extend([2, 6].map(|step| (Gram::Length.key(chain(step, width / step)), 1.0)));
     }
-    keys.into()
+    sum_repeats(&mut keys);
+    keys
+}
+
+/// Adds each count to the first of its key. Keys are hashes, so a bare table finds repeats faster than sorting does.
+fn sum_repeats(counts: &mut Vec<(u32, f32)>) {
+    let mask = (4 * counts.len()).next_power_of_two() - 1;
+    let (mut firsts, mut kept) = (vec![u32::MAX; mask + 1], 0);
+    for at in 0..counts.len() {
+        let (key, count) = counts[at];
+        let mut slot = (key as usize >> 3) & mask;
+        loop {
+            match counts.get_mut(firsts[slot] as usize) {
+                Some(first) if first.0 == key => first.1 += count,
+                Some(_) => {
+                    slot = (slot + 1) & mask;
+                    continue;
+                }
+                None => {
+                    (firsts[slot], counts[kept]) = (kept as u32, (key, count));
+                    kept += 1;
+                }
+            }
+            break;
+        }
+    }
+    counts.truncate(kept);
 }
 
 /// What an n-gram of the title counts for, where one of the body counts for 1: more, the longer the body is.
 pub(crate) fn title_count(text: Text<'_>) -> f32 {
     1.0 + (text.body.len() as f32 / 100.0).min(7.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use webmine_learn::sparse::SparseVector;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn repeats_are_summed_as_by_sorting(keys in prop::collection::vec(0u32..40, 0..30)) {
+            let mut counts = keys.iter().map(|&key| (key, 1.0)).collect();
+            super::sum_repeats(&mut counts);
+            counts.sort_by_key(|count| count.0);
+            prop_assert_eq!(counts, Vec::from(SparseVector::counts(keys)));
+        }
+    }
 }

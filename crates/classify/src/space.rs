@@ -93,7 +93,7 @@ impl Space {
         }
         if let Some(table) = self.background {
             let mut topics = table.padded_scores();
-            table.add_grams(&row.counts, 0.0, &mut topics);
+            table.add_grams(row.counts.entries(), 0.0, &mut topics);
             entries.extend(
                 (self.grams.len() as u32..self.first_cue()).zip(topics.iter().map(|t| BACKGROUND * t)),
             );

@@ -1,7 +1,7 @@
 //! The weights of a model, a byte each.
 
 use serde::{Deserialize, Serialize};
-use webmine_learn::sparse::{SparseVector, sublinear};
+use webmine_learn::sparse::sublinear;
 
 use crate::features::{emphasis, is_lexical};
 
@@ -146,10 +146,10 @@ impl Table {
 
     /// Adds the weights of a TF-IDF vector that is not yet of unit length, and returns its length and whether
     /// the table had any of its ideographs or words.
-    pub fn add_grams(&self, counts: &SparseVector, unseen_rarity: f32, scores: &mut [f32]) -> (f32, bool) {
+    pub fn add_grams(&self, counts: &[(u32, f32)], unseen_rarity: f32, scores: &mut [f32]) -> (f32, bool) {
         let (mut squares, mut known) = (0.0, false);
-        self.warm(counts.entries());
-        for &(key, count) in counts.entries() {
+        self.warm(counts);
+        for &(key, count) in counts {
             let record = self.get(key);
             let value =
                 sublinear(count) * emphasis(key) * record.map_or(unseen_rarity, |known| known.rarity());

@@ -79,7 +79,7 @@ impl Trainer {
         if self.method == Method::Linear {
             let mut read = Vec::new();
             let labels = number_labels(rows, |text, class| {
-                read.push(Row { counts: features::counts(text), cues: Vec::new(), class });
+                read.push(Row { counts: features::counts(text).into(), cues: Vec::new(), class });
             })?;
             return Ok(Classifier(fit::linear(self, read, labels, false)?.0));
         }
@@ -100,7 +100,11 @@ impl Trainer {
         let mut read = Vec::new();
         let labels =
             number_labels(rows.into_iter().map(|(text, tone)| (text, tone.as_str())), |text, class| {
-                read.push(Row { counts: features::counts(text), cues: tone::cues(text).to_vec(), class });
+                read.push(Row {
+                    counts: features::counts(text).into(),
+                    cues: tone::cues(text).to_vec(),
+                    class,
+                });
             })?;
         let (model, cue_weights) = fit::linear(self, read, labels, true)?;
         ToneAnalyzer::trained(model, cue_weights)
