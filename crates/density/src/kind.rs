@@ -131,7 +131,13 @@ pub(crate) fn judge(
     let sure: f32 = kept.iter().map(|line| plain(line) * line.1).sum();
     let certainty = if kept.is_empty() { 0.8 } else { sure / kept.iter().map(plain).sum::<f32>().max(1.0) };
     let size = if kept.is_empty() { text.len() as f32 } else { sure };
+    let has_sentence = text.lines().any(|line| {
+        line.len() > 250
+            || (line.len() > 20 && line.contains(['。', '！', '？', '，']))
+            || (line.len() > 40 && line.ends_with(['.', '!', '?', '"', '”']))
+    });
     let evidence = [
+        if has_sentence { 0.0 } else { -2.0 },
         (size.clamp(10.0, 3000.0) / 200.0).ln(),
         3.0 * (certainty - 0.6),
         if opens_with_teaser(scene, kept) { -6.0 } else { 0.0 },

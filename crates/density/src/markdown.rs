@@ -87,6 +87,7 @@ fn link(out: &mut String, label: &str, url: &str) {
     out.push('[');
     escape(out, label, false);
     out.push_str("](");
+    let may_be_reference = url.contains(';');
     for c in url.chars() {
         if c <= ' ' || "()<>\\|\"".contains(c) {
             let _ = write!(out, "%{:02X}", c as u32);
@@ -94,7 +95,7 @@ fn link(out: &mut String, label: &str, url: &str) {
             out.push(c);
         }
         // `&colon;` in an address would be read as a character reference.
-        if c == '&' && url.contains(';') {
+        if c == '&' && may_be_reference {
             out.push_str("amp;");
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use webmine_dom::{Document, Node, NodeId, Tag, unescape};
 
 use crate::Model;
-use crate::body::{Anchors, prune};
+use crate::body::{Anchors, mend, prune};
 use crate::layout::{Hints, Layout, hints_of, tidy};
 use crate::meta::{Declared, Headlines};
 
@@ -51,7 +51,8 @@ impl Reading {
         let mut chances = model.judge(&layout, Anchors::new(&layout, declared, guess));
         guess.into_iter().for_each(|line| chances[line] = 0.0);
         let bar = bar(&layout, &chances);
-        let mut kept: Vec<_> = chances.into_iter().enumerate().filter(|line| line.1 > bar).collect();
+        let mut kept: Vec<_> = chances.iter().copied().enumerate().filter(|line| line.1 > bar).collect();
+        mend(&layout, &chances, &mut kept);
         let headline = headlines.line(kept.first().map(|line| line.0));
         let title = headlines.text(headline);
         // Layouts for several screens, and pull quotes, say a paragraph twice.

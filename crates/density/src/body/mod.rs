@@ -10,7 +10,7 @@ pub(crate) mod threshold;
 mod train;
 
 pub use model::Model;
-pub(crate) use prune::prune;
+pub(crate) use prune::{mend, prune};
 pub use train::{Example, Trainer};
 
 use crate::layout::{Layout, head};

@@ -1,5 +1,5 @@
-//! Removes what labelled pages show too seldom for the model to learn: comments, teasers and notices
-//! that outweigh a short article.
+//! Rules for what labelled pages show too seldom for the model to learn, above all comments, teasers and
+//! notices that outweigh a short article.
 
 use std::ops::Range;
 
@@ -149,4 +149,34 @@ fn entry_lists(layout: &Layout, opening: usize, last: usize) -> Vec<Range<usize>
         }
     }
     lists
+}
+
+/// Puts back plain paragraphs and subheadings that lie between kept lines, beside a kept sibling.
+pub(crate) fn mend(layout: &Layout, chances: &[f32], kept: &mut Vec<(usize, f32)>) {
+    let frame = |line: usize| &layout.frames[layout.lines[line].frame];
+    let are_siblings =
+        |line: usize, other: usize| frame(other).tag == Tag::P && frame(line).parent == frame(other).parent;
+    let is_plain = |line: usize| {
+        let (own, text) = (&layout.lines[line], layout.text_of(line));
+        own.linked + own.quiet == 0
+            && own.images == 0
+            && frame(line).tokens.is_empty()
+            && phrases(head(text, 60), Hints::CLUTTER | Hints::CAPTION) == 0
+    };
+    let mut mended = Vec::new();
+    for pair in kept.windows(2).filter(|pair| pair[0].0 + 1 < pair[1].0) {
+        let (after, before) = (pair[0].0 + 1, pair[1].0 - 1);
+        let ends_sentence = layout.lines[after].plain() > 40 && layout.text_of(after).ends_with(['.', '。']);
+        if frame(after).tag == Tag::P && ends_sentence && are_siblings(after, after - 1) && is_plain(after) {
+            mended.push(after);
+        }
+        if matches!(frame(before).tag, Tag::H2 | Tag::H3)
+            && are_siblings(before, before + 1)
+            && is_plain(before)
+        {
+            mended.push(before);
+        }
+    }
+    kept.extend(mended.into_iter().map(|line| (line, chances[line])));
+    kept.sort_by_key(|line| line.0);
 }

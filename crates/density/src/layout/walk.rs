@@ -65,7 +65,7 @@ fn is_only_spoken(classes: &str) -> bool {
 }
 
 fn hides(style: &str) -> bool {
-    let bytes = style.as_bytes();
+    let bytes = &style.as_bytes()[..style.len().min(2048)];
     memchr::memchr_iter(b':', bytes).any(|colon| {
         let named = |name: &[u8]| {
             let before = bytes[..colon].trim_ascii_end();

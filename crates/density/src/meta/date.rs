@@ -40,6 +40,9 @@ struct Statement {
 /// With a statement of this weight in hand, the far parts of the page are not searched.
 const CONVINCING: f32 = 5.0;
 
+/// Statements past this many are a list of other stories.
+const MOST_STATEMENTS: usize = 100;
+
 const UPDATED: &[&str] = &[
     "updat",
     "modifi",
@@ -110,7 +113,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, time: Time, source: DateSource, weight: f32) {
-        if weight > 0.0 && (1971..2100).contains(&time.date().year()) {
+        if weight > 0.0 && self.found.len() < MOST_STATEMENTS && (1971..2100).contains(&time.date().year()) {
             self.found.push(Statement { time, source, weight });
         }
     }
@@ -138,16 +141,21 @@ impl Search<'_> {
         if let Some(text) = &declared.linked.modified {
             self.field(text, DateSource::Modified, 1.0);
         }
-        // Later statements of one kind belong to teasers and comments more often than the first does.
+
         for (claim, source, weight) in [
             (Claim::Published, DateSource::Meta, 9.5),
             (Claim::Unspecified, DateSource::Meta, 5.5),
             (Claim::Modified, DateSource::Modified, 1.0),
         ] {
-            for (rank, (_, text)) in declared.times.iter().filter(|time| time.0 == claim).take(3).enumerate()
-            {
-                self.field(text, source, weight - rank as f32);
+            let start = self.found.len();
+            for (_, text) in declared.times.iter().filter(|time| time.0 == claim).take(3) {
+                self.field(text, source, weight);
             }
+            // Where such claims differ, the later ones are of republications.
+            self.found[start..].sort_by_key(|statement| statement.time.timestamp() / (3 * 86_400));
+            (0..)
+                .zip(&mut self.found[start..])
+                .for_each(|(rank, statement): (u8, _)| statement.weight -= f32::from(rank) * 0.3);
         }
     }
 
@@ -226,11 +234,14 @@ impl Search<'_> {
     /// Whether a byline's time is far from all that the page declares. Then it is not the modified time,
     /// nor the same time in another zone, and the declared one is usually that of an import.
     fn corrects(&self, time: Time) -> bool {
-        self.found.iter().filter(|other| other.weight > 8.0).count() == 1
-            && self.found.iter().all(|other| {
-                other.source != DateSource::Text
-                    && other.time.timestamp().abs_diff(time.timestamp()) > 2 * 86_400
-            })
+        let mut declared = self
+            .found
+            .iter()
+            .filter(|other| !matches!(other.source, DateSource::Text | DateSource::Attribute));
+        let strong = declared.clone().filter(|other| other.weight > 8.0).count();
+        let is_earliest = declared.clone().all(|other| time < other.time);
+        (strong == 1 || (strong > 1 && is_earliest))
+            && declared.all(|other| other.time.timestamp().abs_diff(time.timestamp()) > 2 * 86_400)
     }
 
     fn reading(&self, mention: &Mention) -> Option<Time> {

@@ -51,7 +51,7 @@ impl<'d> Declared<'d> {
                     _ => {}
                 },
                 Tag::Script if node.attr("type").is_some_and(|kind| kind.ends_with("ld+json")) => {
-                    found.linked.read(node.raw_text())
+                    found.linked.read(node.raw_text());
                 }
                 Tag::Script => found.scripts.push(node.raw_text()),
                 Tag::Noscript if node.raw_text().len() > found.noscript.map_or(0, str::len) => {

@@ -109,8 +109,12 @@ impl Linked {
             return;
         }
         // Templates paste line breaks into strings, which JSON forbids.
-        if !self.visit(script, 0) {
-            self.visit(&escape_line_breaks(script), 0);
+        if !self.visit(script, 0) && !self.visit(&escape_line_breaks(script), 0) && self.published.is_none() {
+            // The date can still be read from JSON that is past mending.
+            self.published = script
+                .split_once("\"datePublished\"")
+                .and_then(|(_, rest)| rest.split('"').nth(1))
+                .map(str::to_owned);
         }
     }
 

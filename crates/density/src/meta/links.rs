@@ -7,6 +7,9 @@ use webmine_dom::{Document, Node, Tag};
 use super::{Declared, Scene};
 use crate::layout::{Hints, hints_of, is_hidden, tidy};
 
+/// Longer addresses are ignored: each may be copied for many lines and links.
+const LONGEST: usize = 2048;
+
 /// A picture in the article.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -25,7 +28,10 @@ pub(crate) struct Addresses<'a> {
 
 impl<'a> Addresses<'a> {
     pub fn new(document: &'a Document, declared: &Declared) -> Self {
-        let mut stated = [declared.canonical, declared.share_url].into_iter().flatten();
+        let mut stated = [declared.canonical, declared.share_url]
+            .into_iter()
+            .flatten()
+            .filter(|reference| reference.len() <= LONGEST);
         Self { document, canonical: stated.find_map(|reference| document.resolve(reference).filter(is_web)) }
     }
 
@@ -38,7 +44,8 @@ impl<'a> Addresses<'a> {
 
     /// A reference as a web address, or as it is if nothing can resolve it. Scripts and data give `None`.
     pub fn resolve(&self, reference: &str) -> Option<String> {
-        let reference = Some(reference.trim()).filter(|reference| !reference.is_empty())?;
+        let reference =
+            Some(reference.trim()).filter(|reference| (1..=LONGEST).contains(&reference.len()))?;
         // Most references are whole addresses already, which parsing would only copy.
         let is_plain = |byte: u8| {
             byte.is_ascii_alphanumeric()
@@ -81,8 +88,14 @@ impl<'a> Addresses<'a> {
         if hints_of(node).any(Hints::LOGO | Hints::SHARE | Hints::PROMOTION) || is_hidden(node) {
             return None;
         }
-        let sibling =
-            || node.parent().filter(|parent| parent.tag() == Tag::Picture)?.find(Tag::Source)?.attr("srcset");
+        let sibling = || {
+            node.parent()
+                .filter(|parent| parent.tag() == Tag::Picture)?
+                .descendants()
+                .take(16)
+                .find(|node| node.tag() == Tag::Source)?
+                .attr("srcset")
+        };
         let reference = lazy.or(plain).or_else(|| set.or_else(sibling)?.split_ascii_whitespace().next())?;
         Some(Image { url: self.resolve(reference.trim_end_matches(','))?, alt: tidy(alt) })
     }
