@@ -2,9 +2,7 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
+use common::server::{self, Reply};
 use common::{Folder, parse};
 use serde_json::json;
 
@@ -46,21 +44,12 @@ fn a_mirror_is_clustered_mapped_and_given_wrappers() {
 
 #[test]
 fn a_url_is_crawled_within_the_budget() {
-    let (folder, server) = (shop(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (home, root) = (format!("http://{}/index.html", server.local_addr().unwrap()), folder.path("shop"));
-    std::thread::spawn(move || {
-        for mut stream in server.incoming().flatten() {
-            let head: Vec<_> = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let body = std::fs::read_to_string(root.join(&head[0].split(' ').nth(1).unwrap()[1..]));
-            let (status, body) = body.map_or((404, String::new()), |body| (200, body));
-            let length = body.len();
-            write!(stream, "HTTP/1.1 {status} -\r\nContent-Type: text/html\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}").unwrap();
-        }
+    let folder = shop();
+    let root = folder.path("shop");
+    let site = server::serve(move |path, _| {
+        Some(std::fs::read_to_string(root.join(&path[1..])).map_or(Reply::missing(), Reply::html))
     });
+    let home = format!("{site}/index.html");
     let rows = folder.rows(&["cluster", &home, "--budget", "4", "--delay", "0"]);
     assert_eq!(rows.iter().map(|row| &row["cluster"]).collect::<Vec<_>>(), [1, 0, 0, 0]);
     assert_eq!(rows[0]["id"], home);

@@ -2,10 +2,9 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 
+use common::server::{self, Reply};
 use common::{Folder, parse};
 
 const QUAKE: &str = "青川县发生四点一级地震后，救援队连夜进入震中村镇，逐户排查房屋，暂无人员伤亡。";
@@ -20,27 +19,14 @@ fn feed(site: &str) -> String {
 
 /// A small site on loopback: its address, and the paths that it is asked for.
 fn serve() -> (String, Receiver<String>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let site = format!("http://{}", listener.local_addr().unwrap());
     let (log, asked) = channel();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let path = head[0].split(' ').nth(1).unwrap();
-            let body = match path {
-                "/rss" | "/more" => feed(""),
-                "/1" => {
-                    format!("<link rel=alternate type=application/rss+xml href=/more><article><p>{QUAKE}")
-                }
-                _ => "<article><p>Nothing happened in the harbour today.".into(),
-            };
-            let _ = log.send(path.to_owned());
-            write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{body}").unwrap();
-        }
+    let site = server::serve(move |path, _| {
+        let _ = log.send(path.to_owned());
+        Some(Reply::html(match path {
+            "/rss" | "/more" => feed(""),
+            "/1" => format!("<link rel=alternate type=application/rss+xml href=/more><article><p>{QUAKE}"),
+            _ => "<article><p>Nothing happened in the harbour today.".into(),
+        }))
     });
     (site, asked)
 }

@@ -2,12 +2,12 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 
+use common::server::{self, Reply};
 use common::{Folder, parse};
 
 const OMEGA: &str = "/usr/lib/cgi-bin/omega/omega";
@@ -15,25 +15,13 @@ const TEMPLATES: &str = "/usr/share/xapian-omega/templates";
 
 /// Serves on loopback. `answer` takes a path and gives what a CGI program would print: headers and a body.
 fn serve(answer: impl Fn(&str) -> Option<String> + Send + 'static) -> String {
-    let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", server.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in server.incoming().flatten() {
-            let head: Vec<_> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|l| !l.is_empty()).collect();
-            let reply = head.first().and_then(|line| answer(line.split(' ').nth(1)?));
-            let (status, reply) =
-                reply.map_or((404, "Content-Type: text/plain\n\n".into()), |reply| (200, reply));
-            let (headers, body) = reply.split_once("\n\n").unwrap();
-            let (headers, length) = (headers.replace('\n', "\r\n"), body.len());
-            // The client may have been killed.
-            let _ = write!(
-                stream,
-                "HTTP/1.1 {status} -\r\n{headers}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}"
-            );
-        }
-    });
-    address
+    let answer = Mutex::new(answer);
+    server::serve(move |path, _| {
+        let Some(output) = answer.lock().unwrap()(path) else { return Some(Reply::missing()) };
+        let (headers, body) = output.split_once("\n\n").unwrap();
+        let kind = headers.lines().find_map(|line| line.strip_prefix("Content-Type: ")).unwrap();
+        Some(Reply(200, kind.into(), body.into()))
+    })
 }
 
 fn notices() -> Vec<String> {

@@ -2,11 +2,10 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use common::server::{self, Reply};
 use common::{Folder, parse};
 
 const BANK: &str = "<h1>江城银行</h1><p>个人存款、住房贷款、信用卡和理财产品的利率</p>";
@@ -21,29 +20,13 @@ struct Server {
 fn serve(html: &str, links: &[&Server]) -> Server {
     let links: String = links.iter().map(|to| format!("<a href={}></a>", to.url)).collect();
     let html = format!("{html}{links}");
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let server =
-        Server { url: format!("http://{}/", listener.local_addr().unwrap()), requests: Arc::default() };
-    let requests = server.requests.clone();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            requests.fetch_add(1, Ordering::SeqCst);
-            let (status, body) =
-                if head[0].starts_with("GET / ") { ("200 OK", &*html) } else { ("404 Not Found", "") };
-            let length = body.len();
-            write!(
-                stream,
-                "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}"
-            )
-            .unwrap();
-        }
+    let requests = Arc::new(AtomicUsize::new(0));
+    let count = requests.clone();
+    let site = server::serve(move |path, _| {
+        count.fetch_add(1, Ordering::SeqCst);
+        Some(if path == "/" { Reply::html(&html) } else { Reply::missing() })
     });
-    server
+    Server { url: format!("{site}/"), requests }
 }
 
 fn words(line: &str) -> Vec<&str> {

@@ -3,13 +3,12 @@
 mod common;
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use common::Folder;
+use common::server::{self, Reply};
 use serde_json::Value;
 
 const QUAKE: [&str; 2] = [
@@ -69,26 +68,6 @@ impl Site {
     }
 }
 
-fn serve(mut stream: TcpStream, site: &Mutex<Site>) -> Option<()> {
-    let mut reader = BufReader::new(stream.try_clone().ok()?);
-    let head: Vec<_> =
-        (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length =
-        head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
-    let mut body = vec![0; length.unwrap_or(0)];
-    reader.read_exact(&mut body).ok()?;
-    let answer = site.lock().unwrap().answer(head.first()?.split(' ').nth(1)?, &body);
-    match answer {
-        Some((status, text)) => write!(
-            stream,
-            "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{text}",
-            text.len()
-        )
-        .ok(),
-        None => reader.read_to_end(&mut body).ok().map(drop),
-    }
-}
-
 struct Setup {
     folder: Folder,
     site: Arc<Mutex<Site>>,
@@ -96,15 +75,11 @@ struct Setup {
 
 impl Setup {
     fn new(feeds: &[&str], articles: &[(&'static str, [&'static str; 2])]) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let base = format!("http://{}", listener.local_addr().unwrap());
         let site = Arc::new(Mutex::new(Site { articles: articles.into(), ..Site::default() }));
         let served = site.clone();
-        std::thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let site = served.clone();
-                std::thread::spawn(move || serve(stream, &site));
-            }
+        let base = server::serve(move |path, body| {
+            let (status, text) = served.lock().unwrap().answer(path, body)?;
+            Some(Reply(status, "text/html".into(), text))
         });
         let feeds: Vec<_> = feeds.iter().map(|path| format!("{base}{path}")).collect();
         let folder = Folder::new();

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod server;
+
 use std::path::PathBuf;
 use std::process::Command;
 
