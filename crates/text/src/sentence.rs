@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::is_stop_word;
 use crate::token::{is_blank, is_han};
 
 /// Words whose full stop seldom ends a sentence.
@@ -11,7 +12,11 @@ const ABBREVIATIONS: [&str; 38] = [
     "Sept", "Sep", "Oct", "Nov", "Dec", "al", "approx",
 ];
 
-/// The sentences of a text, trimmed, with their closing marks and quotes. A line break always ends one.
+/// A line of fewer bytes was not broken for its length.
+const FULL_LINE: usize = 40;
+
+/// The sentences of a text, trimmed, with their closing marks and quotes. A line break ends one, unless the
+/// text was plainly wrapped there.
 ///
 /// ```
 /// let all: Vec<_> = webmine_text::sentences("他说：“好。”Dr. Li left. Why?").collect();
@@ -46,6 +51,12 @@ fn first_sentence(text: &str) -> usize {
     {
         at += skip;
         let (before, from) = text.split_at(at);
+        if let Some(next) = from.strip_prefix("\r\n").or_else(|| from.strip_prefix('\n'))
+            && is_wrapped(before, next)
+        {
+            at = text.len() - next.len();
+            continue;
+        }
         if from.starts_with(['\n', '\r']) || from.starts_with("\u{3000}\u{3000}") {
             return at;
         }
@@ -70,6 +81,21 @@ fn first_sentence(text: &str) -> usize {
         }
     }
     text.len()
+}
+
+/// Whether a sentence runs on over a line break: a full line stops in the middle of it, at a comma, at a word
+/// such as `the`, or before a small letter.
+fn is_wrapped(before: &str, next: &str) -> bool {
+    if before.len() < FULL_LINE || before.as_bytes()[before.len() - FULL_LINE..].contains(&b'\n') {
+        return false;
+    }
+    let line = before.trim_end_matches(' ');
+    let word = &line[line.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..];
+    match next.bytes().next() {
+        Some(b'a'..=b'z') => !word.is_empty() || line.ends_with(','),
+        Some(b'A'..=b'Z' | b'0'..=b'9') => line.ends_with(',') || is_stop_word(word),
+        _ => false,
+    }
 }
 
 fn opens_sentence(after: &str) -> bool {

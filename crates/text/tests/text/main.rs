@@ -60,6 +60,9 @@ fn sentence_boundaries() {
         "《谁来了？》出版了。|增长3.5%。",
         "Mr. J. Smith of the U.S. Navy paid $3.50. |He left! |\"Why?\" she asked.",
         "See example.com now.\r\n|1. First item",
+        "The harbour board voted on Friday to close the\r\nNorth Quay for a month, after divers had found\ncracks. |So be it.",
+        "Harbour board closes the quay for urgent repairs\n|Divers found cracks\n|ropes\n|chains",
+        "The harbour board voted on Friday to close the\n\n|north quay",
         "第一段\u{3000}\u{3000}|第二段",
     ] {
         let text = expected.replace('|', "");
