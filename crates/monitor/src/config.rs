@@ -123,6 +123,18 @@ pub struct Rule {
     pub format: Option<Shape>,
 }
 
+impl Rule {
+    /// What names the rule in the store. Neither a threshold, the webhook nor the rule's place in the file is
+    /// part of it, so that changing them repeats no alert, strands none and sends none to another's webhook.
+    pub(crate) fn key(&self) -> String {
+        let (tone, topic) = (self.min_negative_share.is_some(), self.topic.as_deref().unwrap_or(""));
+        match &self.name {
+            Some(name) => format!("name {name}"),
+            None => format!("burst {} tone {tone} topic {topic}", self.burst),
+        }
+    }
+}
+
 /// The message shapes that webhooks expect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -232,6 +244,14 @@ impl Config {
             {
                 return Err(format!("alert {number} is on topic {name:?}, which no [[topic]] defines"));
             }
+            if let Some(twin) =
+                config.alerts[..number - 1].iter().position(|earlier| earlier.key() == rule.key())
+            {
+                return Err(format!(
+                    "alerts {} and {number} cannot be told apart: give each its own `name`",
+                    twin + 1
+                ));
+            }
             if rule.min_negative_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
                 return Err(format!("alert {number}: `min_negative_share` must be from 0 to 1"));
             }
@@ -265,6 +285,8 @@ mod tests {
             ("[[topic]]\nname = 'a'\nquery = '(b'", "line 3"),
             ("[[topic]]\nname = 'a'", "neither `query` nor `examples`"),
             ("[[alert]]\ntopic = 'a'", "no [[topic]] defines"),
+            ("[[alert]]\n[[alert]]\nmin_articles = 9", "alerts 1 and 2 cannot be told apart"),
+            ("[[alert]]\nname = 'a'\n[[alert]]\nname = 'a'\nburst = true", "cannot be told apart"),
             ("[[alert]]\nmin_negative_share = 40", "from 0 to 1"),
         ] {
             let message = text.parse::<Config>().unwrap_err().to_string();

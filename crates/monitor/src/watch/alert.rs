@@ -54,24 +54,6 @@ pub struct Link {
     pub published: Option<Time>,
 }
 
-/// What names each rule in the store. Neither a threshold nor the webhook is part of it, so that changing
-/// them repeats no alert and strands none.
-pub(super) fn keys(rules: &[Rule]) -> Vec<String> {
-    let kind = |rule: &Rule| match &rule.name {
-        Some(name) => format!("name {name}"),
-        None => format!(
-            "burst {} tone {} topic {}",
-            rule.burst,
-            rule.min_negative_share.is_some(),
-            rule.topic.as_deref().unwrap_or("")
-        ),
-    };
-    let key = |(at, rule)| {
-        format!("{} {}", rules[..at].iter().filter(|earlier| kind(earlier) == kind(rule)).count(), kind(rule))
-    };
-    rules.iter().enumerate().map(key).collect()
-}
-
 /// The window's articles and topics at the end of a poll.
 pub(super) struct Scene<'a> {
     pub articles: &'a [Stored],

@@ -95,7 +95,7 @@ impl Watch {
         };
         let new: Vec<_> = new.into_par_iter().map(annotate).collect();
 
-        let keys = alert::keys(&config.alerts);
+        let keys: Vec<_> = config.alerts.iter().map(|rule| rule.key()).collect();
         let mut round = Round::default();
         // If the transaction fails, what the memory has learned in it is dropped too.
         let mut recalled = memory.take().filter(|memory| since - memory.since < DAY);
