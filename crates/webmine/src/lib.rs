@@ -1,4 +1,81 @@
-//! Web mining for Chinese and English.
+//! Web mining for Chinese and English: articles, reprints, keywords, categories, tone, topics and alerts.
+//!
+//! A [`core::Page`] is bytes. [`density::Extractor`] finds the [`core::Article`] on it, [`text::Segmenter`] cuts that
+//! into words once, and the other modules read the article or its words. Every built-in model is in the binary,
+//! so nothing is downloaded.
+//!
+//! ```
+//! # #[cfg(all(feature = "density", feature = "keywords", feature = "classify", feature = "dedup"))] {
+//! use webmine::classify::{Polarity, ToneAnalyzer};
+//! use webmine::core::{Article, Page};
+//! use webmine::{dedup::Dedup, density, keywords, text::Segmenter};
+//!
+//! let html = "<title>渡轮搁浅致三人受伤_青屿日报</title><nav><a href=/>首页</a></nav>
+//!     <h1>渡轮搁浅致三人受伤</h1><div>2025年3月7日 09:30</div>
+//!     <p>今天清晨，一艘渡轮在青屿港外因大雾搁浅，事故造成三名乘客受伤，船体受损。
+//!     <p>港务部门表示，渡轮航线全天停运，事故原因正在调查。";
+//! let article = density::Extractor::default().extract(&Page::new("ferry", html))?.article;
+//! assert_eq!(article.title, "渡轮搁浅致三人受伤");
+//! assert_eq!(article.published, Some("2025-03-07T09:30:00+08:00".parse()?));
+//!
+//! let words = Segmenter::new().segment(&article.title, &article.text);
+//! let keywords = keywords::Extractor::default().keywords(&words, 3);
+//! assert!(keywords.iter().any(|keyword| keyword.text.contains("渡轮")));
+//! assert_eq!(ToneAnalyzer::builtin().analyze(&words).polarity, Polarity::Negative);
+//!
+//! let copy = Article::new("copy", format!("据青屿日报报道，{}", article.text));
+//! assert_eq!(Dedup::default().group(&[article, copy]).firsts(), [0, 0]);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`monitor::Job`] runs every stage on files, folders and feeds, on all cores, and writes the report.
+//!
+//! # Features
+//!
+//! Each module is a crate of its own, `webmine-NAME`, behind a feature of its name, which also turns on the
+//! modules that it needs. All features but `rcdom` are on by default. For extraction alone, with no dictionary, TLS,
+//! SQLite or image code:
+//!
+//! ```toml
+//! webmine = { version = "0.1", default-features = false, features = ["density"] }
+//! ```
+//!
+//! | module and feature | gives | start with |
+//! | --- | --- | --- |
+//! | [`core`] | pages, articles, times and decoding | [`core::Page`], [`core::Fetch`] |
+//! | [`source`] | pages and rows from files, folders and WARCs | [`source::Reader`] |
+//! | [`dom`] | the HTML tree and its links | [`dom::Document`] |
+//! | [`density`] | a page's article, headline, date and byline | [`density::Extractor`] |
+//! | [`text`] | folding, sentences, words (with jieba's dictionary) and queries | [`text::Segmenter`], [`text::Query`] |
+//! | [`keywords`] | keywords and summaries | [`keywords::Extractor`] |
+//! | [`classify`] | categories and tone | [`classify::Classifier`], [`classify::ToneAnalyzer`] |
+//! | [`dedup`] | groups of reprints | [`dedup::Dedup`] |
+//! | [`opinion`] | events, topics, trends and warnings | [`opinion::group`], [`opinion::Analysis`] |
+//! | [`rss`] | feeds, and aggregation by topic | [`rss::Feed`], [`rss::Aggregator`] |
+//! | [`cluster`] | a site's kinds of page, and a scraper for each | [`cluster::Clusterer`], [`cluster::Wrapper`] |
+//! | [`site`] | the class of a whole site | [`site::Trainer`] |
+//! | [`harvest`] | the documents behind a search form | [`harvest::Harvester`] |
+//! | [`monitor`] | the whole job and its report | [`monitor::Job`] |
+//! | [`suffixtree`] | shared passages | [`suffixtree::SuffixTree`] |
+//! | [`hmt`] | hidden Markov trees | [`hmt::Hmt`] |
+//! | [`zipf`] | the choice of queries | [`zipf::Planner`] |
+//! | [`learn`] | learners, scores and the model file | [`learn::linear`] |
+//!
+//! | further feature | adds | brings in |
+//! | --- | --- | --- |
+//! | `http` | [`source::http`], the only code that opens a socket | ureq, rustls |
+//! | `store` | [`monitor::watch`] and [`monitor::store`] | SQLite, built from C |
+//! | `selectors` | [`dom::Selector`]; `cluster` and `harvest` always have it | selectors and cssparser (MPL-2.0) |
+//! | `image` | colour from pictures, in `cluster` | image |
+//! | `rcdom` | a [`dom::Document`] from an `RcDom` | markup5ever_rcdom |
+//!
+//! # Conventions
+//!
+//! - Settings are a `Default` struct with chainable setters, and a model is a `Send + Sync` type with `save` and `load`.
+//! - A module's `Method` has the default and the published methods, by the same names in `FromStr`, `Display` and serde.
+//! - Each module has its own `Error`, and results are `Serialize`.
+//! - Whatever follows links takes a [`core::Fetch`]: the live web, a mirror, a WARC or your own closure.
 
 #[cfg(feature = "classify")]
 #[doc(inline)]
