@@ -66,7 +66,7 @@ fn main() -> Result<()> {
             let trainer = Trainer::default().start(counted.clone());
             let texts: Vec<_> = outside(set, fold).map(|d| trainer.label(&d.text, &d.keywords)).collect();
             for (name, extractor) in [
-                ("1. weighted TF-IDF", Extractor::default().method(Method::WeightedTfIdf)),
+                ("1. weighted TF-IDF", Extractor::default().method(Method::WeightedTfidf)),
                 ("2. default ranker", Extractor::default().model(default.clone())),
                 ("3. with frequencies", Extractor::default().model(counted)),
                 ("4. trained on the set", Extractor::default().model(trainer.fit(&texts)?)),

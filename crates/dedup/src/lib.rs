@@ -48,7 +48,7 @@ pub use settings::{Dedup, Method};
 #[non_exhaustive]
 pub enum Error {
     /// No method has this name.
-    #[error("unknown method `{0}`: use `passages` or `title-time`")]
+    #[error("unknown method {0:?}: use passages or title-time")]
     UnknownMethod(String),
     /// An index could not be saved or loaded.
     #[error(transparent)]

@@ -1,15 +1,15 @@
 //! What counts as a reprint.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::Error;
 
 /// How a pair of articles is judged.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// By shared passages, with boilerplate discounted, unless figures or subjects conflict.
@@ -19,22 +19,12 @@ pub enum Method {
     TitleTime,
 }
 
-impl FromStr for Method {
-    type Err = Error;
+impl Method {
+    /// Every method, the default first.
+    pub const ALL: [Self; 2] = [Self::Passages, Self::TitleTime];
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        ([Self::Passages, Self::TitleTime].into_iter())
-            .find(|method| method.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::UnknownMethod(name.into()))
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Passages => "passages",
-            Self::TitleTime => "title-time",
-        })
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 

@@ -1,10 +1,9 @@
 //! The entry point.
 
-use std::fmt;
-use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 use webmine_text::Segmented;
 
 use crate::candidates::Candidates;
@@ -12,35 +11,25 @@ use crate::words::Words;
 use crate::{Error, Keyword, Model, published, ranker, select, summary};
 
 /// How keywords are scored.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
+#[non_exhaustive]
 pub enum Method {
     /// `ranker`: a logistic model over words and compounds.
     #[default]
     Ranker,
     /// `weighted-tfidf`: the published TF-IDF weighted by length, part of speech and position, with recombination.
-    WeightedTfIdf,
+    WeightedTfidf,
 }
 
 impl Method {
-    /// Every method.
-    pub const ALL: [Self; 2] = [Self::Ranker, Self::WeightedTfIdf];
-}
+    /// Every method, the default first.
+    pub const ALL: [Self; 2] = [Self::Ranker, Self::WeightedTfidf];
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Ranker => "ranker",
-            Self::WeightedTfIdf => "weighted-tfidf",
-        })
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |method: &Self| method.to_string().eq_ignore_ascii_case(name);
-        Self::ALL.into_iter().find(named).ok_or_else(|| Error::UnknownMethod(name.to_owned()))
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 
@@ -52,11 +41,6 @@ pub struct Extractor {
 }
 
 impl Extractor {
-    /// An extractor with the model in a file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::default().model(Model::load(path)?))
-    }
-
     /// Sets the method.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
@@ -71,7 +55,7 @@ impl Extractor {
     pub fn keywords(&self, text: &Segmented, top: usize) -> Vec<Keyword> {
         let words = Words::new(text, self.model.frequencies.as_ref());
         let candidates = Candidates::new(&words);
-        if self.method == Method::WeightedTfIdf {
+        if self.method == Method::WeightedTfidf {
             return select::best(&candidates, published::score(&candidates), top);
         }
         let mut keywords = select::best(&candidates, ranker::score(&self.model, &candidates), top);
@@ -93,7 +77,9 @@ impl Extractor {
             {
                 summary.push(' ');
             }
-            summary.push_str(sentence);
+            for (at, line) in sentence.lines().enumerate() {
+                summary.extend([if at > 0 { " " } else { "" }, line.trim_end()]);
+            }
         }
         summary
     }

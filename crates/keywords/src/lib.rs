@@ -41,7 +41,7 @@ pub use train::{Labelled, Trainer};
 #[non_exhaustive]
 pub enum Error {
     /// A method's name is not known.
-    #[error("no keyword method is called `{0}`: choose `ranker` or `weighted-tfidf`")]
+    #[error("unknown method {0:?}: use ranker or weighted-tfidf")]
     UnknownMethod(String),
     /// Training was given no texts.
     #[error("there are no texts to learn from")]
@@ -54,7 +54,7 @@ pub enum Error {
     },
     /// The learner refused the examples.
     #[error("the keywords cannot be learned: {0}")]
-    Fit(webmine_learn::linear::TrainError),
+    Train(webmine_learn::linear::TrainError),
     /// A model file could not be read or written.
     #[error(transparent)]
     File(#[from] webmine_learn::file::Error),

@@ -69,11 +69,16 @@ pub(crate) fn in_order<S: Serializer, V: Serialize>(
 
 impl Default for Model {
     fn default() -> Self {
-        Self { weights: *BUILT_IN, lexicon: Lexicon::default(), frequencies: None }
+        Self::builtin()
     }
 }
 
 impl Model {
+    /// The model that ships with the crate, for Chinese and English.
+    pub fn builtin() -> Self {
+        Self { weights: *BUILT_IN, lexicon: Lexicon::default(), frequencies: None }
+    }
+
     /// Takes words' rarity from a corpus as well as from the language at large. This needs no labels.
     pub fn frequencies(self, frequencies: DocumentFrequencies) -> Self {
         Self { frequencies: Some(frequencies), ..self }

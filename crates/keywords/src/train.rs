@@ -166,7 +166,7 @@ impl Trainer {
             .cost(0.3)
             .tolerance(0.02)
             .fit(&examples)
-            .map_err(Error::Fit)?;
+            .map_err(Error::Train)?;
 
         let odds = |classes: &[f32]| if let [no, yes, ..] = classes { yes - no } else { 0.0 };
         let weight = |feature: usize| fitted.weights(feature as u32).map_or(0.0, odds);

@@ -100,7 +100,7 @@ fn frequencies_merge_and_demote_what_is_everywhere() {
     assert_eq!((merged.documents(), merged.count("zorb"), merged.count("ice")), (300, 300, 200));
 
     let (text, published) =
-        (segment("", "zorb, glacier"), Extractor::default().method(Method::WeightedTfIdf));
+        (segment("", "zorb, glacier"), Extractor::default().method(Method::WeightedTfidf));
     assert_eq!(texts(&published, &text, 1), ["zorb"]);
     assert_eq!(texts(&published.model(Model::default().frequencies(merged)), &text, 1), ["glacier"]);
 }
@@ -129,12 +129,16 @@ fn training_learns_a_house_style_and_the_file_keeps_it() {
     paths.iter().for_each(|path| trained().save(path).unwrap());
     assert_eq!(std::fs::read(&paths[0]).unwrap(), std::fs::read(&paths[1]).unwrap());
     assert_eq!(Model::load(&paths[0]).unwrap(), trained());
-    assert_eq!(texts(&Extractor::load(&paths[0]).unwrap(), &harbour("frigate"), 1), ["fog"]);
+    assert_eq!(
+        texts(&Extractor::default().model(Model::load(&paths[0]).unwrap()), &harbour("frigate"), 1),
+        ["fog"]
+    );
 }
 
 #[test]
 fn a_model_of_version_1_opens() {
-    let extractor = Extractor::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1.model")).unwrap();
+    let model = Model::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1.model")).unwrap();
+    let extractor = Extractor::default().model(model);
     assert_eq!(texts(&extractor, &harbour("frigate"), 1), ["fog"]);
 }
 

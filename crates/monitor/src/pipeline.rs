@@ -97,11 +97,11 @@ impl Pipeline {
         let models = &config.models;
         let model = load(&models.extract, |path| webmine_density::Model::load(path))?;
         let extractor = model.into_iter().fold(Extractor::default(), Extractor::model);
+        let keywords = load(&models.keywords, |path| webmine_keywords::Model::load(path))?;
         let mut pipeline = Self {
             extractor: extractor.zone(config.timezone),
             segmenter,
-            keywords: load(&models.keywords, |path| webmine_keywords::Extractor::load(path))?
-                .unwrap_or_default(),
+            keywords: webmine_keywords::Extractor::default().model(keywords.unwrap_or_default()),
             classifier: load(&models.classify, |path| Classifier::load(path))?,
             tone: load(&models.tone, |path| ToneAnalyzer::load(path))?,
             topics: Vec::new(),

@@ -56,11 +56,11 @@ pub enum Error {
     Fetch(#[from] webmine_core::FetchError),
     /// A listing page is past the parser's limits.
     #[error(transparent)]
-    Html(#[from] webmine_dom::Error),
+    Page(#[from] webmine_dom::Error),
     /// A stored [`State`] cannot be read or written.
     #[error(transparent)]
-    State(#[from] webmine_learn::file::Error),
+    File(#[from] webmine_learn::file::Error),
     /// The name is not that of a [`Method`].
-    #[error("unknown method {0:?}: give staged, metadata, content or together")]
+    #[error("unknown method {0:?}: use staged, metadata, content or together")]
     UnknownMethod(String),
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use url::Url;
-use webmine_core::{Fetch, Page};
+use webmine_core::{Article, Fetch, Page};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
 use crate::kind::{Format, HEAD_BYTES, stem};
@@ -69,6 +69,14 @@ impl Reader {
     /// The rows of a JSON Lines, CSV or TSV file, or of `-`.
     pub fn rows(&self, name: impl AsRef<OsStr>) -> Result<Rows, Error> {
         self.open(name)?.into_rows()
+    }
+
+    /// The [article](crate::Row::article) of each of those rows. Other fields are dropped.
+    pub fn articles<N: AsRef<OsStr>>(
+        &self,
+        name: N,
+    ) -> Result<impl Iterator<Item = Result<Article, Error>> + Send + use<N>, Error> {
+        Ok(self.rows(name)?.of_articles().map(|row| row?.article(None)))
     }
 
     /// Opens a path, a URL or `-`, and reads enough of it to tell its [`Kind`].

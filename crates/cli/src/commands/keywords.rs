@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use webmine::keywords::{Extractor, Method};
+use webmine::keywords::{Extractor, Method, Model};
 use webmine::text::{Segmenter, StopWords};
 
 use crate::shell::Shell;
@@ -57,7 +57,8 @@ impl Words {
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let extractor = args.model.map(Extractor::load).transpose()?.unwrap_or_default().method(args.method);
+    let model = args.model.map(Model::load).transpose()?.unwrap_or_default();
+    let extractor = Extractor::default().model(model).method(args.method);
     let segmenter = args.words.segmenter()?;
     shell.annotate(
         &args.rows,

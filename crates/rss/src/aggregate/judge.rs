@@ -1,9 +1,8 @@
 //! From an entry to an article on a topic.
 
-use std::fmt;
-use std::str::FromStr;
-
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 use webmine_core::{Article, Fetch, FetchError, Url};
 
 use super::pages::{Leads, Reading};
@@ -15,7 +14,10 @@ use crate::{Entry, Error, Feed, Format};
 const WHOLE_TEXT_CHARS: usize = 500;
 
 /// What an entry is judged on.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// The feed's title, summary and categories first, and the page too where they do not settle it.
@@ -32,25 +34,9 @@ pub enum Method {
 impl Method {
     /// Every method, the default first.
     pub const ALL: [Self; 4] = [Self::Staged, Self::Metadata, Self::Content, Self::Together];
-}
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Staged => "staged",
-            Self::Metadata => "metadata",
-            Self::Content => "content",
-            Self::Together => "together",
-        })
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let known = Self::ALL.into_iter().find(|method| method.to_string().eq_ignore_ascii_case(name));
-        known.ok_or_else(|| Error::UnknownMethod(name.into()))
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 

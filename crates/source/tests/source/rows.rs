@@ -22,6 +22,16 @@ fn csv(rows: &[Row]) -> String {
 }
 
 #[test]
+fn articles_go_on_past_a_bad_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("news.csv");
+    std::fs::write(&path, "title,published\nFog,soon\n渡轮停航,2025-03-07 09:30\n").unwrap();
+    let read: Vec<_> = Reader::default().articles(&path).unwrap().collect();
+    assert!(read[0].as_ref().unwrap_err().to_string().contains("line 2"));
+    assert_eq!(read[1].as_ref().unwrap().published.unwrap().to_string(), "2025-03-07T09:30:00+08:00");
+}
+
+#[test]
 fn every_way_of_saving_gives_the_same_rows() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let want = [
