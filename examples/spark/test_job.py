@@ -165,6 +165,26 @@ class JobTest(unittest.TestCase):
         self.assertTrue(0 < len(expected) < STORIES / 2 and expected[0]["on_topics"] == ["ferries"])
         self.assertCountEqual(rows(parts(self.folder / "read")), expected)
 
+    def test_wrong_usage_is_refused_before_spark_starts(self) -> None:
+        (self.folder / "mine/articles").mkdir(parents=True)
+        warc = self.warcs[0].name
+        for arguments, cause in [
+            (["gone.warc", "--out", "out"], "gone.warc: no such file"),
+            ([warc, "--out", "out", "--since", "soon"], "--since"),
+            ([warc, "--out", "out", "--config", "gone.toml"], "gone.toml"),
+            ([warc, "--out", "mine"], "not from an earlier run"),
+        ]:
+            ran = subprocess.run(
+                [sys.executable, str(JOB), *arguments],
+                env=os.environ | {"WEBMINE": str(BINARY)},
+                cwd=self.folder,
+                capture_output=True,
+                encoding="utf-8",
+            )
+            self.assertEqual(ran.returncode, 2, ran.stderr)
+            self.assertIn(cause, ran.stderr)
+        self.assertFalse((self.folder / "out").exists())
+
 
 if __name__ == "__main__":
     unittest.main()
