@@ -20,6 +20,10 @@ pub enum Error {
     /// There are too many tags at great depth.
     #[error("building the tree takes more steps than the limit of {0}")]
     TooManySteps(usize),
+    /// A formatting element that is left open is copied, with its attributes, into each later block. The copies
+    /// are past [`Limits::max_bytes`](crate::Limits::max_bytes).
+    #[error("tags that are left open repeat more attributes than the limit of {0} bytes")]
+    TooManyCopies(usize),
     /// The text is not a CSS selector that can match a saved page.
     #[error("{selector:?} is not a valid selector: {cause}")]
     Selector {

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use webmine_core::Url;
 
-use crate::{Document, Node, NodeId, Tag};
+use crate::{Document, Error, Limits, Node, NodeId, Parser, Tag};
+
+/// Every relative link repeats the base, so a longer one is passed over.
+const LONGEST_BASE: usize = 2048;
 
 /// How a page refers to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,11 +37,12 @@ pub struct Link {
 
 impl Document<'_> {
     /// What relative references resolve against: the first `<base href>`, or else the page's address.
+    /// A base of more than 2,048 bytes is passed over.
     pub fn base(&self) -> Option<&Url> {
         let find = || {
             let href = self.nodes().filter(|node| node.tag() == Tag::Base).find_map(|node| node.attr("href"));
             href.and_then(|href| Url::options().base_url(self.url()).parse(href).ok())
-                .filter(|base| !base.cannot_be_a_base())
+                .filter(|base| !base.cannot_be_a_base() && base.as_str().len() <= LONGEST_BASE)
                 .or_else(|| self.url.clone())
         };
         self.base.get_or_init(find).as_ref()
@@ -63,7 +67,7 @@ impl Document<'_> {
         let mut links = Vec::new();
         for node in self.nodes() {
             if matches!(node.tag(), Tag::Noframes | Tag::Noscript)
-                && let Ok(inner) = Document::parse(node.raw_text())
+                && let Ok(inner) = parse_fallback(node.raw_text())
             {
                 links.extend(inner.nodes().filter_map(|inner| self.link(inner, node.id())));
             }
@@ -87,6 +91,18 @@ impl Document<'_> {
         let own_scheme = self.url().is_some_and(|own| own.scheme() == url.scheme());
         (own_scheme || matches!(url.scheme(), "http" | "https")).then_some(Link { url, kind, node })
     }
+}
+
+/// A page may have any number of fallbacks, so each has limits in proportion to its size.
+fn parse_fallback(html: &str) -> Result<Document<'_>, Error> {
+    let (size, most) = (html.len(), Limits::default());
+    let limits = Limits {
+        max_bytes: most.max_bytes.min(size.saturating_mul(16)),
+        max_nodes: most.max_nodes.min(size + 8),
+        max_steps: most.max_steps.min(size.saturating_mul(256)),
+        ..most
+    };
+    Parser::default().limits(limits).parse(html)
 }
 
 /// The address in `5; url='next.html'`.
@@ -122,6 +138,15 @@ mod tests {
     fn frames_refreshes_and_fallbacks_count() {
         let html = b"<meta http-equiv=Refresh content='0; URL=1'><frameset><frame src=2><noframes><a href=3>";
         assert_eq!(targets(html), [1, 2, 3].map(|n| format!("http://a.example/x/{n}")));
+    }
+
+    #[test]
+    fn a_page_cannot_multiply_its_links() {
+        let html = format!("<base href=/{}/><a href=1>", "b".repeat(LONGEST_BASE));
+        assert_eq!(targets(html.as_bytes()), ["http://a.example/x/1"]);
+        let open: String = (0..30).map(|n| format!("<b id={n}>")).collect();
+        let html = format!("<noscript><p><a href=1>{open}{}</noscript><a href=2>", "<p>x".repeat(100));
+        assert_eq!(targets(html.as_bytes()), ["http://a.example/x/2"]);
     }
 
     #[test]

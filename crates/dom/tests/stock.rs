@@ -184,6 +184,7 @@ fn each_limit_refuses_by_name() {
         (" ".repeat(9001), Error::TooLarge(9000)),
         ("<div>".repeat(60), Error::TooDeep(50)),
         (format!("<p{attributes}>"), Error::TooManyAttributes(100)),
+        (format!("<p><a href={}>{}", "a".repeat(1000), "<p>x".repeat(10)), Error::TooManyCopies(9000)),
         ("<br>".repeat(1001), Error::TooManyNodes(1000)),
         ("<div>".repeat(40) + &"</h1>".repeat(600), Error::TooManySteps(20_000)),
     ] {

@@ -36,6 +36,8 @@ pub(crate) struct Arena<'s> {
     /// The depth of the node last placed.
     pub depth: usize,
     pub refusal: Option<Error>,
+    /// The bytes of attributes that elements share with earlier ones.
+    copied: usize,
     nodes: Vec<Draft>,
 }
 
@@ -74,6 +76,7 @@ impl<'s> Arena<'s> {
             steps: 0,
             depth: 0,
             refusal: None,
+            copied: 0,
             nodes: Vec::with_capacity(expected),
         };
         arena.create(Content::new(Kind::Document, Span::default(), Span::new(0, source.len())));
@@ -91,6 +94,15 @@ impl<'s> Arena<'s> {
             self.refusal.take().map_or(Ok(()), Err)
         } else {
             Ok(())
+        }
+    }
+
+    /// Counts attributes that one more element shares. That costs the tree nothing, but each reader of it pays.
+    pub(super) fn count_copy(&mut self, attributes: Span) {
+        let size = |attribute: &Attribute| attribute.name.range().len() + attribute.value.range().len();
+        self.copied += self.attributes[attributes.range()].iter().map(size).sum::<usize>();
+        if self.copied > self.limits.max_bytes {
+            self.refusal = Some(Error::TooManyCopies(self.limits.max_bytes));
         }
     }
 

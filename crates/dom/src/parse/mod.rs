@@ -26,7 +26,7 @@ const LARGEST_SOURCE: usize = 512 << 20;
 /// Where a page is refused. The defaults are far above real pages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
-    /// Bytes of decoded source: 64 MiB, and never more than 512 MiB.
+    /// Bytes of decoded source, and of attributes that are copied to other elements: 64 MiB, and never more than 512 MiB.
     pub max_bytes: usize,
     /// Nesting of elements: 2,048.
     pub max_depth: usize,

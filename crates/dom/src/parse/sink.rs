@@ -124,9 +124,12 @@ impl TreeSink for Sink<'_> {
     #[inline]
     fn create_element(&self, name: QualName, shown: Vec<Attribute>, flags: ElementFlags) -> Handle {
         let arena = &mut *self.arena.borrow_mut();
-        let Token { tag, data, source } = self.token.get();
+        let Token { tag, data: written, source } = self.token.get();
         let own = flags.had_duplicate_attributes || name.ns != ns!(html);
-        let data = if own { data } else { redeem(&shown).unwrap_or_default() };
+        let data = if own { written } else { redeem(&shown).unwrap_or_default() };
+        if data != written {
+            arena.count_copy(data);
+        }
         let content = if name.ns == ns!(html) && name.local == *tag.atom() {
             Content { tag, ..Content::new(Kind::Element, data, source) }
         } else {
