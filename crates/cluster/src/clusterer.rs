@@ -165,6 +165,12 @@ struct Family {
 }
 
 impl Matcher {
+    /// Whether it can only answer with one of this many classes.
+    pub fn fits(&self, classes: usize) -> bool {
+        let families = if let Rule::Marks(families) = &self.rule { &families[..] } else { &[] };
+        self.numbers.iter().chain(families.iter().map(|family| &family.first)).all(|&class| class < classes)
+    }
+
     pub fn assign(&self, page: &Profile, colours: &mut Colours) -> Option<usize> {
         let resources = || {
             let mut seen = foldhash::HashSet::default();

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use webmine_core::Url;
-use webmine_learn::file::Format;
+use webmine_learn::file::{self, Format};
 
 use crate::clusterer::{Clustering, Matcher};
 use crate::colour::{Colours, Histogram, Swatch};
@@ -117,7 +117,12 @@ impl SiteMap {
 
     /// Reads a map that [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(FORMAT.load(path)?)
+        let map: Self = FORMAT.load(&path)?;
+        let pages = map.classes.iter().try_fold(0_usize, |sum, class| sum.checked_add(class.size));
+        if pages.is_none() || !map.matcher.fits(map.classes.len()) {
+            return Err(file::Error::Damaged("its parts do not match".into()).at(path.as_ref()).into());
+        }
+        Ok(map)
     }
 }
 
@@ -141,4 +146,23 @@ fn palette(survey: &Survey, pages: &[usize], colours: &mut Colours) -> Vec<Swatc
         sum.add(&colours.of_pictures(survey.resources(page)), 1.0);
     }
     sum.palette()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_whose_parts_disagree_is_refused() {
+        let faults: [fn(&mut SiteMap); 2] =
+            [|map| _ = map.classes.pop(), |map| map.classes[0].size = usize::MAX];
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("site.map");
+        for fault in faults {
+            let mut map = SiteMap::load("tests/stored/marks-v1.map").unwrap();
+            fault(&mut map);
+            map.save(&path).unwrap();
+            assert!(SiteMap::load(&path).unwrap_err().to_string().contains("its parts do not match"));
+        }
+    }
 }

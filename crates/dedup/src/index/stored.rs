@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use webmine_core::{Article, Time};
-use webmine_learn::file::Format;
+use webmine_learn::file::{self, Format};
 
 use super::{Group, GroupId, Index};
 use crate::{Dedup, Error, Method};
@@ -38,6 +39,18 @@ struct StoredText<S> {
     articles: Vec<(S, i64)>,
 }
 
+impl Stored<String> {
+    /// Whether each group and each article has an id of its own, and new groups will too.
+    fn has_sound_ids(&self) -> bool {
+        let (mut groups, mut articles) = (HashSet::default(), HashSet::default());
+        let mut names = self.groups.iter().flat_map(|group| group.aliases.iter().chain([&group.id]));
+        let mut members = self.groups.iter().flat_map(|group| &group.texts).flat_map(|text| &text.articles);
+        self.next_group < u64::MAX / 2
+            && names.all(|id| id.0 < self.next_group && groups.insert(id))
+            && members.all(|(id, _)| articles.insert(id))
+    }
+}
+
 impl Index {
     /// Writes the index, with its settings, all at once or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
@@ -46,7 +59,7 @@ impl Index {
 
     /// Reads what [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::restore(FORMAT.load(path)?))
+        Ok(Self::restore(FORMAT.load(&path)?).map_err(|error| error.at(path.as_ref()))?)
     }
 
     /// The bytes that [`save`](Self::save) would write, for keeping in a database.
@@ -56,7 +69,7 @@ impl Index {
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::restore(FORMAT.decode(bytes)?))
+        Ok(Self::restore(FORMAT.decode(bytes)?)?)
     }
 
     fn stored(&self) -> Stored<&str> {
@@ -83,7 +96,10 @@ impl Index {
         }
     }
 
-    fn restore(stored: Stored<String>) -> Self {
+    fn restore(stored: Stored<String>) -> Result<Self, file::Error> {
+        if !stored.has_sound_ids() {
+            return Err(file::Error::Damaged("its ids repeat or are out of range".into()));
+        }
         let Stored { method, min_shorter, min_longer, max_days, next_group, groups } = stored;
         let dedup = Dedup { method, min_shorter, min_longer, max_days };
         let mut index = Self { next_group, ..Self::new(dedup) };
@@ -99,6 +115,33 @@ impl Index {
                 articles.into_iter().for_each(|(id, since)| index.enrol(slot, id, since));
             }
         }
-        index
+        Ok(index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_that_disagree_are_refused() {
+        let mut index = Index::default();
+        for id in ["a", "b"] {
+            index.add(&Article::new(id, ""), "2025-03-07".parse().unwrap());
+        }
+        let faults: [fn(&mut Stored<&str>); 5] = [
+            |stored| stored.next_group = 1,
+            |stored| stored.next_group = u64::MAX,
+            |stored| stored.groups[1].id = GroupId(0),
+            |stored| stored.groups[1].aliases.push(GroupId(0)),
+            |stored| stored.groups[1].texts[0].articles[0].0 = "a",
+        ];
+        assert_eq!(Index::from_bytes(&index.to_bytes().unwrap()).unwrap().len(), 2);
+        for fault in faults {
+            let mut stored = index.stored();
+            fault(&mut stored);
+            let error = Index::from_bytes(&FORMAT.encode(&stored).unwrap()).unwrap_err();
+            assert!(matches!(error, Error::File(file::Error::Damaged(_))));
+        }
     }
 }
