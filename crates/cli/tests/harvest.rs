@@ -37,7 +37,14 @@ fn a_killed_harvest_goes_on_and_feeds_analyze() {
     let ((reached, waiting), (killed, held), log) = (mpsc::channel(), mpsc::channel(), asked.clone());
     let url = serve(move |path| {
         let html = if let Some(query) = path.strip_prefix("/find?q=") {
-            log.lock().unwrap().push(query.to_owned());
+            log.lock().unwrap().push(
+                webmine::core::Url::parse(&format!("http://site.example{path}"))
+                    .ok()?
+                    .query_pairs()
+                    .next()?
+                    .1
+                    .into_owned(),
+            );
             let hits = texts.iter().enumerate().filter(|(_, text)| text.contains(query)).take(13);
             hits.map(|(n, text)| format!("<p><a href=/doc/{n}>{text}</a>")).collect()
         } else if let Some(number) = path.strip_prefix("/doc/") {

@@ -119,6 +119,9 @@ impl Progress {
         let mut log_path = path.as_os_str().to_owned();
         log_path.push(".progress");
         let (log_path, url) = (PathBuf::from(log_path), public(url));
+        if path.metadata().is_ok_and(|facts| !facts.is_file()) {
+            return Err(Error::Resume { path: path.into(), cause: "is not a regular file".into() });
+        }
         let is_used = |path: &Path| path.metadata().is_ok_and(|facts| facts.len() > 0);
         if is_used(path) && !is_used(&log_path) {
             let cause = format!("is there already, with no {} to go on from", log_path.display());

@@ -368,6 +368,8 @@ fn version_1_opens_and_foreign_files_are_left_alone() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
     let settings = || Harvester::default().queries(2).out(out.clone());
     let refusal = || run(settings(), &site).0.unwrap_err().to_string();
+    let in_folder = run(Harvester::default().out(folder.path().to_owned()), &site);
+    assert!(in_folder.0.unwrap_err().to_string().contains("not a regular file"));
     std::fs::copy(stored.join("v1.jsonl"), &out).unwrap();
     assert!(refusal().contains("is there already"));
     let entries = std::fs::read_to_string(stored.join("v1.jsonl.progress")).unwrap();
