@@ -137,6 +137,9 @@ fn main() -> Result<()> {
             let trainer = Trainer::default().method(method);
             report("classify", &method.to_string(), name, &|set| trained_categories(set, &trainer))?;
         }
+        report("classify", "title-length", name, &|set| {
+            trained_categories(set, &Trainer::default().title_length(true))
+        })?;
         report("classify", "no-background", name, &|set| {
             trained_categories(set, &Trainer::default().background(false))
         })?;

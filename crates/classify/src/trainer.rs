@@ -31,7 +31,7 @@ impl Default for Trainer {
             bayes: 0.2,
             min_rows: 1,
             background: true,
-            title_length: true,
+            title_length: false,
         }
     }
 }
@@ -57,8 +57,8 @@ impl Trainer {
         Self { min_rows, ..self }
     }
 
-    /// Sets whether a title's length counts (default: yes). It tells an outlet's desks apart, and says nothing if
-    /// the rows were cut, made up, or taken from a different source for each label.
+    /// Sets whether a title's length counts (default: no). It tells one outlet's desks apart a little better, and
+    /// misleads on the titles of any other.
     pub fn title_length(self, title_length: bool) -> Self {
         Self { title_length, ..self }
     }

@@ -120,7 +120,7 @@ fn main() -> Result<()> {
             }
         }
     }
-    let trainer = Trainer::default().background(false).title_length(false).min_rows(4);
+    let trainer = Trainer::default().background(false).min_rows(4);
     let mut model = trainer.fit(rows.iter().map(|(text, label)| (text, label)))?;
     model.set_sharpness(SHARPNESS);
     model.save(&out)?;

@@ -23,9 +23,9 @@ pub struct Args {
     /// Learn from the rows alone, without the built-in vocabulary, for a smaller model
     #[arg(long)]
     no_background: bool,
-    /// Pay no heed to how long titles are, as when each label's rows come from a different source
+    /// Also learn how long each label's titles are, if the model is only for the outlet that it learns from
     #[arg(long)]
-    no_title_length: bool,
+    title_length: bool,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -33,7 +33,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let trainer = Trainer::default()
         .method(args.method)
         .background(!args.no_background)
-        .title_length(!args.no_title_length);
+        .title_length(args.title_length);
     let model =
         trainer.fit(rows.iter().map(|row| (row.text(), row.label()))).with_context(|| args.rows.name())?;
     model.save(&args.out)?;
