@@ -1,11 +1,9 @@
 //! Reprint detection on invented news, on one thread.
 
-#[path = "../src/invented_news.rs"]
-mod invented_news;
-
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use webmine::core::{Article, Time};
 use webmine::dedup::{Dedup, Index};
+use webmine_benches::invented;
 
 fn index(articles: &[Article]) -> Index {
     let (mut index, now) = (Index::default(), Time::now());
@@ -21,7 +19,7 @@ fn dedup(c: &mut Criterion) {
     let mut group = c.benchmark_group("dedup");
     group.sample_size(10);
     for count in [1_000, 10_000] {
-        let news = invented_news::news(&mut fastrand::Rng::with_seed(1), count);
+        let news = invented::news(&mut fastrand::Rng::with_seed(1), count);
         let identical = vec![news[0].clone(); count];
         let retitled: Vec<_> =
             (0..count).map(|n| Article { title: n.to_string(), ..news[0].clone() }).collect();

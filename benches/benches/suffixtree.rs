@@ -3,15 +3,13 @@
 //! `pair` builds on one article and finds its longest common substring with another. `build` and `scan` time
 //! the two halves from 2,000 to 2,000,000 characters. Every side starts from a `&str` and allocates afresh.
 
-#[path = "../src/invented.rs"]
-mod invented;
-
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use general_sam::{BTreeTransTable, GeneralSam, HashTransTable, SAM_ROOT_NODE_ID, TransitionTable};
 use generalized_suffix_tree::GeneralizedSuffixTree;
 use webmine::suffixtree::SuffixTree;
+use webmine_benches::invented;
 
 fn chinese(chars: usize, seed: u64) -> String {
     invented::chinese(&mut fastrand::Rng::with_seed(seed), chars)

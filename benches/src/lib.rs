@@ -1,1 +1,4 @@
 //! Criterion benchmarks (`benches/`) and evaluation programs (`src/bin/`).
+
+#[cfg(feature = "fastrand")]
+pub mod invented;

@@ -1,10 +1,8 @@
 //! The reprint finder's workload for `.ci/instructions`: group a small batch on one thread.
 
-#[path = "../invented_news.rs"]
-mod invented_news;
-
 use webmine::core::Article;
 use webmine::dedup::Dedup;
+use webmine_benches::invented;
 
 #[inline(never)]
 fn workload(articles: &[Article]) -> usize {
@@ -13,6 +11,6 @@ fn workload(articles: &[Article]) -> usize {
 
 fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-    println!("{}", workload(&invented_news::news(&mut fastrand::Rng::with_seed(1), 500)));
+    println!("{}", workload(&invented::news(&mut fastrand::Rng::with_seed(1), 500)));
     Ok(())
 }

@@ -1,9 +1,7 @@
 //! The suffix tree's workload for `.ci/instructions`: build on one text, scan another.
 
-#[path = "../invented.rs"]
-mod invented;
-
 use webmine::suffixtree::{Error, SuffixTree};
+use webmine_benches::invented;
 
 #[inline(never)]
 fn workload(texts: &[Vec<char>]) -> Result<usize, Error> {

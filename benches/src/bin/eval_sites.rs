@@ -41,19 +41,19 @@ fn main() -> Result<()> {
     let msc = using(Method::Msc);
 
     if let Some(mut table) = wanted("methods") {
-        for &method in Method::ALL {
+        for method in Method::ALL {
             table.row(method, |sites| using(method).fit(sites))?;
         }
     }
     if let Some(mut table) = wanted("parts") {
         table.row("msc", |sites| msc.fit(sites))?;
-        for &part in Part::ALL {
+        for part in Part::ALL {
             table.row(format!("without {part}"), |sites| msc.clone().without(part).fit(sites))?;
         }
     }
     if let Some(mut table) = wanted("sizes") {
         for size in [10, 18, 50, 100] {
-            for &method in Method::ALL {
+            for method in Method::ALL {
                 table.row(format!("{method}, {size} sites"), |sites| {
                     using(method).fit(&sample(sites, size))
                 })?;

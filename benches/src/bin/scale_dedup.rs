@@ -1,13 +1,11 @@
 //! Time and memory of reprint detection on many invented articles: `scale_dedup batch|index COUNT`. Linux only.
 
-#[path = "../invented_news.rs"]
-mod invented_news;
-
 use std::time::Instant;
 
 use anyhow::{Context, bail};
 use webmine::core::Time;
 use webmine::dedup::{Dedup, Index};
+use webmine_benches::invented;
 
 fn peak_bytes() -> anyhow::Result<usize> {
     let status = std::fs::read_to_string("/proc/self/status")?;
@@ -20,7 +18,7 @@ fn main() -> anyhow::Result<()> {
     let args: Vec<_> = std::env::args().skip(1).collect();
     let [mode, count] = &args[..] else { bail!(USAGE) };
     let count = count.parse::<std::num::NonZeroUsize>().context(USAGE)?.get();
-    let news = invented_news::news(&mut fastrand::Rng::with_seed(1), count);
+    let news = invented::news(&mut fastrand::Rng::with_seed(1), count);
     let stories: std::collections::BTreeSet<_> =
         news.iter().map(|article| article.id.split('-').next()).collect();
     let text: usize = news.iter().map(|article| article.title.len() + article.text.len()).sum();

@@ -25,9 +25,14 @@ where
 
 #[test]
 fn a_method_has_one_name_in_options_messages_and_serde() {
+    assert_named(&classify::Method::ALL);
+    assert_named(&cluster::Method::ALL);
+    assert_named(&cluster::Order::ALL);
     assert_named(&dedup::Method::ALL);
+    assert_named(&density::Method::ALL);
     assert_named(&keywords::Method::ALL);
     assert_named(&rss::Method::ALL);
+    assert_named(&site::Method::ALL);
 }
 
 /// Compiles only if each type meets the bounds.

@@ -1,9 +1,9 @@
 //! The published ways to classify a title.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 use webmine_learn::sparse::SparseVector;
 use webmine_text::{Segmented, Token};
 
@@ -16,8 +16,10 @@ use crate::text::hash;
 ///
 /// All but the default are from Qian, *Chinese News Web Page Processing and Public Opinion Analysis* (2012). They
 /// read the title alone, and score a class by a sum over those of the title's words that the class has seen.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// A support vector machine and naive Bayes over the n-grams of title and body.
@@ -38,29 +40,8 @@ impl Method {
     /// Every method, the default first.
     pub const ALL: [Self; 5] = [Self::Linear, Self::WordLength, Self::Simple, Self::Classic, Self::Improved];
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Linear => "linear",
-            Self::WordLength => "word-length",
-            Self::Simple => "simple",
-            Self::Classic => "classic",
-            Self::Improved => "improved",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |method: &Self| method.name().eq_ignore_ascii_case(name);
-        Self::ALL.into_iter().find(named).ok_or_else(|| Error::UnknownMethod(name.into()))
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 

@@ -1,10 +1,9 @@
 //! Settings, methods and the result of clustering.
 
 use std::cmp::Reverse;
-use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::Error;
 use crate::cabsw::{self, Summary};
@@ -15,7 +14,10 @@ use crate::profile::Profile;
 use crate::survey::{Resource, Survey};
 
 /// How pages are put into classes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// Divides the pages wherever both sides have markup, labels or incoming links of their own.
@@ -25,21 +27,12 @@ pub enum Method {
     Cabsw,
 }
 
-impl FromStr for Method {
-    type Err = Error;
+impl Method {
+    /// Every method, the default first.
+    pub const ALL: [Self; 2] = [Self::Marks, Self::Cabsw];
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |method: &Self| method.to_string().eq_ignore_ascii_case(name);
-        [Self::Marks, Self::Cabsw].into_iter().find(named).ok_or_else(|| Error::Method(name.into()))
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Marks => "marks",
-            Self::Cabsw => "cabsw",
-        })
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 

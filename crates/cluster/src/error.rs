@@ -13,11 +13,11 @@ pub enum Error {
     #[error("{0}")]
     Home(Box<Skipped>),
     /// No method has this name.
-    #[error("unknown method `{0}`: choose marks or cabsw")]
-    Method(String),
+    #[error("unknown method {0:?}: use marks or cabsw")]
+    UnknownMethod(String),
     /// No crawl order has this name.
-    #[error("unknown order `{0}`: choose novelty, cabsw or breadth-first")]
-    Order(String),
+    #[error("unknown order {0:?}: use novelty, cabsw or breadth-first")]
+    UnknownOrder(String),
     /// A stored file could not be read or written.
     #[error(transparent)]
     File(#[from] webmine_learn::file::Error),

@@ -1,8 +1,7 @@
 //! From a page to its [`Extraction`].
 
-use std::fmt;
-use std::str::FromStr;
-
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 use webmine_core::{Article, Fetch, Page, Url, Zone, site_of};
 use webmine_dom::Document;
 
@@ -17,7 +16,10 @@ use crate::{Block, Error, Extraction, Model, PageKind, kind};
 const MAX_PAGES: usize = 50;
 
 /// How body text is told from the rest. Metadata is found in the same way under both.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// The fitted block model.
@@ -27,24 +29,12 @@ pub enum Method {
     Density,
 }
 
-impl FromStr for Method {
-    type Err = Error;
+impl Method {
+    /// Every method, the default first.
+    pub const ALL: [Self; 2] = [Self::Blocks, Self::Density];
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |method: &Self| method.to_string().eq_ignore_ascii_case(name.trim());
-        [Self::Blocks, Self::Density]
-            .into_iter()
-            .find(named)
-            .ok_or_else(|| Error::UnknownMethod(name.to_owned()))
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Blocks => "blocks",
-            Self::Density => "density",
-        })
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
     }
 }
 

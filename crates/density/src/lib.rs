@@ -69,6 +69,6 @@ pub enum Error {
     #[error("there is no labelled page to learn from")]
     NoExamples,
     /// No method has this name.
-    #[error("unknown extraction method {0:?}: use blocks or density")]
+    #[error("unknown method {0:?}: use blocks or density")]
     UnknownMethod(String),
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
+use webmine_learn::boost::sigmoid;
 use webmine_text::Segmented;
 
 use crate::candidates::Candidates;
@@ -59,7 +60,7 @@ impl Extractor {
             return select::best(&candidates, published::score(&candidates), top);
         }
         let mut keywords = select::best(&candidates, ranker::score(&self.model, &candidates), top);
-        keywords.iter_mut().for_each(|keyword| keyword.score = ranker::probability(keyword.score));
+        keywords.iter_mut().for_each(|keyword| keyword.score = sigmoid(keyword.score));
         keywords
     }
 

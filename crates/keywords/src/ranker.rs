@@ -29,10 +29,6 @@ pub(crate) fn score<'c>(model: &Model, candidates: &'c Candidates<'_, '_>) -> Ve
     scored
 }
 
-pub(crate) fn probability(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
 /// Summed in lanes, which the compiler turns into vector instructions.
 #[inline]
 pub(crate) fn dot(a: &[f32; COUNT], b: &[f32; COUNT]) -> f32 {

@@ -1,6 +1,7 @@
 //! Fitting the ranker to texts whose keywords are known.
 
 use foldhash::{HashMap, HashSet};
+use webmine_learn::boost::sigmoid;
 use webmine_learn::linear::{self, Example, Loss};
 use webmine_learn::sparse::SparseVector;
 use webmine_text::{Segmented, fold_str};
@@ -8,7 +9,7 @@ use webmine_text::{Segmented, fold_str};
 use crate::candidates::Candidates;
 use crate::features::{COUNT, Features};
 use crate::model::{Lexicon, blend};
-use crate::ranker::{dot, probability};
+use crate::ranker::dot;
 use crate::words::Words;
 use crate::{Error, Model};
 
@@ -150,7 +151,7 @@ impl Trainer {
         if !self.from_scratch {
             // Made-up examples in which the starting score is exactly right hold its weight near 1 until texts outweigh them.
             for score in [-1.0f32, 1.0] {
-                let (vector, chance) = (SparseVector::from(vec![(START as u32, score)]), probability(score));
+                let (vector, chance) = (SparseVector::from(vec![(START as u32, score)]), sigmoid(score));
                 vectors.extend([
                     (vector.clone(), true, ANCHOR * chance),
                     (vector, false, ANCHOR * (1.0 - chance)),

@@ -27,14 +27,18 @@ pub enum Error {
     /// A thesaurus has nothing to recognise text by.
     #[error("the thesaurus holds no word")]
     EmptyThesaurus,
-    /// A label, method or part does not exist.
-    #[error("unknown {what} `{name}`; choose from {}", known.join(", "))]
-    Unknown {
-        /// Which of the three.
-        what: &'static str,
+    /// No method has this name.
+    #[error("unknown method {0:?}: use {all}", all = crate::Method::ALL.map(|method| method.to_string()).join(", "))]
+    UnknownMethod(String),
+    /// No part has this name.
+    #[error("unknown part {0:?}: use {all}", all = crate::Part::ALL.map(|part| part.to_string()).join(", "))]
+    UnknownPart(String),
+    /// The model was not trained on this label.
+    #[error("unknown label `{name}`; choose from {}", known.join(", "))]
+    UnknownLabel {
         /// What was asked for.
         name: String,
-        /// What there is.
+        /// The model's labels.
         known: Vec<String>,
     },
     /// A setting was given that the method has no use for.
@@ -54,10 +58,4 @@ pub enum Error {
     /// The model's file could not be read or written.
     #[error(transparent)]
     File(#[from] file::Error),
-}
-
-/// The place of `name` among `known`.
-pub(crate) fn position(what: &'static str, name: &str, known: &[impl ToString]) -> Result<usize, Error> {
-    let known: Vec<String> = known.iter().map(ToString::to_string).collect();
-    known.iter().position(|one| one == name).ok_or_else(|| Error::Unknown { what, name: name.into(), known })
 }

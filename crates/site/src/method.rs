@@ -1,12 +1,13 @@
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
-use crate::error::{Error, position};
+use crate::Error;
 
 /// How a site is classified. All but the default are from Tian et al., Journal of Software 15(9), 2004.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// `linear`: ridge regression on the pages so far, which stops reading once one class leads clearly.
@@ -25,7 +26,10 @@ pub enum Method {
 }
 
 /// A part of multiscale classification that can be switched off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Part::unknown)]
 #[non_exhaustive]
 pub enum Part {
     /// `dom`: classify a page's blocks and join them by a hidden Markov tree. Without it a page is one text.
@@ -44,42 +48,37 @@ pub enum Part {
     Pruning,
 }
 
-macro_rules! named {
-    ($type:ident, $what:literal, $($variant:ident $name:literal),*) => {
-        impl $type {
-            /// Every one there is.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-        }
+impl Part {
+    /// Every part.
+    pub const ALL: [Self; 7] = [
+        Self::Dom,
+        Self::Fusion,
+        Self::Neighbours,
+        Self::Reclassification,
+        Self::BlockDenoising,
+        Self::PageDenoising,
+        Self::Pruning,
+    ];
 
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self {
-                    $(Self::$variant => $name),*
-                })
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(name: &str) -> Result<Self, Error> {
-                Ok(Self::ALL[position($what, &name.to_ascii_lowercase(), Self::ALL)?])
-            }
-        }
-    };
+    fn unknown(name: &str) -> Error {
+        Error::UnknownPart(name.into())
+    }
 }
 
-named!(Method, "method", Linear "linear", Msc "msc", TwoPhase "two-phase", PageHmt "page-hmt",
-    ZeroOrder "zero-order", SuperKnn "super-knn");
-named!(Part, "part", Dom "dom", Fusion "fusion", Neighbours "neighbours", Reclassification "reclassification",
-    BlockDenoising "block-denoising", PageDenoising "page-denoising", Pruning "pruning");
-
 impl Method {
+    /// Every method, the default first.
+    pub const ALL: [Self; 6] =
+        [Self::Linear, Self::Msc, Self::TwoPhase, Self::PageHmt, Self::ZeroOrder, Self::SuperKnn];
+
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
+    }
+
     /// The parts that it consists of.
     pub fn parts(self) -> &'static [Part] {
         match self {
             Self::Linear | Self::SuperKnn => &[],
-            Self::Msc => Part::ALL,
+            Self::Msc => &Part::ALL,
             Self::TwoPhase => &[Part::Dom, Part::BlockDenoising, Part::PageDenoising, Part::Pruning],
             Self::PageHmt | Self::ZeroOrder => &[Part::PageDenoising, Part::Pruning],
         }

@@ -83,7 +83,7 @@ pub(crate) fn label_key(label: &str) -> String {
 impl Lessons {
     pub fn class_of(&self, label: &str) -> Result<usize, Error> {
         let key = label_key(label);
-        let unknown = || Error::Unknown { what: "label", name: label.into(), known: self.labels.clone() };
+        let unknown = || Error::UnknownLabel { name: label.into(), known: self.labels.clone() };
         self.labels.iter().position(|known| label_key(known) == key).ok_or_else(unknown)
     }
 

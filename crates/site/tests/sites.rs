@@ -130,7 +130,7 @@ fn every_method_and_every_part_works_in_both_languages() {
 fn one_site_of_each_label_is_enough_and_traditional_characters_count() {
     let (mut web, sites) = Web::training(CHINESE);
     web.page("http://new.example/", "<h1>貨運碼頭</h1>鐵路與航線");
-    for &method in Method::ALL {
+    for method in Method::ALL {
         assert_eq!(
             web.ask(Trainer::default().method(method), &sites[..3], "new").label,
             "transport",
@@ -180,7 +180,7 @@ fn a_home_page_may_forward_to_another_host_or_to_its_own_index() {
 fn endless_calendars_and_dead_links_end_within_the_budget() {
     let (_, sites) = Web::training(ENGLISH);
     for (alive, pages_read, requests) in [(true, 7, 7), (false, 1, 30)] {
-        for &method in Method::ALL {
+        for method in Method::ALL {
             let asked = Mutex::new(0);
             let calendar = |request: &Request| {
                 *asked.lock().unwrap() += 1;
@@ -284,13 +284,13 @@ fn an_update_learns_new_words_and_keeps_the_old() {
     let (_, chinese) = Web::training(CHINESE);
     web.site("zh", CHINESE, 1, &[]);
     web.site("en", ENGLISH, 2, &[]);
-    for &method in Method::ALL {
+    for method in Method::ALL {
         let model = Trainer::default().method(method).fit(&english).unwrap();
         assert!(matches!(model.classify(&web, &url("zh")), Err(Error::NoKnownWords { .. })), "{method}");
         let model = model.updated(&chinese).unwrap();
         let labels = ["zh", "en"].map(|name| model.classify(&web, &url(name)).unwrap().label);
         assert_eq!(labels, ["health", "transport"], "{method}");
-        assert!(matches!(model.updated(&[(&chinese[0].0, "sport")]), Err(Error::Unknown { .. })));
+        assert!(matches!(model.updated(&[(&chinese[0].0, "sport")]), Err(Error::UnknownLabel { .. })));
     }
 }
 
@@ -321,7 +321,7 @@ fn the_search_follows_on_topic_sites_within_its_budget() {
     assert_eq!(web.asked.lock().unwrap().iter().filter(|asked| *asked == "http://seed1.example/").count(), 1);
     assert_eq!(run(Search::default().max_sites(2)), (expected[..2].to_vec(), 0.5));
     assert_eq!(run(Search::default().topic("finance")).0.last(), Some(&(url("unreached"), true, false)));
-    assert!(matches!(Search::default().topic("sport").start(&model, &web), Err(Error::Unknown { .. })));
+    assert!(matches!(Search::default().topic("sport").start(&model, &web), Err(Error::UnknownLabel { .. })));
 }
 
 #[test]

@@ -2,11 +2,10 @@
 
 mod frontier;
 
-use std::fmt;
-use std::str::FromStr;
-
 use foldhash::HashSet;
 use frontier::Frontier;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 use webmine_core::{Fetch, Url};
 
 use crate::error::{Cause, Error, Skipped};
@@ -16,7 +15,10 @@ use crate::{Profile, Survey, address, cabsw};
 const REQUESTS_PER_PAGE: usize = 20;
 
 /// Which link a crawl follows next.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Order::unknown)]
 #[non_exhaustive]
 pub enum Order {
     /// From the place on the pages whose links have most often led to a new template, untried places first.
@@ -28,25 +30,12 @@ pub enum Order {
     BreadthFirst,
 }
 
-impl FromStr for Order {
-    type Err = Error;
+impl Order {
+    /// Every order, the default first.
+    pub const ALL: [Self; 3] = [Self::Novelty, Self::Cabsw, Self::BreadthFirst];
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |order: &Self| order.to_string().eq_ignore_ascii_case(name);
-        [Self::Novelty, Self::Cabsw, Self::BreadthFirst]
-            .into_iter()
-            .find(named)
-            .ok_or_else(|| Error::Order(name.into()))
-    }
-}
-
-impl fmt::Display for Order {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Novelty => "novelty",
-            Self::Cabsw => "cabsw",
-            Self::BreadthFirst => "breadth-first",
-        })
+    fn unknown(name: &str) -> Error {
+        Error::UnknownOrder(name.into())
     }
 }
 
