@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use webmine_core::Url;
-use webmine_learn::file::Format;
+use webmine_learn::file::{self, Format};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Entry, Error};
@@ -53,7 +53,7 @@ impl State {
 
     /// Reads it from a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(FORMAT.load(path)?)
+        Ok(FORMAT.load::<Self>(&path)?.checked().map_err(|error| error.at(path.as_ref()))?)
     }
 
     /// The bytes that [`save`](Self::save) writes, for a store of your own.
@@ -63,7 +63,13 @@ impl State {
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(FORMAT.decode(bytes)?)
+        Ok(FORMAT.decode::<Self>(bytes)?.checked()?)
+    }
+
+    /// Refuses counts that no polling could have reached, and that a poll would overflow.
+    fn checked(self) -> Result<Self, file::Error> {
+        let is_sound = self.feeds.values().all(|memory| memory.judged.max(memory.relevant) < u64::MAX / 2);
+        if is_sound { Ok(self) } else { Err(file::Error::Damaged("its counts are out of range".into())) }
     }
 
     pub(super) fn memory(&mut self, feed: &Url) -> &mut Memory {
@@ -96,5 +102,19 @@ impl Memory {
         let departed = self.seen.iter().copied().filter(|key| !present.contains(key)).take(DEPARTED_KEPT);
         self.seen = entries.iter().map(key).filter(|key| seen.contains(key)).chain(departed).collect();
         self.failures.retain(|key, _| present.contains(key) && !seen.contains(key));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn impossible_counts_are_refused() {
+        for (judged, relevant, opens) in [(5, 2, true), (u64::MAX, 0, false), (0, u64::MAX, false)] {
+            let feeds = [(1, Memory { judged, relevant, ..Memory::default() })].into();
+            let bytes = State { feeds, ..State::default() }.to_bytes().unwrap();
+            assert_eq!(State::from_bytes(&bytes).is_ok(), opens);
+        }
     }
 }
