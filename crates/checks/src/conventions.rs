@@ -33,6 +33,8 @@ fn a_method_has_one_name_in_options_messages_and_serde() {
     assert_named(&keywords::Method::ALL);
     assert_named(&rss::Method::ALL);
     assert_named(&site::Method::ALL);
+    assert_named(&zipf::Cost::ALL);
+    assert_named(&zipf::Method::ALL);
 }
 
 /// Compiles only if each type meets the bounds.

@@ -24,6 +24,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// usage.
 #[derive(Parser)]
 #[command(name = "webmine", version, after_help = "Example:\n  webmine analyze pages/ --out results")]
+#[command(mut_subcommand("train", |train| {
+    train.after_help("Example:\n  webmine train classify filed.csv --out desks.model")
+}))]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

@@ -83,6 +83,12 @@ fn get(fetch: &dyn Fetch, request: &Request) -> Result<Page, Error> {
     }
 }
 
+impl std::fmt::Debug for Harvest<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Harvest").field("queries", &self.queries()).field("documents", &self.documents()).finish_non_exhaustive()
+    }
+}
+
 impl<'f> Harvest<'f> {
     pub(crate) fn new(settings: Harvester, fetch: &'f dyn Fetch, url: &Url) -> Result<Self, Error> {
         let rules = settings.rules;

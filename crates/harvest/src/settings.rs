@@ -32,6 +32,12 @@ pub(crate) struct Rules {
     pub extractor: Extractor,
 }
 
+impl std::fmt::Debug for Harvester {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Harvester").field("queries", &self.rules.queries).field("out", &self.out).finish_non_exhaustive()
+    }
+}
+
 impl Default for Harvester {
     fn default() -> Self {
         let rules = Rules {
@@ -71,7 +77,7 @@ impl Harvester {
         pages: usize => rules.pages;
         /// Stops once the [estimated](webmine_zipf::Estimate) coverage reaches this share.
         coverage: impl Into<Option<f64>> => rules.coverage;
-        /// Sets the rule that chooses queries.
+        /// Sets the rule that chooses queries: your own, or one with other settings than its [`Method`]'s.
         policy: Box<dyn Policy> => policy;
         /// Sets words to start from, before the page's own.
         words: Vec<String> => words;
@@ -92,6 +98,12 @@ impl Harvester {
         content: impl Into<Option<Selector>> => rules.content;
         /// Sets the extractor of articles.
         extractor: Extractor => rules.extractor;
+    }
+
+    /// Sets the method that chooses queries.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        self.policy(method.policy())
     }
 
     /// Fetches the page at `url` and finds its search form. No query is sent yet.

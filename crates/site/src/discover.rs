@@ -115,6 +115,12 @@ impl Tally {
     }
 }
 
+impl std::fmt::Debug for Discovery<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Discovery").field("search", &self.search).field("tally", &self.tally).finish_non_exhaustive()
+    }
+}
+
 impl Discovery<'_> {
     /// Reads a seed site for its outside links, as far as the model's budget allows. A repeated seed counts once.
     pub fn seed(&mut self, home: &Url) -> Result<(), Error> {

@@ -54,12 +54,10 @@ pub enum Error {
     /// The frequencies fall so fast that α is too large for an `f64`.
     #[error("the frequencies fall too fast for a power law")]
     TooSteep,
-    /// A name that is no [`Method`] or [`Cost`].
-    #[error("unknown name `{name}`: expected {expected}")]
-    UnknownName {
-        /// What was given.
-        name: String,
-        /// The names that there are.
-        expected: &'static str,
-    },
+    /// No [`Method`] has this name.
+    #[error("unknown method {0:?}: use recapture, ntoulas, zipf or generic")]
+    UnknownMethod(String),
+    /// No [`Cost`] has this name.
+    #[error("unknown cost {0:?}: use queries or pages")]
+    UnknownCost(String),
 }

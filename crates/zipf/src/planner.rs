@@ -32,6 +32,12 @@ pub struct Planner {
     policy: Box<dyn Policy>,
 }
 
+impl std::fmt::Debug for Planner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Planner").field("queries", &self.sample.queries().len()).finish_non_exhaustive()
+    }
+}
+
 impl Planner {
     /// A planner that knows no words yet.
     pub fn new(policy: Box<dyn Policy>) -> Self {

@@ -17,9 +17,21 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf '0\\t\"crawl.warc.gz\"\\n' | webmine stage annotate > lines\n  \
     grep ^distinct lines | cut -f 2- | LC_ALL=C sort | webmine stage distinct >> lines")]
+#[command(mut_subcommands(with_example))]
 pub struct Args {
     #[command(subcommand)]
     stage: Stage,
+}
+
+fn with_example(stage: clap::Command) -> clap::Command {
+    let name = stage.get_name();
+    let input = match name {
+        "annotate" => r#"printf '0\t"crawl.warc.gz"\n'"#.to_owned(),
+        _ => format!("grep ^{name} lines | cut -f 2- | LC_ALL=C sort"),
+    };
+    let options = if name == "report" { " --out results" } else { "" };
+    let example = format!("Example:\n  {input} | webmine stage {name}{options} >> lines");
+    stage.after_help(example)
 }
 
 #[derive(clap::Subcommand)]

@@ -3,11 +3,12 @@
 mod published;
 mod recapture;
 
-use std::fmt;
-use std::str::FromStr;
 
 pub use published::{Generic, Ntoulas, Zipf};
 pub use recapture::Recapture;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::{DocumentId, Error, Sample, WordId};
 
@@ -22,7 +23,10 @@ pub trait Policy: Send {
 }
 
 /// The built-in policies, by name.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// [`Recapture`].
@@ -37,8 +41,12 @@ pub enum Method {
 }
 
 impl Method {
-    /// All of them, the default first.
+    /// Every method, the default first.
     pub const ALL: [Self; 4] = [Self::Recapture, Self::Ntoulas, Self::Zipf, Self::Generic];
+
+    fn unknown(name: &str) -> Error {
+        Error::UnknownMethod(name.into())
+    }
 
     /// The policy with its default settings.
     pub fn policy(self) -> Box<dyn Policy> {
@@ -51,31 +59,11 @@ impl Method {
     }
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Recapture => "recapture",
-            Self::Ntoulas => "ntoulas",
-            Self::Zipf => "zipf",
-            Self::Generic => "generic",
-        })
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|method| method.to_string().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::UnknownName {
-            name: name.into(),
-            expected: "recapture, ntoulas, zipf or generic",
-        })
-    }
-}
-
 /// What [`Recapture`] is sparing with.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Cost::unknown)]
 #[non_exhaustive]
 pub enum Cost {
     /// Queries, however long their results.
@@ -85,14 +73,12 @@ pub enum Cost {
     Pages,
 }
 
-impl FromStr for Cost {
-    type Err = Error;
+impl Cost {
+    /// Every cost, the default first.
+    pub const ALL: [Self; 2] = [Self::Queries, Self::Pages];
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name.to_ascii_lowercase().as_str() {
-            "queries" => Ok(Self::Queries),
-            "pages" => Ok(Self::Pages),
-            _ => Err(Error::UnknownName { name: name.into(), expected: "queries or pages" }),
-        }
+    fn unknown(name: &str) -> Error {
+        Error::UnknownCost(name.into())
     }
 }
+
