@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use webmine_core::Url;
 
-use crate::{Document, Error, Limits, Node, NodeId, Parser, Tag};
+use crate::{Document, Limits, Node, NodeId, Parser, Tag};
 
 /// Every relative link repeats the base, so a longer one is passed over.
 const LONGEST_BASE: usize = 2048;
@@ -66,9 +66,7 @@ impl Document<'_> {
     pub fn links(&self) -> Vec<Link> {
         let mut links = Vec::new();
         for node in self.nodes() {
-            if matches!(node.tag(), Tag::Noframes | Tag::Noscript)
-                && let Ok(inner) = parse_fallback(node.raw_text())
-            {
+            if let Some(inner) = node.fallback() {
                 links.extend(inner.nodes().filter_map(|inner| self.link(inner, node.id())));
             }
             links.extend(self.link(node, node.id()));
@@ -93,16 +91,20 @@ impl Document<'_> {
     }
 }
 
-/// A page may have any number of fallbacks, so each has limits in proportion to its size.
-fn parse_fallback(html: &str) -> Result<Document<'_>, Error> {
-    let (size, most) = (html.len(), Limits::default());
-    let limits = Limits {
-        max_bytes: most.max_bytes.min(size.saturating_mul(16)),
-        max_nodes: most.max_nodes.min(size + 8),
-        max_steps: most.max_steps.min(size.saturating_mul(256)),
-        ..most
-    };
-    Parser::default().limits(limits).parse(html)
+impl<'d> Node<'d> {
+    /// The markup that a `<noframes>` or `<noscript>` holds as text, parsed. A page may have any number of these, so
+    /// each has limits in proportion to its size. `None` past those, and for any other node.
+    pub fn fallback(self) -> Option<Document<'d>> {
+        let html = matches!(self.tag(), Tag::Noframes | Tag::Noscript).then(|| self.raw_text())?;
+        let (size, most) = (html.len(), Limits::default());
+        let limits = Limits {
+            max_bytes: most.max_bytes.min(size.saturating_mul(16)),
+            max_nodes: most.max_nodes.min(size + 8),
+            max_steps: most.max_steps.min(size.saturating_mul(256)),
+            ..most
+        };
+        Parser::default().limits(limits).parse(html).ok()
+    }
 }
 
 /// The address in `5; url='next.html'`.

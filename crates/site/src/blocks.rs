@@ -51,7 +51,7 @@ fn gather(document: &Document<'_>, mut open: usize, fallbacks: bool, blocks: &mu
                 // On a page of frames this is all the text there is. The parser leaves it as markup.
                 if fallbacks
                     && tag == Tag::Noframes
-                    && let Ok(inner) = Document::parse(node.raw_text())
+                    && let Some(inner) = node.fallback()
                 {
                     gather(&inner, open, false, blocks);
                 }
