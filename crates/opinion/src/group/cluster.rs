@@ -4,6 +4,8 @@ use foldhash::HashMap;
 use webmine_core::Time;
 use webmine_learn::sparse::SparseVector;
 
+use super::EVENT;
+use super::subject::Subject;
 use crate::Profile;
 
 /// A sum keeps this many terms, which bounds the cost of comparing and merging clusters of any size.
@@ -69,6 +71,7 @@ pub(super) enum Scope {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cluster {
     sum: SparseVector,
+    subject: Subject,
     size: u32,
     /// The sum of the cosines of all pairs of its articles.
     cohesion: f32,
@@ -77,9 +80,16 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    pub fn new(sum: SparseVector, published: Option<Time>) -> Self {
+    pub fn new(sum: SparseVector, profile: &Profile, published: Option<Time>) -> Self {
         let mean_day = published.map_or(0.0, |time| time.timestamp() as f64 / 86_400.0);
-        Self { sum, size: 1, cohesion: 0.0, dated: published.is_some().into(), mean_day }
+        Self {
+            sum,
+            subject: Subject::new(profile),
+            size: 1,
+            cohesion: 0.0,
+            dated: published.is_some().into(),
+            mean_day,
+        }
     }
 
     /// The `count` heaviest terms of the mean vector.
@@ -97,6 +107,7 @@ impl Cluster {
 
     /// The mean of those cosines. For events it is lowered by distance in time, and by each side's tightness:
     /// two earthquakes are alike, but far less so than the reports of either (Chameleon's relative closeness).
+    /// It is 0 for events that would merge but are about different places or named things.
     pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
         let pairs = (self.size as f32 * other.size as f32).max(1.0);
         let mean = self.dot(other) / pairs;
@@ -106,7 +117,9 @@ impl Cluster {
         }
         let gap =
             if self.dated.min(other.dated) > 0 { (self.mean_day - other.mean_day) / EVENT_DAYS } else { 0.0 };
-        mean / (1.0 + gap * gap) as f32 * USUAL_TIGHTNESS / (self.tightness() * other.tightness()).sqrt()
+        let likeness =
+            mean / (1.0 + gap * gap) as f32 * USUAL_TIGHTNESS / (self.tightness() * other.tightness()).sqrt();
+        if likeness >= EVENT && self.subject.conflicts_with(&other.subject) { 0.0 } else { likeness }
     }
 
     /// The mean cosine within, drawn towards the usual while there are few articles to tell from.
@@ -125,6 +138,7 @@ impl Cluster {
         if self.sum.len() > KEPT_TERMS * 3 / 2 {
             self.sum.keep_largest(KEPT_TERMS);
         }
+        self.subject.absorb(&other.subject);
         self.size += other.size;
         self.dated += other.dated;
         self.mean_day +=

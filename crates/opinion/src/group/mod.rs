@@ -3,6 +3,7 @@
 mod cluster;
 mod index;
 mod linkage;
+mod subject;
 mod tracker;
 
 use foldhash::HashMap;
@@ -58,7 +59,7 @@ pub fn group(items: &[Item<'_>]) -> Grouping {
     let cluster = |&at: &usize| {
         let terms = frequencies.weigh(items[at].profile);
         let shared = terms.iter().filter(|term| term.holders > 1).map(|term| (term.term, term.weight));
-        Cluster::new(shared.collect(), items[at].published)
+        Cluster::new(shared.collect(), items[at].profile, items[at].published)
     };
     let mut forest = Forest::new(originals.iter().map(cluster).collect());
     drop((frequencies, slot_of_group));

@@ -57,7 +57,7 @@ impl Tracker {
         }
         self.frequencies.add(profile);
         let terms = self.frequencies.weigh(profile);
-        let probe = probe(&terms, published);
+        let probe = probe(&terms, profile, published);
         let leading = probe.leading_terms(2 * FILED_TERMS);
         let event = self.events.nearest(&probe, &leading, Scope::Event, EVENT);
         let topic = match self.topic_of_event.get(&event) {
@@ -90,10 +90,11 @@ impl Tracker {
     }
 
     fn record(&mut self, profile: &Profile, terms: &[Weighted], published: Option<Time>, at: Placement) {
-        let article = Cluster::new(terms.iter().map(|t| (t.term, t.weight / t.rarity)).collect(), published);
+        let article =
+            Cluster::new(terms.iter().map(|t| (t.term, t.weight / t.rarity)).collect(), profile, published);
         let mut leading: SparseVector = terms.iter().map(|t| (t.term, t.weight)).collect();
         leading.keep_largest(FILED_TERMS);
-        let probe = probe(terms, published);
+        let probe = probe(terms, profile, published);
         self.events.join(at.event, &article, &probe, &leading);
         self.topics.join(at.topic, &article, &probe, &leading);
         self.topic_of_event.insert(at.event, at.topic);
@@ -102,8 +103,8 @@ impl Tracker {
 }
 
 /// Clusters hold weights without rarity and a probe has it twice, so both sides get today's rarity.
-fn probe(terms: &[Weighted], published: Option<Time>) -> Cluster {
-    Cluster::new(terms.iter().map(|t| (t.term, t.weight * t.rarity)).collect(), published)
+fn probe(terms: &[Weighted], profile: &Profile, published: Option<Time>) -> Cluster {
+    Cluster::new(terms.iter().map(|t| (t.term, t.weight * t.rarity)).collect(), profile, published)
 }
 
 /// All the events, or all the topics.

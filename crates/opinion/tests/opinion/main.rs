@@ -1,5 +1,7 @@
 //! Grouping, tracking and statistics, through the public API.
 
+mod look_alikes;
+
 use std::collections::HashSet;
 
 use proptest::prelude::*;

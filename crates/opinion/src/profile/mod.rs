@@ -1,9 +1,13 @@
 //! What grouping needs to remember of an article.
 
+mod marks;
+
 use serde::{Deserialize, Serialize};
 use webmine_learn::sparse::SparseVector;
 use webmine_text::{MAX_IDF, Pos, Segmented, Token};
 use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) use self::marks::{ROLE_BITS, Role};
 
 /// More terms than this add time but, on long stories, no accuracy.
 const TERMS: usize = 40;
@@ -19,7 +23,7 @@ const REGION_IDF: f32 = 7.0;
 /// Latin words are cut to this many letters, so that "arrested" meets "arrests".
 const STEM: usize = 6;
 
-/// An article's most telling terms, hashed and weighted: under 400 bytes, whatever its length.
+/// An article's most telling terms and the names it is about, hashed: under 600 bytes, whatever its length.
 ///
 /// It depends on no other article, so it can be made on any thread or machine, stored, and used after the
 /// text is gone.
@@ -28,6 +32,8 @@ const STEM: usize = 6;
 pub struct Profile {
     /// By ascending hash; no weight is 0.
     terms: Box<[(u32, u8)]>,
+    /// Ascending. They are serialised after the terms, with weight 0.
+    marks: Box<[u32]>,
 }
 
 /// One occurrence of a term.
@@ -55,7 +61,10 @@ impl Profile {
         };
         let telling =
             |token: &Token<'_>| token.is_word() && !token.stop && token.term.chars().nth(1).is_some();
-        Self::weigh(tokens.filter(telling).map(occurrence).collect())
+        Self {
+            marks: marks::marks(text).into(),
+            ..Self::weigh(tokens.filter(telling).map(occurrence).collect())
+        }
     }
 
     /// The part of a body that [`new`](Self::new) reads. If nothing else needs the words, segment only this.
@@ -68,6 +77,8 @@ impl Profile {
     }
 
     /// A profile from words that you cut yourself. Equal strings are the same term; give no stop words.
+    ///
+    /// It knows no names, so look-alike reports of different places are told apart by their terms alone.
     pub fn from_terms<S: AsRef<str>>(terms: impl IntoIterator<Item = S>) -> Self {
         let occurrence =
             |term: S| Occurrence { hash: hash(term.as_ref().as_bytes()), count: 1.0, rarity: 1.0 };
@@ -83,6 +94,10 @@ impl Profile {
         &self.terms
     }
 
+    pub(crate) fn marks(&self) -> &[u32] {
+        &self.marks
+    }
+
     fn weigh(mut occurrences: Vec<Occurrence>) -> Self {
         occurrences.sort_by_key(|occurrence| occurrence.hash);
         let weigh = |same: &[Occurrence]| {
@@ -93,9 +108,8 @@ impl Profile {
         let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
         terms.keep_largest(TERMS);
         let scale = 255.0 / terms.iter().fold(0.0, |most, term| term.1.max(most));
-        Self::from(
-            terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8)).collect::<Vec<_>>(),
-        )
+        let terms = terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8));
+        Self { terms: terms.filter(|term| term.1 > 0).collect(), marks: Box::default() }
     }
 }
 
@@ -113,18 +127,21 @@ fn hash(term: &[u8]) -> u32 {
     xxh3_64(term) as u32
 }
 
-/// From `(term hash, weight)` pairs, which is also the serialised form.
+/// From `(term hash, weight)` pairs, which is also the serialised form. A pair of weight 0 is no term:
+/// it marks a name or a word of the title.
 impl From<Vec<(u32, u8)>> for Profile {
     fn from(mut terms: Vec<(u32, u8)>) -> Self {
-        terms.retain(|term| term.1 > 0);
         terms.sort_unstable();
+        terms.dedup();
+        let marks = terms.iter().filter(|term| term.1 == 0).map(|term| term.0).collect();
+        terms.retain(|term| term.1 > 0);
         terms.dedup_by_key(|term| term.0);
-        Self { terms: terms.as_slice().into() }
+        Self { terms: terms.as_slice().into(), marks }
     }
 }
 
 impl From<Profile> for Vec<(u32, u8)> {
     fn from(profile: Profile) -> Self {
-        profile.terms.into()
+        profile.terms.iter().copied().chain(profile.marks.iter().map(|&mark| (mark, 0))).collect()
     }
 }
