@@ -29,6 +29,11 @@ impl Filters {
             text.as_deref().map(parse).transpose().map_err(|error| Usage(format!("--{option}: {error}")))
         };
         let filter = Filter::default().hosts(&self.host).languages(&self.language);
-        Ok(filter.since(time("since", &self.since)?).until(time("until", &self.until)?))
+        let states_no_zone = |text: &String| Time::parse(text, Zone::UTC) != Time::parse(text, Zone::CHINA);
+        let is_local = shell.zone().is_none() && self.since.iter().chain(&self.until).all(states_no_zone);
+        Ok(filter
+            .by_local_clock(is_local)
+            .since(time("since", &self.since)?)
+            .until(time("until", &self.until)?))
     }
 }

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressStyle};
 use webmine::core::{Article, Zone};
 use webmine::monitor::Config;
-use webmine::source::{DEFAULT_MAX_BYTES, Reader, Row, par_map};
+use webmine::source::{DEFAULT_MAX_BYTES, Ids, Reader, Row, par_map};
 
 use crate::output::{Output, PipeClosed};
 
@@ -152,9 +152,10 @@ impl Shell {
         out.finish()
     }
 
-    /// All of ROWS, each with its article. A row whose date cannot be read is named, and kept undated.
+    /// All of ROWS, each with its article and an id of its own.
+    /// A row whose date cannot be read is named, and kept undated.
     pub fn articles(&self, rows: &OsStr) -> anyhow::Result<(Vec<Row>, Vec<Article>)> {
-        let mut all = (Vec::new(), Vec::new());
+        let (mut all, mut ids) = ((Vec::new(), Vec::new()), Ids::default());
         let work = |(): &mut (), row: Result<Row, _>| row.map(|row| (row.article(self.zone()), row));
         par_map(
             self.reader().rows(rows)?.of_articles(),
@@ -162,8 +163,13 @@ impl Shell {
             work,
             |read| {
                 self.tick();
-                if let Some((article, row)) = self.ok(read) {
-                    all.1.push(self.ok(article).unwrap_or_else(|| row.undated_article()));
+                if let Some((article, mut row)) = self.ok(read) {
+                    let mut article: Article = self.ok(article).unwrap_or_else(|| row.undated_article());
+                    article.id = ids.claim(article.id);
+                    if row.id() != article.id {
+                        row.set("id", &article.id);
+                    }
+                    all.1.push(article);
                     all.0.push(row);
                 }
                 anyhow::Ok(())

@@ -70,7 +70,10 @@ fn a_mistyped_input_leaves_earlier_results_alone() {
     let folder = Folder::new();
     folder.write("rows.jsonl", rows(3)).rows(&["analyze", "rows.jsonl", "--out", "out"]);
     let before = results(&folder, "out");
-    assert_eq!(folder.run(&["analyze", "rowz.jsonl", "--out", "out"]).status, 1);
+    folder.write("empty.csv", "").write("book.xlsx", b"PK\x03\x04\0\0");
+    for input in ["rowz.jsonl", "empty.csv", "book.xlsx", "out/articles.jsonl"] {
+        assert_eq!(folder.run(&["analyze", input, "--out", "out"]).status, 1, "{input}");
+    }
     assert_eq!(results(&folder, "out"), before);
 }
 
@@ -90,6 +93,29 @@ fn the_configuration_names_topics_and_words() {
     assert!(keywords.contains(&json!("青澜渡海缆车")) && !keywords.contains(&json!("市民")), "{keywords:?}");
     assert_eq!(row["on_topics"], json!(["transit"]));
     assert_eq!(parse(&folder.read("out/topics.jsonl"))[0]["name"], "transit");
+}
+
+#[test]
+fn feeds_that_overlap_give_an_article_once() {
+    let item = |n| format!("<item><title>Story {n}</title><link>https://daily.example/{n}</link></item>");
+    let feed = |items: [u8; 2]| format!("<rss><channel>{}</channel></rss>", items.map(item).concat());
+    let folder = Folder::new();
+    folder
+        .write("a.rss", feed([1, 2]))
+        .write("b.rss", feed([1, 3]))
+        .rows(&["analyze", "a.rss", "b.rss", "--out", "out"]);
+    let titles: Vec<_> =
+        parse(&folder.read("out/articles.jsonl")).iter().map(|row| row["title"].clone()).collect();
+    assert_eq!(titles, ["Story 1", "Story 2", "Story 3"]);
+}
+
+#[test]
+fn repeated_ids_and_chinese_headers_mislead_no_command() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "id,标题,正文\n1,港口复航,港口今晨恢复通航。\n1,书展开幕,书展周五开幕。\n");
+    assert_eq!(folder.rows(&["dedup", "rows.csv"])[1]["group"], "1#2");
+    folder.rows(&["analyze", "rows.csv", "--out", "out"]);
+    assert_eq!(parse(&folder.read("out/articles.jsonl"))[1]["title"], "书展开幕");
 }
 
 #[test]

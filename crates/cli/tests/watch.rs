@@ -34,7 +34,7 @@ const LIBRARY: [&str; 2] = [
 struct Site {
     /// Each article's path, title and text.
     articles: Vec<(&'static str, [&'static str; 2])>,
-    hook_is_down: bool,
+    hook_status: Option<u16>,
     /// Every post, taken or not.
     posts: Vec<Value>,
     /// After this many more requests, tell of one and never answer it.
@@ -52,7 +52,8 @@ impl Site {
             format!("<item><title>{title}</title><link>{path}</link></item>")
         };
         Some(match (path, self.articles.iter().find(|(own, _)| *own == path)) {
-            ("/hook", _) => (if self.hook_is_down { 404 } else { 200 }, "{}".into()),
+            ("/", _) => (200, String::new()),
+            ("/hook", _) => (self.hook_status.unwrap_or(200), "{}".into()),
             ("/feed", _) => (
                 200,
                 format!(
@@ -146,16 +147,26 @@ fn an_event_alerts_once_whatever_its_copies_are_called() {
 }
 
 #[test]
+fn a_login_wall_is_no_article_and_a_redirect_no_delivery() {
+    let wall = ["Log in", "Please log in to continue. <form><input name=user><input type=password></form>"];
+    let setup = Setup::new(&["/feed"], &[("/1", QUAKE), ("/2", wall)]);
+    setup.site.lock().unwrap().hook_status = Some(302);
+    let stderr = setup.poll().stderr;
+    assert!(stderr.contains("/2: is no article") && stderr.contains("not yet delivered"), "{stderr}");
+    assert_eq!(setup.folder.rows(&["search", "news.db", "continue"]).len(), 0);
+}
+
+#[test]
 fn a_failed_delivery_is_retried_under_its_id() {
     let setup = Setup::new(&["/feed"], &THREE[..1]);
-    setup.site.lock().unwrap().hook_is_down = true;
+    setup.site.lock().unwrap().hook_status = Some(404);
     let ran = setup.poll();
     assert!(
         ran.status == 1 && ran.stderr.contains("not yet delivered") && !ran.stderr.contains("/hook"),
         "{}",
         ran.stderr
     );
-    setup.site.lock().unwrap().hook_is_down = false;
+    setup.site.lock().unwrap().hook_status = None;
     assert_eq!([setup.poll().status, setup.poll().status], [0, 0]);
     let ids = setup.posted_ids();
     assert!(ids.len() == 2 && ids[0] == ids[1], "{ids:?}");

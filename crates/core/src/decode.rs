@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How many bytes of text the detector reads. It is slow, and markup tells it nothing.
 const DETECTOR_SAMPLE: usize = 4 << 10;
@@ -47,7 +47,7 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
         .into_iter()
         .chain(labels.filter(|e| e.is_ascii_compatible() || bytes.contains(&0)))
         .map(read)
-        .find(|decoded| !contradicted(&decoded.text))
+        .find(|decoded| !contradicted(decoded))
         .unwrap_or_else(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             let texts = bytes.split_inclusive(|byte| b"<>\n".contains(byte)).filter(|text| !text.is_ascii());
@@ -58,9 +58,18 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
 
 /// A wrong encoding breaks far more than one in five of the characters beyond ASCII; a cut or
 /// pasted snippet breaks far fewer.
-fn contradicted(text: &str) -> bool {
-    let broken = memchr::memmem::find_iter(text.as_bytes(), "\u{fffd}").count();
-    broken > 0 && broken * 5 > text.bytes().filter(|&b| b >= 0xc0).count()
+fn contradicted(Decoded { text, encoding }: &Decoded<'_>) -> bool {
+    let bytes = text.as_bytes();
+    let beyond_ascii = bytes.iter().filter(|&&b| b >= 0xc0).count();
+    if *encoding == WINDOWS_1252 {
+        // Servers' default label can decode any byte, but its accented letters seldom come in runs.
+        let in_runs = bytes.windows(2).filter(|pair| pair[0] >= 0x80 && pair[1] >= 0xc0).count();
+        return in_runs > 8 && in_runs * 2 > beyond_ascii;
+    }
+    // Big5 read as GBK falls into the private use area, whose first byte is 0xee.
+    let broken =
+        memchr::memmem::find_iter(bytes, "\u{fffd}").count() + memchr::memchr_iter(0xee, bytes).count();
+    broken * 5 > beyond_ascii
 }
 
 /// Whether there is UTF-8 among the first two hundred breaks, which spares decoding most other pages twice.
@@ -114,7 +123,7 @@ fn label_after(text: &[u8], key: &[u8]) -> Option<&'static Encoding> {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, GBK, WINDOWS_1252};
+    use encoding_rs::{BIG5, GBK};
 
     use super::*;
 
@@ -136,6 +145,9 @@ mod tests {
             ("<meta charset=utf-8>", None, GBK, SIMPLIFIED),
             ("<meta charset=utf-16>", None, UTF_8, "plain"),
             ("", None, BIG5, TRADITIONAL),
+            ("<meta charset=gb2312>", None, BIG5, TRADITIONAL),
+            ("<meta charset=gb2312>", Some("text/html; charset=ISO-8859-1"), GBK, SIMPLIFIED),
+            ("<meta charset=us-ascii>", None, GBK, SIMPLIFIED),
             ("<meta charset=iso-8859-1>", None, WINDOWS_1252, "café"),
         ] {
             let page = format!("{head}{body}");

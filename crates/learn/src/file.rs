@@ -184,7 +184,11 @@ pub struct AtomicFile {
 impl AtomicFile {
     /// Starts a hidden draft in the folder of `path`. Dropping it removes the draft.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        let path = path.as_ref().to_owned();
+        // A rename would replace a link or a device itself.
+        let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
+        if std::fs::metadata(&path).is_ok_and(|facts| !facts.is_file()) {
+            return Err(io::Error::other("is not a regular file"));
+        }
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut builder = tempfile::Builder::new();
         // Temporary files are private by default; a result should be as readable as any new file.
@@ -240,6 +244,17 @@ mod tests {
         assert!(matches!(Format::new("map", 2).open(&bytes), Err(Error::Kind { .. })));
         assert!(matches!(Format::new("note", 1).open(&bytes), Err(Error::Newer { found: 2, known: 1 })));
         assert_eq!(Format::new("note", 3).open(&bytes).unwrap().0, 2);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        NOTE.save(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        NOTE.save(&link, "new").unwrap();
+        assert_eq!(NOTE.load::<String>(&file).unwrap(), "new");
     }
 
     #[test]

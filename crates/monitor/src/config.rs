@@ -193,7 +193,10 @@ impl Config {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         let path = path.as_ref();
         let error = |cause| ConfigError { path: path.to_owned(), cause };
-        let text = std::fs::read_to_string(path).map_err(|cause| error(cause.to_string()))?;
+        let text = std::fs::read_to_string(path).map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::InvalidData => error("is not UTF-8: save it as UTF-8".into()),
+            _ => error(cause.to_string()),
+        })?;
         let mut config = Self::read(&text).map_err(error)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let Models { extract, keywords, classify, tone } = &mut config.models;
@@ -230,6 +233,9 @@ impl Config {
             }
             None => error.message().to_owned(),
         })?;
+        if config.report.file_name() == config.store.file_name() {
+            return Err("`report` and `store` need different file names".into());
+        }
         for (index, topic) in config.topics.iter().enumerate() {
             if topic.query.is_none() && topic.examples.is_empty() {
                 return Err(format!("topic {:?} has neither `query` nor `examples`", topic.name));
@@ -281,6 +287,7 @@ mod tests {
         for (text, want) in [
             ("delay = 0\n\nfeed = []", "line 3: unknown field `feed`"),
             ("[[alert]]\nmin_article = 2", "line 2: unknown field `min_article`"),
+            ("report = 'webmine.db'", "different file names"),
             ("delay = -1", "line 1: expected a number of seconds"),
             ("[[topic]]\nname = 'a'\nquery = '(b'", "line 3"),
             ("[[topic]]\nname = 'a'", "neither `query` nor `examples`"),

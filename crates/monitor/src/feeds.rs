@@ -2,7 +2,7 @@
 
 use webmine_core::{Fetch, Url, Zone};
 use webmine_rss::{Aggregator, Feed, Poll, State, opml};
-use webmine_source::{Input, Kind, Reader, as_url};
+use webmine_source::{Ids, Input, Kind, Reader, as_url};
 
 use crate::Error;
 
@@ -16,6 +16,8 @@ pub struct Feeds {
     pub saved: Vec<Feed>,
     /// The names that could not be used, each with the reason.
     pub failures: Vec<(String, Error)>,
+    /// Files in two folders may have one stem, and their entries one guid.
+    pub(crate) ids: Ids,
 }
 
 impl Feeds {
@@ -56,7 +58,10 @@ impl Feeds {
                 Err(error) => fail(format!("{name}: {error}")),
             },
             Ok(page) => match Feed::parse(&page, zone) {
-                Ok(feed) => self.saved.push(feed),
+                Ok(mut feed) => {
+                    feed.id = self.ids.claim(feed.id);
+                    self.saved.push(feed);
+                }
                 Err(error) => fail(format!("{name}: {error}")),
             },
         }

@@ -18,6 +18,7 @@ pub struct Filter {
     languages: Vec<String>,
     since: Option<Time>,
     until: Option<Time>,
+    by_local_clock: bool,
 }
 
 impl Filter {
@@ -55,6 +56,13 @@ impl Filter {
         self
     }
 
+    /// Compares clock times as they are stated, whatever their zones: for bounds that were given without one.
+    #[must_use]
+    pub fn by_local_clock(mut self, yes: bool) -> Self {
+        self.by_local_clock = yes;
+        self
+    }
+
     /// Whether a page at this address is ruled out before it is read. Text that is no URL rules nothing out.
     pub fn rules_out(&self, url: &str) -> bool {
         self.is_on_host(url) == Some(false)
@@ -85,9 +93,11 @@ impl Filter {
         };
         let in_order = |a: Time, b: Time| match a.is_bare_date() || b.is_bare_date() {
             true => a.date() <= b.date(),
+            false if self.by_local_clock => a.local() <= b.local(),
             false => a.timestamp() <= b.timestamp(),
         };
-        self.is_on_host(article.url.as_deref().unwrap_or_default()) == Some(true)
+        let url = article.url.as_deref().unwrap_or_default();
+        self.is_on_host(url).or_else(|| self.is_on_host(&format!("http://{url}"))) == Some(true)
             && (self.languages.is_empty()
                 || self.languages.iter().any(|tag| tag.eq_ignore_ascii_case(language())))
             && self.since.is_none_or(|since| article.published.is_some_and(|time| in_order(since, time)))
@@ -119,6 +129,7 @@ mod tests {
             (all().languages(["zh"]), false),
             (all().since(time("2025-03-07")).until(time("2025-03-07")), true),
             (all().since(time("2025-03-07T00:00:00Z")), false),
+            (all().since(time("2025-03-07T00:00:00Z")).by_local_clock(true), true),
             (all().until(time("2025-03-06")), false),
         ] {
             assert_eq!(filter.keeps(&article), want, "{filter:?}");

@@ -205,10 +205,10 @@ impl Annotated {
                 })*
             };
         }
-        set!(|row: &Row, name| row.json(name).is_none() => id url title published author source credit language text);
+        set!(|row: &Row, name| row.fields().all(|(own, _)| own != name) => id url title published author source credit language text summary);
         set!(|_, _| published.is_some() => published);
         set!(|_, _| source.is_some() => source);
-        set!(|_, _| true => keywords summary label confidence tone tone_score on_topics);
+        set!(|_, _| true => keywords label confidence tone tone_score on_topics);
         row
     }
 

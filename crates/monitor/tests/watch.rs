@@ -137,6 +137,25 @@ fn ids_outlast_late_originals_and_the_window() {
 }
 
 #[test]
+fn a_link_or_guid_used_again_brings_a_new_article_and_old_news_no_alert() {
+    let room = Room::new("");
+    for (story, (guid, link, time, alerts)) in
+        [(1, 1, day(1), 1), (2, 1, day(1), 1), (2, 2, day(1), 1), (3, 3, day(-400), 0)]
+            .into_iter()
+            .enumerate()
+    {
+        *room.items.lock().unwrap() = vec![format!(
+            "<item><guid>{guid}</guid><link>https://daily.example/{link}</link><pubDate>{time}</pubDate>\
+ <title>{}</title><description>ferry{}</description></item>",
+            &filler(story + 1)[..20],
+            filler(story + 1)
+        )];
+        assert_eq!(room.poll(day(1)).len(), alerts, "{story}");
+    }
+    assert_eq!(search(&room.store(), None).len(), 4);
+}
+
+#[test]
 fn search_finds_what_the_query_matches() {
     let words = ["地震", "地震局", "中國", "震", "ferry", "Ferries", "5G", "harbour", "港口"];
     let room = Room::new("");

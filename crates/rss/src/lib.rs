@@ -39,6 +39,9 @@ pub use write::Channel;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// An entry links to a login wall, an index, a recording or the like, so the feed's own text stands.
+    #[error("is no article, but {0}")]
+    NotArticle(String),
     /// The document is in no known format.
     #[error("neither a feed nor a page that lists articles")]
     NotFeed,

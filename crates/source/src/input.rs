@@ -108,18 +108,29 @@ impl Reader {
             // The head is cut by design, and real damage is reported when it is read in earnest.
             let _ = MultiGzDecoder::new(head.as_slice()).take(HEAD_BYTES as u64).read_to_end(&mut plain);
         }
-        let format = match (Format::of_name(name), Format::of_head(if gzip { &plain } else { &head })) {
+        let start = if gzip { &plain } else { &head };
+        let is_binary = crate::kind::is_binary(start);
+        let format = match (Format::of_name(name), Format::of_head(start)) {
             (named @ (Format::JsonLines | Format::Table), Format::Feed) => named,
             (named, Format::Unknown) | (named @ (Format::Html | Format::JsonLines), Format::Table) => named,
             (_, shown) => shown,
         };
         let raw = Box::new(BufReader::with_capacity(BUFFER_BYTES, Cursor::new(head).chain(stream)));
-        Ok(self.input(name, format, Content::Stream { raw, gzip }))
+        Ok(Input { is_binary, ..self.input(name, format, Content::Stream { raw, gzip }) })
     }
 
     fn input(&self, name: &str, format: Format, content: Content) -> Input {
         let (id, max_bytes) = (stem(Path::new(name)), self.max_bytes);
-        Input { name: name.into(), id, url: None, content_type: None, format, content, max_bytes }
+        Input {
+            name: name.into(),
+            id,
+            url: None,
+            content_type: None,
+            format,
+            is_binary: false,
+            content,
+            max_bytes,
+        }
     }
 
     pub(crate) fn download(&self, url: &Url) -> Result<Page, Error> {
@@ -164,6 +175,7 @@ pub struct Input {
     url: Option<Url>,
     content_type: Option<String>,
     pub(crate) format: Format,
+    pub(crate) is_binary: bool,
     pub(crate) content: Content,
     max_bytes: usize,
 }

@@ -76,6 +76,8 @@ impl Format {
             Self::Warc
         } else if text.starts_with('<') {
             Self::of_markup(text)
+        } else if text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{')) {
+            Self::JsonLines
         } else if text.starts_with('{') {
             let is_feed = text.contains("jsonfeed.org") && text.contains("\"version\"");
             if is_feed { Self::Feed } else { Self::JsonLines }
@@ -112,7 +114,7 @@ impl Format {
 }
 
 /// Text has none of the lowest control bytes, unless it is in UTF-16.
-fn is_binary(head: &[u8]) -> bool {
+pub(crate) fn is_binary(head: &[u8]) -> bool {
     !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) && head.iter().any(|&byte| byte < 8)
 }
 

@@ -180,6 +180,11 @@ impl Pages {
             Content::Stream { raw, gzip } if input.format == Format::Warc => {
                 Source::Warc(Box::new(Records::new(input.name, raw, gzip, 0, self.reader.max_bytes)))
             }
+            _ if input.format == Format::Unknown && input.is_binary => {
+                let cause =
+                    Cause::Malformed("is a binary file, not a page; save a spreadsheet as CSV".into());
+                return Err(Place::Input(input.name).error(cause));
+            }
             _ if input.kind() == Kind::Pages => return Ok(Some((input.id.clone(), Origin::Opened(input)))),
             _ => {
                 let cause = Cause::WrongKind { expected: Kind::Pages, found: input.kind() };

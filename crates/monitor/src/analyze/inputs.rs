@@ -198,7 +198,13 @@ impl Job<'_> {
             .chain(poll.flaws.iter().map(|(feed, flaw)| Error::Input(format!("{feed}: {flaw}"))));
         failures
             .map(Outcome::Failure)
-            .chain(poll.items.into_iter().map(|item| self.article(item.article, None)))
+            .chain(poll.items.into_iter().map(|item| {
+                let mut outcome = self.article(item.article, None);
+                if let Outcome::Article(_, row) = &mut outcome {
+                    row.set("feed", &item.feed);
+                }
+                outcome
+            }))
             .collect()
     }
 }

@@ -18,6 +18,8 @@ use self::journal::Journal;
 use crate::results::Draft;
 use crate::{Annotated, Error, Filter, Pipeline, Results};
 
+const FILES: [&str; 4] = ["articles.jsonl", "topics.jsonl", "skipped.jsonl", "report.html"];
+
 /// Reads pages, WARCs, rows, feeds and OPML on rayon's current pool, and writes the results to a folder.
 ///
 /// Until it ends, the job keeps its work in a hidden file in that folder. After a kill or a full disk, the
@@ -124,10 +126,30 @@ impl<'p> Job<'p> {
         mut tell: impl FnMut(Progress<'_>) + Send,
     ) -> Result<Summary, Error> {
         let (names, folder) = (names(inputs), folder.as_ref());
+        let outputs = FILES.map(|name| folder.join(name).canonicalize().ok());
+        if let Some(name) = names
+            .iter()
+            .find(|name| Path::new(name).canonicalize().is_ok_and(|path| outputs.contains(&Some(path))))
+        {
+            return Err(Error::Input(format!(
+                "{}: is an input, and would be replaced: write to another folder",
+                name.display()
+            )));
+        }
         let mut journal = Journal::open(folder, journal::fingerprint(self, &names))?;
         let (mut articles, mut ids, mut summary) = (Vec::new(), Ids::default(), Summary::default());
+        let (mut titles, mut repeats) = (Ids::default(), Vec::new());
         let mut take = |outcome: Outcome, tell: &mut dyn FnMut(Progress<'_>)| match outcome {
-            Outcome::Article(mut annotated, _) => {
+            Outcome::Article(mut annotated, row) => {
+                // Feeds overlap, and an article that two of them bring is no reprint of itself.
+                let webmine_core::Article { id, url, title, .. } = &annotated.article;
+                if url.as_ref() == Some(id) && row.json("feed").is_some() {
+                    let key = format!("{id}\n{title}");
+                    if titles.claim(key.clone()) != key {
+                        repeats.push(articles.len() + repeats.len());
+                        return;
+                    }
+                }
                 annotated.article.id = ids.claim(annotated.article.id);
                 articles.push(*annotated);
             }
@@ -160,14 +182,14 @@ impl<'p> Job<'p> {
             },
         )?;
 
-        if articles.is_empty() && summary.failures > 0 && summary.skipped + summary.filtered == 0 {
+        if articles.len() + summary.skipped + summary.filtered == 0 {
             journal.remove()?;
             return Err(Error::Input(format!(
-                "no input could be read, so nothing is written to {}",
+                "no record was read, so nothing is written to {}",
                 folder.display()
             )));
         }
-        let summary = self.write(articles, summary, &mut journal, folder)?;
+        let summary = self.write(articles, &repeats, summary, &mut journal, folder)?;
         journal.remove()?;
         Ok(summary)
     }
@@ -175,6 +197,7 @@ impl<'p> Job<'p> {
     fn write(
         &self,
         articles: Vec<Annotated>,
+        repeats: &[usize],
         summary: Summary,
         journal: &mut Journal,
         folder: &Path,
@@ -182,10 +205,13 @@ impl<'p> Job<'p> {
         let results = Results::new(articles);
         let mut skipped_rows = Vec::new();
         let rows = Draft::write(&folder.join("articles.jsonl"), |out| {
-            let mut articles = results.articles().iter().enumerate();
+            let (mut articles, mut numbers) = (results.articles().iter().enumerate(), 0..);
             journal.rows(|json, is_article| {
                 if !is_article {
                     return writeln!(skipped_rows, "{json}");
+                }
+                if numbers.next().is_some_and(|number| repeats.binary_search(&number).is_ok()) {
+                    return Ok(());
                 }
                 let mut row = Row::parse(json)?;
                 let (position, annotated) = articles.next().ok_or(std::io::ErrorKind::InvalidData)?;

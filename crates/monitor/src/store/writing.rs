@@ -60,6 +60,21 @@ impl Store {
             .optional()?)
     }
 
+    /// The id to store an article under: its own, or `id#2` and so on where a link is used again under another
+    /// title. `None` if it is stored already.
+    pub(crate) fn free_id(&self, article: &Article) -> Result<Option<String>, Fault> {
+        let mut select = self.db.prepare_cached("SELECT article ->> 'title' FROM articles WHERE id = ?")?;
+        let (mut id, mut number) = (article.id.clone(), 1);
+        while let Some(title) = select.query_row([&id], |row| row.get::<_, String>(0)).optional()? {
+            if title == article.title {
+                return Ok(None);
+            }
+            number += 1;
+            id = format!("{}#{number}", article.id);
+        }
+        Ok(Some(id))
+    }
+
     pub(crate) fn insert(
         &self,
         number: i64,

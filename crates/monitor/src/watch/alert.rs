@@ -60,6 +60,8 @@ pub(super) struct Scene<'a> {
     pub topics: &'a [Topic<'a>],
     /// The number of the poll's first article.
     pub first_new: i64,
+    /// The start of the window. An article from before it is no news, whenever it arrives.
+    pub since: i64,
     pub now: Time,
 }
 
@@ -122,9 +124,12 @@ impl Scene<'_> {
         let name = |first: &Stored| {
             rule.topic.as_deref().or_else(|| found.get(&*first.topic).copied()).unwrap_or_default()
         };
-        let grown = events
-            .into_values()
-            .filter(|members| members.iter().any(|stored| stored.number >= self.first_new));
+        let grown = events.into_values().filter(|members| {
+            members.iter().any(|stored| {
+                stored.number >= self.first_new
+                    && stored.annotated.article.published.is_none_or(|time| time.timestamp() >= self.since)
+            })
+        });
         grown.map(|members| (name(members[0]), members)).collect()
     }
 

@@ -84,7 +84,7 @@ impl Watch {
 
         let mut new = Vec::new();
         for item in std::mem::take(&mut poll.items) {
-            new.extend(store.placed(&item.article.id)?.is_none().then_some(item));
+            new.extend(store.free_id(&item.article)?.map(|_| item));
         }
         // Of a story and its reprints in one poll, the earliest should found the event.
         new.sort_by(|a, b| a.article.order().cmp(&b.article.order()));
@@ -101,10 +101,9 @@ impl Watch {
         let mut recalled = memory.take().filter(|memory| since - memory.since < DAY);
         let window = store.atomically(|| {
             let first_new = store.next_number()?;
-            for (annotated, feed) in new {
-                if store.placed(&annotated.article.id)?.is_some() {
-                    continue;
-                }
+            for (mut annotated, feed) in new {
+                let Some(id) = store.free_id(&annotated.article)? else { continue };
+                annotated.article.id = id;
                 let memory = match &mut recalled {
                     Some(memory) => memory,
                     none => none.insert(Memory::recall(store, since)?),
@@ -121,7 +120,7 @@ impl Watch {
             store.since(since, false, |stored| window.push(stored))?;
             if round.articles > 0 && !keys.is_empty() {
                 describe(&window, pipeline, now, |_, topics| {
-                    let scene = Scene { articles: &window, topics, first_new, now };
+                    let scene = Scene { articles: &window, topics, first_new, since, now };
                     config.alerts.iter().zip(&keys).try_for_each(|(rule, key)| {
                         round.alerts.extend(scene.raise(store, rule, key)?);
                         Ok::<_, Fault>(())
@@ -132,10 +131,11 @@ impl Watch {
         })?;
         *memory = recalled;
 
-        let undelivered = self.deliver(&keys)?;
+        let undelivered = self.deliver(&keys, since)?;
         let unwritten = self.report(&window, &self.health(&feeds, &poll, now)?, since, now)?;
         round.failures = (feeds.failures.into_iter().map(|(_, error)| error))
             .chain(poll.failures.iter().map(Error::input))
+            .chain(poll.flaws.iter().map(|(feed, flaw)| Error::Input(format!("{feed}: {flaw}"))))
             .chain(undelivered)
             .chain(unwritten)
             .collect();
@@ -143,13 +143,17 @@ impl Watch {
     }
 
     /// Posts every pending alert, and returns why some still are.
-    fn deliver(&self, keys: &[String]) -> Result<Vec<Error>, Fault> {
+    fn deliver(&self, keys: &[String], since: i64) -> Result<Vec<Error>, Fault> {
         let (mut failures, mut down) = (Vec::new(), Vec::new());
         for (alert, key, _) in self.store.alerts(i64::MAX)? {
             let rule =
                 keys.iter().position(|known| *known == key).map(|at| &self.pipeline.config().alerts[at]);
-            // An alert whose rule or webhook is gone stays undelivered, as the report shows.
+
             let Some((rule, url)) = rule.and_then(|rule| Some((rule, rule.webhook.as_ref()?))) else {
+                let cause = "its rule is renamed, gone or without a webhook".into();
+                failures.extend(
+                    (alert.time.timestamp() >= since).then_some(Error::Delivery { id: alert.id, cause }),
+                );
                 continue;
             };
             if down.contains(&url) {
@@ -185,7 +189,7 @@ impl Watch {
                 last_success: self.store.answered(&url)?,
                 entries,
                 error: error.or_else(flaw),
-                url,
+                url: without_secrets(&url),
             })
         };
         live.chain(saved).chain(unopened).map(health).collect()
@@ -210,10 +214,32 @@ impl Watch {
         let config = self.pipeline.config();
         let written = describe(window, &self.pipeline, now, |analysis, topics| {
             let report = results::report(analysis, topics, config).alerts(&alerts).feeds(feeds);
+            config
+                .report
+                .parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .map_err(Error::file(&config.report))?;
             Draft::write(&config.report, |out| report.write(out))?.commit()
         });
         Ok(written.err())
     }
+}
+
+/// A report is passed around, so it shows no long value of a feed's query, which may be a key.
+fn without_secrets(feed: &str) -> String {
+    let Some((address, query)) = feed.split_once('?') else { return feed.to_owned() };
+    let masked = |pair: &str| match pair.split_once('=') {
+        Some((name, value))
+            if value.len() > 8
+                || ["token", "key", "secret", "pass"]
+                    .iter()
+                    .any(|word| name.to_lowercase().contains(word)) =>
+        {
+            format!("{name}=…")
+        }
+        _ => pair.to_owned(),
+    };
+    format!("{address}?{}", query.split('&').map(masked).collect::<Vec<_>>().join("&"))
 }
 
 /// Hands `then` the statistics of the window's topics.

@@ -18,7 +18,7 @@ pub use self::judge::Method;
 use self::judge::{Job, Outcome};
 use self::pages::Leads;
 pub use self::state::State;
-use self::state::{Memory, key};
+use self::state::{Memory, is_seen, key};
 use crate::{Error, Feed, Format, Topic};
 
 /// How many of a sitemap index's sitemaps are read, the newest first.
@@ -247,7 +247,7 @@ impl Aggregator {
                 poll.add(outcome, memory);
             }
             memory.update(&feed.entries, &seen);
-            let waiting = feed.entries.iter().filter(|entry| !seen.contains(&key(entry))).count();
+            let waiting = feed.entries.iter().filter(|entry| !is_seen(&seen, entry)).count();
             // With entries still waiting, the next poll needs the feed even if it has not changed.
             (memory.etag, memory.last_modified) =
                 if waiting == 0 { validators.clone() } else { (None, None) };
@@ -300,7 +300,7 @@ impl Aggregator {
     fn new_jobs<'f>(&self, feed: &'f Feed, memory: &Memory) -> Vec<Job<'f>> {
         let seen = memory.seen();
         let mut jobs: Vec<_> =
-            Job::all(feed).into_iter().filter(|job| !seen.contains(&key(job.entry))).enumerate().collect();
+            Job::all(feed).into_iter().filter(|job| !is_seen(&seen, job.entry)).enumerate().collect();
         jobs.sort_by_key(|(_, job)| Reverse(job.entry.published));
         jobs.truncate(self.max_entries);
         jobs.sort_by_key(|(position, _)| *position);

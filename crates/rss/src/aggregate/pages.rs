@@ -1,6 +1,7 @@
 //! Reading the page behind an entry.
 
-use webmine_core::{Article, Fetch, FetchError, Page, Url, site_of};
+use webmine_core::{Article, Fetch, Page, Url, site_of};
+use webmine_density::PageKind;
 use webmine_dom::{Document, LinkKind, Tag};
 
 use super::{Aggregator, Failure};
@@ -34,6 +35,14 @@ impl Aggregator {
         let page = get_html(fetch, url)?;
         let document = Document::from_page(&page)?;
         let mut whole = self.extractor.extract_document(&document);
+        if !whole.is_article() {
+            let what = match whole.kind {
+                PageKind::Index => "an index",
+                PageKind::LoginWall => "a login wall",
+                _ => "an empty or error page",
+            };
+            return Err(Error::NotArticle(what.into()));
+        }
         let (first, mut failure) = (document.url().unwrap_or(url), None);
         let mut visited = vec![url.clone(), first.clone()];
         while let Some(next) = whole.next_page.take().and_then(|next| Url::parse(&next).ok())
@@ -58,7 +67,7 @@ pub(super) fn get_html(fetch: &dyn Fetch, url: &Url) -> Result<Page, Error> {
     let mut page = fetch.get(url)?;
     let media = page.content_type.as_deref().unwrap_or("text/html").to_ascii_lowercase();
     if !media.contains("html") && !media.starts_with("text/") {
-        return Err(FetchError::Refused(format!("{media:?} is not a page")).into());
+        return Err(Error::NotArticle(format!("{media:?}")));
     }
     page.url.get_or_insert_with(|| url.clone());
     Ok(page)

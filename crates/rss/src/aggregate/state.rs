@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use webmine_core::Url;
 use webmine_learn::file::{self, Format};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{Entry, Error};
 
@@ -41,8 +41,20 @@ pub(super) struct Memory {
     pub(super) relevant: u64,
 }
 
+/// An entry's id with its link, and with its title. Either may change while the entry stays the same, but a
+/// feed that changes both is using the id again.
+pub(super) fn keys(entry: &Entry) -> [u64; 2] {
+    let id = xxh3_64(entry.id.as_bytes());
+    [entry.url.as_deref().unwrap_or(&entry.title), &entry.title]
+        .map(|part| xxh3_64_with_seed(part.as_bytes(), id))
+}
+
 pub(super) fn key(entry: &Entry) -> u64 {
-    xxh3_64(entry.id.as_bytes())
+    keys(entry)[1]
+}
+
+pub(super) fn is_seen(seen: &HashSet<u64>, entry: &Entry) -> bool {
+    keys(entry).iter().any(|key| seen.contains(key))
 }
 
 impl State {
@@ -98,9 +110,10 @@ impl Memory {
 
     /// Notes that, of the entries now in the feed, those in `seen` are dealt with.
     pub(super) fn update(&mut self, entries: &[Entry], seen: &HashSet<u64>) {
-        let present: HashSet<u64> = entries.iter().map(key).collect();
-        let departed = self.seen.iter().copied().filter(|key| !present.contains(key)).take(DEPARTED_KEPT);
-        self.seen = entries.iter().map(key).filter(|key| seen.contains(key)).chain(departed).collect();
+        let present: HashSet<u64> = entries.iter().flat_map(keys).collect();
+        let departed = self.seen.iter().copied().filter(|key| !present.contains(key)).take(2 * DEPARTED_KEPT);
+        self.seen =
+            entries.iter().filter(|entry| is_seen(seen, entry)).flat_map(keys).chain(departed).collect();
         self.failures.retain(|key, _| present.contains(key) && !seen.contains(key));
     }
 }

@@ -116,9 +116,11 @@ impl Client {
                     .headers
                     .retain(|(name, _)| HARMLESS_HEADERS.iter().any(|ok| ok.eq_ignore_ascii_case(name)));
             }
-            // A webhook that has moved for good must still get its message.
-            if matches!(reply.status, 302 | 303) || reply.status == 301 && is_form {
-                request.body = None;
+            match reply.status {
+                301..=303 if is_form => request.body = None,
+                // A webhook that has moved for good still gets its message; one that sends us to a page has not taken it.
+                302 | 303 if request.body.is_some() => return Err(FetchError::Status(reply.status)),
+                _ => {}
             }
             request.url = target;
         }
