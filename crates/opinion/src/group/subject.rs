@@ -6,7 +6,8 @@ use crate::Profile;
 use crate::profile::{ROLE_BITS, Role};
 
 const KEPT_MARKS: usize = 128;
-/// A cluster is about the names that this share of its articles have in their heads.
+/// A cluster is about the names whose count is this share of the highest of their role, however many of its
+/// articles name nothing.
 const USUAL: f32 = 0.5;
 /// It lacks a word that no more than this share have, so one round-up does not bridge two large events.
 const KNOWN: f32 = 0.2;
@@ -63,13 +64,17 @@ impl Subject {
 
     fn beside(&self, other: &Self) -> Contrast {
         let mut contrast = Contrast::default();
-        for (mark, _) in self.counts.iter().filter(|entry| entry.1 >= USUAL * self.articles) {
+        let names = || self.counts.iter().filter(|entry| entry.0 & ROLE_BITS <= Role::Guess as u32);
+        let role = |mark: u32| (mark & ROLE_BITS) as usize;
+        let mut most = [0.0; Role::Guess as usize + 1];
+        names().for_each(|(mark, count)| most[role(mark)] = count.max(most[role(mark)]));
+        for (mark, _) in names().filter(|&(mark, count)| count >= USUAL * most[role(mark)]) {
             let known = |last: Role| other.share(mark, last) > KNOWN;
             if Role::Name.is_of(mark) || Role::Region.is_of(mark) {
                 contrast.own_names += f32::from(!known(Role::Mention));
                 contrast.is_foreign |= !known(Role::Aside);
                 contrast.shared_names += f32::from(Role::Name.is_of(mark) && known(Role::Aside));
-            } else if Role::Guess.is_of(mark) {
+            } else {
                 contrast.own_guesses += f32::from(!known(Role::Mention));
             }
         }

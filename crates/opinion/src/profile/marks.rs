@@ -302,12 +302,13 @@ impl<'a> Opening<'a> {
         }
         let suffixed = next.is_some_and(|next| SUFFIXES.contains(&next.term))
             || SUFFIXES.iter().any(|suffix| token.term.ends_with(suffix));
+        let short = token.term.chars().nth(3).is_none();
         let placed =
             at > 0 && self.tokens[at - 1].pos == Pos::Place && self.tokens[at - 1].end == token.start;
         token.pos.is_name()
             || suffixed && token.pos != Pos::Numeral && token.idf() > COMMON_IDF
-            || placed && token.idf() > RARE_IDF
-            || (token.pos.is_noun() || token.pos == Pos::Unknown) && token.idf() >= MAX_IDF
+            || placed && short && token.idf() > RARE_IDF
+            || (token.pos.is_noun() || token.pos == Pos::Unknown) && short && token.idf() >= MAX_IDF
     }
 
     /// What a name is known by. A Chinese one goes by its first two and its last two characters, without its

@@ -141,6 +141,16 @@ fn a_passing_mention_of_an_earlier_earthquake_hides_no_new_one() {
 }
 
 #[test]
+fn reports_that_name_nothing_do_not_open_an_event_to_every_place() {
+    let nameless = form("发生{2}级地震", BULLETIN, &["|某地|5.6|8时12分|11|29.63|102.01"; 3]);
+    let mut tracker = Tracker::new();
+    let reports = [nameless, form("{0}发生{2}级地震", BULLETIN, &QUAKES)].concat();
+    let events: Vec<_> =
+        profiles(&reports).iter().map(|profile| tracker.add(profile, None, None).event).collect();
+    assert_eq!(events, [1, 1, 1, 1, 2, 3]);
+}
+
+#[test]
 fn chinese_fires_and_crashes() {
     let body =
         "记者从消防部门获悉，{0}一处仓库凌晨发生火灾，明火已被扑灭，事故造成{1}人死亡，起火原因正在调查。";
