@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use webmine_core::{FetchError, Url};
+use webmine_core::{FetchError, Url, without_credentials};
 
 /// Why a crawl, a site map or a wrapper could not be made or read.
 #[derive(Debug, thiserror::Error)]
@@ -80,9 +80,6 @@ impl Skipped {
 
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut url = self.url.clone();
-        // Both fail only for a URL that can hold no password.
-        let _ = (url.set_username(""), url.set_password(None));
-        write!(f, "{url}: {}", self.cause)
+        write!(f, "{}: {}", without_credentials(&self.url), self.cause)
     }
 }

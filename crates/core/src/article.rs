@@ -1,7 +1,6 @@
 //! One published text and the facts about its publication.
 
 use serde::{Deserialize, Serialize};
-use url::{Host, Url};
 
 use crate::{Time, Zone};
 
@@ -73,25 +72,6 @@ pub fn is_chinese(text: &str) -> bool {
     han > 0 && han * 5 >= letters && neighbours * 5 < han
 }
 
-/// The site that a URL belongs to: its registrable domain, or its address if it has no name.
-///
-/// ```
-/// use webmine_core::{Url, site_of};
-///
-/// let url = Url::parse("https://news.daily.example.com.cn/a/1")?;
-/// assert_eq!(site_of(&url), Some("example.com.cn"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn site_of(url: &Url) -> Option<&str> {
-    match url.host()? {
-        Host::Domain(name) => {
-            let name = name.trim_end_matches('.');
-            Some(psl::domain_str(name).unwrap_or(name))
-        }
-        Host::Ipv4(_) | Host::Ipv6(_) => url.host_str(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,10 +87,5 @@ mod tests {
         ] {
             assert_eq!(is_chinese(text), want, "{text}");
         }
-    }
-
-    #[test]
-    fn an_address_is_its_own_site() {
-        assert_eq!(site_of(&Url::parse("http://127.0.0.1:8000/").unwrap()), Some("127.0.0.1"));
     }
 }

@@ -15,13 +15,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod address;
 mod article;
 mod decode;
 mod fetch;
 mod page;
 pub mod time;
 
-pub use article::{Article, is_chinese, site_of};
+pub use address::{is_download, site_of, without_credentials};
+pub use article::{Article, is_chinese};
 pub use decode::{Decoded, decode};
 pub use encoding_rs::Encoding;
 pub use fetch::{Body, Fetch, FetchError, Request, Response};

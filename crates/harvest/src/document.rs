@@ -1,6 +1,6 @@
 //! From a result's page to its article.
 
-use webmine_core::{Article, Page, Url, site_of};
+use webmine_core::{Article, Page, Url, site_of, without_credentials};
 use webmine_density::Extractor;
 use webmine_dom::{Document, Selector};
 
@@ -33,7 +33,7 @@ pub(crate) fn read(
     if article.text.is_empty() {
         return Err(Error::unreadable(url, "no text was found"));
     }
-    article.url = Some(crate::error::public(url).into());
+    article.url = Some(without_credentials(url).into());
     Ok(article)
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use webmine_core::{FetchError, Url};
+use webmine_core::{FetchError, Url, without_credentials};
 
 /// What can go wrong in this crate.
 #[derive(Debug, thiserror::Error)]
@@ -77,14 +77,6 @@ impl Error {
     }
 
     pub(crate) fn unreadable(url: &Url, cause: impl ToString) -> Self {
-        Self::Unreadable { url: public(url).into(), cause: cause.to_string() }
+        Self::Unreadable { url: without_credentials(url).into(), cause: cause.to_string() }
     }
-}
-
-/// An address without its user name and password.
-pub(crate) fn public(url: &Url) -> Url {
-    let mut url = url.clone();
-    // These fail only for an address that can have neither.
-    let _ = (url.set_username(""), url.set_password(None));
-    url
 }

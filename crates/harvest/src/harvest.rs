@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
-use webmine_core::{Article, Encoding, Fetch, FetchError, Page, Request, Url, site_of};
+use webmine_core::{Article, Encoding, Fetch, FetchError, Page, Request, Url, site_of, without_credentials};
 use webmine_dom::Document;
 use webmine_zipf::{DocumentId, Estimate, Planner, Step};
 
-use crate::error::public;
 use crate::progress::{Entry, Hit, Next, Progress};
 use crate::results::{self, Asked, Layout};
 use crate::settings::Rules;
@@ -78,14 +77,17 @@ pub struct Harvest<'f> {
 fn get(fetch: &dyn Fetch, request: &Request) -> Result<Page, Error> {
     match fetch.fetch(request) {
         Ok(response) if response.page.url.is_some() => Ok(response.page),
-        Ok(response) => Ok(response.page.with_url(public(&request.url))),
-        Err(cause) => Err(Error::Fetch { url: public(&request.url).into(), cause }),
+        Ok(response) => Ok(response.page.with_url(without_credentials(&request.url))),
+        Err(cause) => Err(Error::Fetch { url: without_credentials(&request.url).into(), cause }),
     }
 }
 
 impl std::fmt::Debug for Harvest<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Harvest").field("queries", &self.queries()).field("documents", &self.documents()).finish_non_exhaustive()
+        f.debug_struct("Harvest")
+            .field("queries", &self.queries())
+            .field("documents", &self.documents())
+            .finish_non_exhaustive()
     }
 }
 
@@ -100,14 +102,15 @@ impl<'f> Harvest<'f> {
         if rules.template.is_none() {
             let found =
                 settings.form.map_or_else(|| Form::find(&home), |selector| Form::select(&home, &selector));
-            let form = form.insert(found.ok_or_else(|| Error::NoForm { url: public(url).into() })?);
+            let form =
+                form.insert(found.ok_or_else(|| Error::NoForm { url: without_credentials(url).into() })?);
             rules.charset.into_iter().for_each(|charset| form.encode_as(charset));
         }
         let mut planner = Planner::new(settings.policy);
         settings.words.iter().chain(&seeds::seeds(&home)).for_each(|word| planner.suggest(word));
         let mut harvest = Self {
             fetch,
-            home: page.url.clone().unwrap_or_else(|| public(url)),
+            home: page.url.clone().unwrap_or_else(|| without_credentials(url)),
             form,
             encoding: rules.charset.unwrap_or_else(|| page.decode().encoding),
             rules,
@@ -273,7 +276,7 @@ impl<'f> Harvest<'f> {
         let mut listed: HashSet<_> = open.hits.iter().map(|hit| hit.id.clone()).collect();
         let hit = |link: &Url| {
             let id = results::identity(link, &asked);
-            Hit { url: Some(public(link)).filter(|link| link.as_str() != id), id }
+            Hit { url: Some(without_credentials(link)).filter(|link| link.as_str() != id), id }
         };
         let hits: Vec<_> = links.iter().map(hit).filter(|hit| listed.insert(hit.id.clone())).collect();
         let number = open.pages + 1;

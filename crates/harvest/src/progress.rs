@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use webmine_core::{Article, Request, Url};
+use webmine_core::{Article, Request, Url, without_credentials};
 
 use crate::Error;
-use crate::error::public;
 use crate::form::URLENCODED;
 
 const VERSION: u32 = 1;
@@ -45,7 +44,7 @@ pub(crate) struct Next {
 impl Next {
     pub fn new(request: Request) -> Self {
         Self {
-            url: public(&request.url),
+            url: without_credentials(&request.url),
             post: request.body.map(|body| String::from_utf8_lossy(&body.bytes).into()),
         }
     }
@@ -118,7 +117,7 @@ impl Progress {
     pub fn open(path: &Path, url: &Url, mut kept: impl FnMut(Article)) -> Result<(Self, Vec<Entry>), Error> {
         let mut log_path = path.as_os_str().to_owned();
         log_path.push(".progress");
-        let (log_path, url) = (PathBuf::from(log_path), public(url));
+        let (log_path, url) = (PathBuf::from(log_path), without_credentials(url));
         if path.metadata().is_ok_and(|facts| !facts.is_file()) {
             return Err(Error::Resume { path: path.into(), cause: "is not a regular file".into() });
         }

@@ -7,10 +7,9 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use webmine_core::{Encoding, Url};
+use webmine_core::{Encoding, Url, without_credentials};
 use webmine_dom::{Document, Node, Selector, Tag};
 
-use crate::error::public;
 use crate::paging::is_pager;
 
 /// Classes that differ between the items of one list.
@@ -53,7 +52,7 @@ impl Asked {
 
 /// What names a document: its address, without what a result link adds about the search or the visit.
 pub(crate) fn identity(url: &Url, asked: &Asked) -> String {
-    let mut key = public(url);
+    let mut key = without_credentials(url);
     key.set_fragment(None);
     if let Some(at) = url.path().to_ascii_lowercase().find(";jsessionid=") {
         key.set_path(&url.path()[..at]);

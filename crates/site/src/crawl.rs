@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 use serde::Serialize;
-use webmine_core::{Fetch, Page, Url};
+use webmine_core::{Fetch, Page, Url, is_download};
 use webmine_dom::{Document, Link, LinkKind};
 
 use crate::Error;
@@ -13,9 +13,6 @@ use crate::scope::Address;
 
 /// A page with fewer visible characters only leads somewhere else.
 const DOORWAY: usize = 100;
-/// Links to such files are not followed.
-const NOT_PAGES: &str = "7z apk au avi bmp bz2 css dmg doc docx dvi eps exe flv gif gz ico iso jpeg jpg js json \
-    mov mp3 mp4 mpeg mpg pdf png ppt pptx ps rar rss svg swf tar tgz tif tiff wav webm webp wmv xls xlsx xml z zip";
 
 /// The limits on reading one site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -192,7 +189,7 @@ impl<'a> Crawl<'a> {
         let (parent, depth) = (Some(self.site.pages.len() - 1), self.newest().depth + 1);
         let mut ahead = 0;
         for link in links {
-            if may_be_page(&link.url) && self.is_new(&link.url) {
+            if !is_download(&link.url) && self.is_new(&link.url) {
                 let front = self.newest().front && is_shown(&link);
                 let waiting = Waiting { url: link.url, parent, depth, front };
                 if front {
@@ -273,11 +270,6 @@ impl<'a> Crawl<'a> {
 /// Whether a browser loads the link's target without being asked.
 fn is_shown(link: &Link) -> bool {
     matches!(link.kind, LinkKind::Frame | LinkKind::Refresh)
-}
-
-pub(crate) fn may_be_page(url: &Url) -> bool {
-    let extension = url.path().rsplit_once('.').map_or("", |(_, extension)| extension);
-    !NOT_PAGES.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 fn check_is_page(page: &Page) -> Result<(), Error> {

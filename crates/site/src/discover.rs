@@ -6,9 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use webmine_core::{Fetch, FetchError, Request, Response, Url};
-
-use crate::crawl::may_be_page;
+use webmine_core::{Fetch, FetchError, Request, Response, Url, is_download};
 
 use crate::scope::{Address, home_of};
 use crate::{Error, Model, Site, Verdict};
@@ -117,7 +115,10 @@ impl Tally {
 
 impl std::fmt::Debug for Discovery<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Discovery").field("search", &self.search).field("tally", &self.tally).finish_non_exhaustive()
+        f.debug_struct("Discovery")
+            .field("search", &self.search)
+            .field("tally", &self.tally)
+            .finish_non_exhaustive()
     }
 }
 
@@ -150,7 +151,7 @@ impl Discovery<'_> {
     fn follow(&mut self, site: &Site) {
         let is_known =
             |link: &Url| self.model.lessons.neighbours.holding(&Address::of(link)).next().is_some();
-        for home in site.outside.iter().filter(|link| may_be_page(link) && !is_known(link)).map(home_of) {
+        for home in site.outside.iter().filter(|link| !is_download(link) && !is_known(link)).map(home_of) {
             let number = *self.numbers.entry(Address::scope(&home)).or_insert(self.candidates.len());
             if number == self.candidates.len() {
                 self.candidates.push((home, Vec::new()));

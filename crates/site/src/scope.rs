@@ -1,7 +1,7 @@
 //! Where a site begins and ends.
 
 use serde::{Deserialize, Serialize};
-use webmine_core::Url;
+use webmine_core::{Url, without_credentials};
 
 /// A host and a path, whatever the scheme and with or without `www.`. As a site's scope, the path is a folder.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -43,11 +43,9 @@ impl Address {
 pub(crate) fn home_of(link: &Url) -> Url {
     let path = Address::of(link).path;
     let user = path.split('/').nth(1).filter(|first| first.starts_with('~'));
-    let mut home = link.clone();
+    let mut home = without_credentials(link);
     home.set_path(&user.map_or_else(|| "/".into(), |user| format!("/{user}/")));
     home.set_query(None);
-    // Both fail only for an address without a host, which has no credentials.
-    let _ = (home.set_username(""), home.set_password(None));
     home
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use url::Url;
-use webmine_core::{Article, Fetch, Page};
+use webmine_core::{Article, Fetch, Page, without_credentials};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
 use crate::kind::{Format, HEAD_BYTES, stem};
@@ -150,14 +150,6 @@ impl Reader {
 pub fn as_url(name: &OsStr) -> Option<Url> {
     let name = name.to_str().filter(|name| name.contains("://"))?;
     Url::parse(name).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-}
-
-/// A URL without its `user:password@`, fit for results and messages.
-pub fn without_credentials(url: &Url) -> Url {
-    let mut url = url.clone();
-    // These fail only on URLs that cannot have credentials.
-    let _ = (url.set_password(None), url.set_username(""));
-    url
 }
 
 pub(crate) enum Content {

@@ -41,7 +41,7 @@ mod warc;
 pub use archive::Archive;
 pub use error::{Cause, Error, Place};
 pub use ids::Ids;
-pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url, without_credentials};
+pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url};
 pub use kind::Kind;
 pub use mirror::Mirror;
 pub use pages::{Pages, PendingPage};

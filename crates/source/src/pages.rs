@@ -6,9 +6,9 @@ use std::{fmt, io};
 
 use url::Url;
 use walkdir::WalkDir;
-use webmine_core::Page;
+use webmine_core::{Page, without_credentials};
 
-use crate::input::{Content, as_url, read_file, without_credentials};
+use crate::input::{Content, as_url, read_file};
 use crate::kind::{Format, is_named_asset, stem};
 use crate::warc::{Record, Records};
 use crate::{Cause, Error, Ids, Input, Kind, Place, Reader};

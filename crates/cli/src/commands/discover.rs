@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use serde::Serialize;
-use webmine::core::Url;
+use webmine::core::{Url, without_credentials};
 use webmine::site::{Model, Search};
-use webmine::source::{as_url, without_credentials};
+use webmine::source::as_url;
 
 use super::site::{Classified, Limits};
 use crate::network::Network;

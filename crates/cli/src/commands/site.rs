@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use serde::Serialize;
-use webmine::core::{Fetch, Url};
+use webmine::core::{Fetch, Url, without_credentials};
 use webmine::site::{Budget, Model, Verdict};
 use webmine::source::http::Client;
-use webmine::source::{Archive, Ids, Mirror, as_url, par_map, without_credentials};
+use webmine::source::{Archive, Ids, Mirror, as_url, par_map};
 
 use crate::network::Network;
 use crate::shell::Shell;

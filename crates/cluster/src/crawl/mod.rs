@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use frontier::Frontier;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
-use webmine_core::{Fetch, Url};
+use webmine_core::{Fetch, Url, is_download};
 
 use crate::error::{Cause, Error, Skipped};
 use crate::{Profile, Survey, address, cabsw};
@@ -116,7 +116,7 @@ impl Crawler {
                 arrived.take().filter(|page| in_scope(&page.url) && taken.insert(address::key(&page.url)))
             {
                 asked.insert(address::key(&page.url));
-                frontier.visit(&page, |url| in_scope(url) && may_be_page(url));
+                frontier.visit(&page, |url| in_scope(url) && !is_download(url));
                 take(page);
             }
             let Some(url) = frontier.next(&mut asked).filter(|_| taken.len() < self.budget) else { break };
@@ -135,12 +135,4 @@ fn read(fetch: &dyn Fetch, url: &Url) -> Result<Profile, Box<Skipped>> {
     }
     page.url.get_or_insert_with(|| url.clone());
     Profile::new(&page).map_err(|error| skipped(Cause::Parse(error.to_string())))
-}
-
-/// Spares the request for what its name shows to be a download.
-fn may_be_page(url: &Url) -> bool {
-    const FILES: &str = "7z apk avi bmp css csv dmg doc docx exe gif gz ico jar jpeg jpg js json mov mp3 mp4 pdf png \
-                         ppt pptx rar rss svg tar tgz txt wav webp wps xls xlsx xml xz zip";
-    let extension = url.path().rsplit_once('.').map_or("", |(_, extension)| extension);
-    !FILES.split(' ').any(|file| file.eq_ignore_ascii_case(extension))
 }

@@ -12,10 +12,10 @@ use std::fs::File;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use webmine_core::{Fetch, Time};
+use webmine_core::{Fetch, Time, without_credentials};
 use webmine_opinion::Analysis;
 use webmine_rss::Poll;
-use webmine_source::{Reader, without_credentials};
+use webmine_source::Reader;
 
 use self::alert::Scene;
 pub use self::alert::{Alert, Link};

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 use serde::Serialize;
-use webmine_core::{Fetch, Url};
+use webmine_core::{Fetch, Url, without_credentials};
 use webmine_dom::Document;
 
 use super::pages::{Leads, get_html};
-use super::{Aggregator, Item, Rating, State, hosts, public};
+use super::{Aggregator, Item, Rating, State, hosts};
 
 /// How many of a new feed's entries are judged to rate it.
 const SAMPLE: usize = 10;
@@ -49,7 +49,7 @@ impl Aggregator {
 
         let leads = items.iter().map(|item| &item.leads).chain(linked.iter().flatten());
         let mut candidates = by_frequency(leads.flat_map(|leads| &leads.feeds));
-        let known: HashSet<Url> = known.iter().map(public).collect();
+        let known: HashSet<Url> = known.iter().map(without_credentials).collect();
         candidates.retain(|url| !known.contains(url));
         candidates.truncate(budget);
         let mut feeds = self
@@ -70,7 +70,7 @@ impl Aggregator {
 /// Each address once, the most frequent first.
 fn by_frequency<'u>(urls: impl Iterator<Item = &'u Url>) -> Vec<Url> {
     let mut counts = std::collections::BTreeMap::new();
-    urls.for_each(|url| *counts.entry(public(url)).or_insert(0) += 1);
+    urls.for_each(|url| *counts.entry(without_credentials(url)).or_insert(0) += 1);
     let mut urls: Vec<_> = counts.into_iter().collect();
     urls.sort_by_key(|(_, count)| -count);
     urls.into_iter().map(|(url, _)| url).collect()

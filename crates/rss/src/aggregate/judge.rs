@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
-use webmine_core::{Article, Fetch, FetchError, Url};
+use webmine_core::{Article, Fetch, FetchError, Url, without_credentials};
 
 use super::pages::{Leads, Reading};
 use super::{Aggregator, Failure, Item};
@@ -68,7 +68,11 @@ impl<'f> Job<'f> {
         }
         let job = |entry: &'f Entry| {
             let own = entry.url.as_deref().filter(|url| titles[url].is_some());
-            Self { feed, entry, url: own.and_then(|url| Url::parse(url).ok()).map(|url| super::public(&url)) }
+            Self {
+                feed,
+                entry,
+                url: own.and_then(|url| Url::parse(url).ok()).map(|url| without_credentials(&url)),
+            }
         };
         feed.entries.iter().map(job).collect()
     }

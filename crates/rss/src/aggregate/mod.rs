@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 use serde::Serialize;
-use webmine_core::{Article, Fetch, FetchError, Request, Url, Zone};
+use webmine_core::{Article, Fetch, FetchError, Request, Url, Zone, without_credentials};
 use webmine_density::Extractor;
 
 pub use self::discover::Discovery;
@@ -111,15 +111,8 @@ pub struct Failure {
 
 impl Failure {
     fn new(url: &Url, error: Error) -> Self {
-        Self { url: public(url), error }
+        Self { url: without_credentials(url), error }
     }
-}
-
-/// A URL without its credentials.
-fn public(url: &Url) -> Url {
-    let mut url = url.clone();
-    let _ = (url.set_username(""), url.set_password(None));
-    url
 }
 
 /// A feed that has changed since the last poll.
@@ -287,7 +280,7 @@ impl Aggregator {
                         urls.extend(list.feeds.into_iter().map(|feed| feed.url))
                     }
                     Err(Error::Fetch(FetchError::NotModified)) => {
-                        poll.ratings.push(rating(public(&url).as_str(), state.memory(&url), 0))
+                        poll.ratings.push(rating(without_credentials(&url).as_str(), state.memory(&url), 0))
                     }
                     Err(error) => poll.failures.push(Failure::new(&url, error)),
                 }
@@ -333,8 +326,8 @@ impl Aggregator {
 
     fn download_one(&self, fetch: &dyn Fetch, request: &Request) -> Result<Download, Error> {
         let mut response = fetch.fetch(request)?;
-        response.page.id = public(&request.url).into();
-        response.page.url = Some(public(response.page.url.as_ref().unwrap_or(&request.url)));
+        response.page.id = without_credentials(&request.url).into();
+        response.page.url = Some(without_credentials(response.page.url.as_ref().unwrap_or(&request.url)));
         let feed = Feed::parse(&response.page, self.zone)?;
         Ok(Download { feed, validators: (response.etag, response.last_modified), failures: Vec::new() })
     }

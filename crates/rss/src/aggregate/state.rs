@@ -5,7 +5,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use webmine_core::Url;
+use webmine_core::{Url, without_credentials};
 use webmine_learn::file::{self, Format};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -85,7 +85,7 @@ impl State {
     }
 
     pub(super) fn memory(&mut self, feed: &Url) -> &mut Memory {
-        self.feeds.entry(xxh3_64(super::public(feed).as_str().as_bytes())).or_default()
+        self.feeds.entry(xxh3_64(without_credentials(feed).as_str().as_bytes())).or_default()
     }
 
     /// Keeps the items that no feed has delivered before, and notes them as delivered. A poll does this

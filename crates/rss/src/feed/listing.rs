@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use webmine_core::{Page, Time, Url, Zone, site_of};
+use webmine_core::{Page, Time, Url, Zone, is_download, site_of};
 use webmine_dom::{Document, LinkKind, Node, Tag};
 use webmine_text::is_han;
 
@@ -33,10 +33,6 @@ const FURNITURE: [&str; 14] = [
     "tags",
     "tagcloud",
     "comments",
-];
-const NOT_PAGES: [&str; 16] = [
-    "jpg", "jpeg", "png", "gif", "webp", "svg", "pdf", "doc", "docx", "xls", "xlsx", "zip", "rar", "mp3",
-    "mp4", "xml",
 ];
 /// An item's own markup, in which its date is sought, has at most this many nodes.
 const MAX_ITEM_NODES: usize = 150;
@@ -176,10 +172,9 @@ fn is_furniture(node: Node<'_>) -> bool {
 
 fn may_be_article(url: &Url) -> bool {
     let path = url.path().to_ascii_lowercase();
-    let is_file = path.rsplit_once('.').is_some_and(|(_, extension)| NOT_PAGES.contains(&extension));
     let is_index = path.split('/').any(|part| matches!(part, "tag" | "tags" | "categories" | "author"));
     let is_home = path == "/" || path.starts_with("/index.");
-    !is_file && !is_index && (!is_home || url.query().is_some())
+    !is_download(url) && !is_index && (!is_home || url.query().is_some())
 }
 
 /// Whether an address has a serial number, a date or a slug.

@@ -23,14 +23,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use url::{Origin, Url};
-use webmine_core::{Fetch, FetchError, Page, Request, Response, Time, Zone};
+use webmine_core::{Fetch, FetchError, Page, Request, Response, Time, Zone, without_credentials};
 
 pub use self::address::is_public;
 use self::robots::Rules;
 pub use self::settings::Settings;
 use self::wire::{Cap, Reply, Wire};
 use crate::body::gunzip;
-use crate::input::without_credentials;
 use crate::parallel::lock;
 
 const FORM: &str = "application/x-www-form-urlencoded";
