@@ -100,6 +100,11 @@ impl Tag {
     }
 
     #[inline]
+    pub(crate) fn from_index(index: u8) -> Self {
+        TAGS[usize::from(index)]
+    }
+
+    #[inline]
     pub(crate) fn atom(self) -> &'static LocalName {
         &ATOMS[self as usize]
     }

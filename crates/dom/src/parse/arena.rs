@@ -142,9 +142,11 @@ impl<'s> Arena<'s> {
         self.nodes.len() as u32 - 1
     }
 
-    /// The node created last.
-    pub fn newest(&self) -> u32 {
-        self.nodes.len() as u32 - 1
+    /// The node created last, and its parent.
+    #[inline]
+    pub fn newest(&self) -> (u32, Option<u32>) {
+        let id = self.nodes.len() as u32 - 1;
+        (id, self.parent(id))
     }
 
     pub fn content(&mut self, id: u32) -> &mut Content {

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use html5ever::tendril::StrTendril;
 use html5ever::{LocalName, QualName, local_name, ns};
-use memchr::memchr3;
 
 use super::arena::Arena;
+use super::raw::find_near;
 use super::references::Place;
 use crate::document::{Attribute, Span};
 use crate::{Error, Tag};
@@ -98,7 +98,7 @@ pub(super) fn scan(
         if bytes[at] == b'=' {
             let start = skip(bytes, at + 1, SPACE)?;
             let (range, plain) = if let quote @ (b'"' | b'\'') = bytes[start] {
-                let special = start + 1 + memchr3(quote, b'&', b'\r', &bytes[start + 1..])?;
+                let special = start + 1 + find_near([quote, b'&', b'\r'], &bytes[start + 1..])?;
                 let plain = bytes[special] == quote;
                 let end = if plain { special } else { special + memchr::memchr(quote, &bytes[special..])? };
                 at = end + 1;

@@ -3,12 +3,14 @@
 //! html5ever's tokenizer takes four fifths of its parse time, so `scanner` replaces it. The scanner
 //! keeps text and attributes as spans of the source, and shows html5ever's tree builder only what tree
 //! construction depends on. `sink` receives the builder's decisions, and `arena` holds the tree.
+//! `shortcut` knows when the builder has nothing to decide about a text.
 
 mod arena;
 mod attributes;
 mod raw;
 mod references;
 mod scanner;
+mod shortcut;
 mod sink;
 
 use std::borrow::Cow;

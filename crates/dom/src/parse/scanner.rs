@@ -6,12 +6,13 @@ use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self, BufferQueue, TagKind, TokenSink, TokenSinkResult, Tokenizer};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
-use memchr::{memchr2, memchr3};
+use memchr::memchr2;
 
 use super::arena::{Arena, Tree};
 use super::attributes::{self, CLASSES, ENDS_TAG_NAME, FOLDED, Shown, fold_name};
 use super::raw;
 use super::references::Place;
+use super::shortcut::Shortcut;
 use super::sink::{Handle, Sink, Text, Token};
 use crate::document::{Content, Span};
 use crate::{Error, Kind, Parser, Tag};
@@ -33,6 +34,8 @@ pub(super) fn parse(source: &str, parser: &Parser, literal: bool) -> Result<Tree
         restart: false,
         pre_ends: None,
         shown: Shown::default(),
+        shortcut: Shortcut::default(),
+        stand_ins: ["x", " ", " x"].map(StrTendril::from_slice),
         builder: TreeBuilder::new(Sink::new(Arena::new(source, parser.limits), literal || has_nul), options),
     };
     while scanner.at < source.len() {
@@ -60,6 +63,8 @@ struct Scanner<'s> {
     /// Where the last `<pre>` tag ends, as a line end right after it does not count.
     pre_ends: Option<usize>,
     shown: Shown,
+    shortcut: Shortcut,
+    stand_ins: [StrTendril; 3],
     builder: Builder<'s>,
 }
 
@@ -84,7 +89,8 @@ impl Scanner<'_> {
                 _ => {}
             }
             let rest = &bytes[at + 1..];
-            let next = if plain { memchr3(b'<', b'&', b'\r', rest) } else { memchr::memchr(b'<', rest) };
+            let next =
+                if plain { raw::find_near([b'<', b'&', b'\r'], rest) } else { memchr::memchr(b'<', rest) };
             at += 1 + next.unwrap_or(rest.len());
         };
         self.at = end;
@@ -98,7 +104,23 @@ impl Scanner<'_> {
     }
 
     #[inline]
-    fn send_text(&self, mut data: Span, source: Span) {
+    fn send_text(&mut self, data: Span, source: Span) {
+        match self
+            .shortcut
+            .place_for_text()
+            .filter(|_| data.start < data.end && !self.builder.sink.literal.get())
+        {
+            Some(parent) => {
+                let arena = &mut *self.builder.sink.arena.borrow_mut();
+                let text = arena.create(Content::new(Kind::Text, data, source));
+                arena.append(parent, text);
+            }
+            None => self.show_text(data, source),
+        }
+    }
+
+    #[inline(never)]
+    fn show_text(&mut self, mut data: Span, source: Span) {
         let sink = &self.builder.sink;
         let arena = sink.arena.borrow();
         if sink.literal.get() {
@@ -113,14 +135,15 @@ impl Scanner<'_> {
         let lead = text.len() - text.trim_ascii_start().len();
         let stand_in = match lead {
             _ if text.is_empty() => return,
-            0 => StrTendril::from_slice("x"),
-            _ if lead == text.len() => StrTendril::from_slice(" "),
-            _ => StrTendril::from_slice(" x"),
+            0 => 0,
+            _ if lead == text.len() => 1,
+            _ => 2,
         };
         drop(arena);
         sink.text.set(Text { data, source, lead: lead as u32 });
         sink.placed.set(false);
-        let _ = self.send(tokenizer::CharacterTokens(stand_in));
+        let _ = self.send(tokenizer::CharacterTokens(self.stand_ins[stand_in].clone()));
+        self.shortcut.after_text(self.current(), stand_in != 1);
     }
 
     /// For the pages where a stand-in would not do: those with NULs, and those where the builder keeps
@@ -160,7 +183,7 @@ impl Scanner<'_> {
                 let text = self.source[text].replace("\r\n", "\n").replace('\r', "\n");
                 let data = self.builder.sink.arena.borrow_mut().keep(&text);
                 self.at = end;
-                return self.send_text(data, Span::new(at, end));
+                return self.show_text(data, Span::new(at, end));
             }
             [_, b'?', ..] => raw::until(bytes, at + 1, b">"),
             [] => return,
@@ -170,6 +193,13 @@ impl Scanner<'_> {
         self.builder.sink.token.set(Token { tag: Tag::Other, data, source: Span::new(at, end) });
         self.at = end;
         let _ = self.send(tokenizer::CommentToken(StrTendril::new()));
+    }
+
+    /// The id and tag of the builder's current node, unless that is foreign. The builder keeps its stack to
+    /// itself, but has to ask the sink for that node's name to tell.
+    #[inline]
+    fn current(&self) -> Option<(u32, Tag)> {
+        (!self.in_foreign_content()).then(|| self.builder.sink.last_named())
     }
 
     #[inline]
@@ -253,7 +283,13 @@ impl Scanner<'_> {
         }
         sink.token.set(Token { tag, data, source: Span::new(opens, end) });
         self.at = end;
-        match self.send(tokenizer::TagToken(token)) {
+        let result = self.send(tokenizer::TagToken(token));
+        let current = self.current();
+        match kind {
+            TagKind::StartTag => self.shortcut.after_start(tag, current, sink.arena.borrow().newest()),
+            TagKind::EndTag => self.shortcut.after_end(tag, current),
+        }
+        match result {
             TokenSinkResult::RawData(RawKind::Rcdata) => {
                 self.raw_text(tag, raw::text_end(&bytes[end..], &bytes[start..at]), Place::Text)
             }
@@ -263,7 +299,7 @@ impl Scanner<'_> {
             TokenSinkResult::RawData(_) => self.raw_text(tag, raw::script_end(&bytes[end..]), Place::Raw),
             TokenSinkResult::Plaintext => {
                 self.at = bytes.len();
-                self.send_text(self.raw(end..bytes.len(), Place::Raw), Span::new(end, bytes.len()));
+                self.show_text(self.raw(end..bytes.len(), Place::Raw), Span::new(end, bytes.len()));
             }
             _ if kind == TagKind::EndTag => {}
             _ => match tag {
@@ -285,7 +321,7 @@ impl Scanner<'_> {
             data.start += 1;
         }
         if data.start < data.end {
-            let element = arena.newest();
+            let (element, _) = arena.newest();
             let text = arena.create(Content::new(Kind::Text, data, Span::new(start, end)));
             arena.append(element, text);
         }

@@ -12,21 +12,26 @@ use super::attributes::redeem;
 use crate::document::{Content, Span};
 use crate::{Error, Kind, Namespace, Tag};
 
-static NAMESPACES: [html5ever::Namespace; 3] = [ns!(html), ns!(svg), ns!(mathml)];
+/// By [`Namespace`], with a spare so that any two bits index it.
+static NAMESPACES: [html5ever::Namespace; 4] = [ns!(html), ns!(svg), ns!(mathml), ns!()];
 
 /// The builder asks for names all the time, so a handle carries its own.
 #[derive(Clone)]
 pub(super) struct Handle {
-    id: u32,
-    namespace: Namespace,
-    /// A MathML annotation that holds HTML.
-    holds_html: bool,
+    /// The node's id, and above it a byte each for its namespace, its tag, and whether it is a MathML annotation
+    /// that holds HTML. As two words, a handle moves in registers.
+    packed: u64,
     name: LocalName,
 }
 
 impl Handle {
     fn nameless(id: u32) -> Self {
-        Self { id, namespace: Namespace::Html, holds_html: false, name: local_name!("") }
+        Self { packed: id.into(), name: local_name!("") }
+    }
+
+    #[inline]
+    fn id(&self) -> u32 {
+        self.packed as u32
     }
 }
 
@@ -58,6 +63,8 @@ pub(super) struct Sink<'s> {
     pub placed: Cell<bool>,
     /// The builder is shown texts themselves, and no stand-ins.
     pub literal: Cell<bool>,
+    /// The element whose name the builder asked for last.
+    named: Cell<u64>,
 }
 
 impl<'s> Sink<'s> {
@@ -69,13 +76,21 @@ impl<'s> Sink<'s> {
             text: Cell::default(),
             placed: true.into(),
             literal: literal.into(),
+            named: Cell::new(0),
         }
+    }
+
+    /// The id and tag of the element whose name the builder asked for last.
+    #[inline]
+    pub fn last_named(&self) -> (u32, Tag) {
+        let packed = self.named.get();
+        (packed as u32, Tag::from_index((packed >> 40) as u8))
     }
 
     #[inline]
     fn node(&self, arena: &mut Arena<'_>, child: NodeOrText<Handle>) -> u32 {
         let shown = match child {
-            NodeOrText::AppendNode(handle) => return handle.id,
+            NodeOrText::AppendNode(handle) => return handle.id(),
             NodeOrText::AppendText(shown) => shown,
         };
         let Text { mut data, source, lead } = self.text.get();
@@ -111,12 +126,13 @@ impl TreeSink for Sink<'_> {
 
     #[inline]
     fn elem_name<'a>(&'a self, target: &'a Handle) -> ExpandedName<'a> {
-        ExpandedName { ns: &NAMESPACES[target.namespace as usize], local: &target.name }
+        self.named.set(target.packed);
+        ExpandedName { ns: &NAMESPACES[(target.packed >> 32) as usize & 3], local: &target.name }
     }
 
     #[inline]
     fn same_node(&self, x: &Handle, y: &Handle) -> bool {
-        x.id == y.id
+        x.id() == y.id()
     }
 
     /// The scanner sets the flag for duplicate attributes on tags with no ticket, which tells the
@@ -148,8 +164,10 @@ impl TreeSink for Sink<'_> {
                 }
             }
         }
-        let holds_html = flags.mathml_annotation_xml_integration_point;
-        Handle { id: arena.create(content), namespace: content.namespace, holds_html, name: name.local }
+        let facts = content.namespace as u64
+            | (content.tag as u64) << 8
+            | u64::from(flags.mathml_annotation_xml_integration_point) << 16;
+        Handle { packed: u64::from(arena.create(content)) | facts << 32, name: name.local }
     }
 
     fn create_comment(&self, _: StrTendril) -> Handle {
@@ -166,17 +184,17 @@ impl TreeSink for Sink<'_> {
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
         let arena = &mut *self.arena.borrow_mut();
         let child = self.node(arena, child);
-        arena.append(parent.id, child);
+        arena.append(parent.id(), child);
     }
 
     fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
         let arena = &mut *self.arena.borrow_mut();
         let child = self.node(arena, child);
-        arena.insert_before(sibling.id, child);
+        arena.insert_before(sibling.id(), child);
     }
 
     fn append_based_on_parent_node(&self, element: &Handle, previous: &Handle, child: NodeOrText<Handle>) {
-        if self.arena.borrow().parent(element.id).is_some() {
+        if self.arena.borrow().parent(element.id()).is_some() {
             self.append_before_sibling(element, child);
         } else {
             self.append(previous, child);
@@ -191,12 +209,13 @@ impl TreeSink for Sink<'_> {
     }
 
     fn get_template_contents(&self, target: &Handle) -> Handle {
-        Handle::nameless(target.id)
+        Handle::nameless(target.id())
     }
 
     fn add_attrs_if_missing(&self, target: &Handle, shown: Vec<Attribute>) {
         let arena = &mut *self.arena.borrow_mut();
-        let (old, new) = (arena.content(target.id).data.range(), redeem(&shown).unwrap_or_default().range());
+        let (old, new) =
+            (arena.content(target.id()).data.range(), redeem(&shown).unwrap_or_default().range());
         arena.steps += old.len() * new.len();
         let name = |index: usize| arena.strings.bytes(arena.attributes[index].name);
         let missing: Vec<_> = new.filter(|&a| old.clone().all(|b| name(a) != name(b))).collect();
@@ -205,19 +224,19 @@ impl TreeSink for Sink<'_> {
         } else if !missing.is_empty() {
             let start = arena.attributes.len();
             old.chain(missing).for_each(|index| arena.attributes.push(arena.attributes[index]));
-            arena.content(target.id).data = Span::new(start, arena.attributes.len());
+            arena.content(target.id()).data = Span::new(start, arena.attributes.len());
         }
     }
 
     fn remove_from_parent(&self, target: &Handle) {
-        self.arena.borrow_mut().detach(target.id);
+        self.arena.borrow_mut().detach(target.id());
     }
 
     fn reparent_children(&self, node: &Handle, new_parent: &Handle) {
-        self.arena.borrow_mut().move_children(node.id, new_parent.id);
+        self.arena.borrow_mut().move_children(node.id(), new_parent.id());
     }
 
     fn is_mathml_annotation_xml_integration_point(&self, handle: &Handle) -> bool {
-        handle.holds_html
+        handle.packed >> 48 != 0
     }
 }
