@@ -49,9 +49,12 @@ impl Subject {
         }
     }
 
-    /// Whether each side is about something that the other does not mention, and they either share no name or
-    /// differ in little else. A wider or narrower place name adds to one side only, so it is no conflict.
+    /// Whether each side is about something that the other does not mention, and they share no name, differ in
+    /// little else, or are set in different places. A wider or narrower place name adds to one side only, so it is no conflict.
     pub fn conflicts_with(&self, other: &Self) -> bool {
+        if self.is_set_outside(other) && other.is_set_outside(self) {
+            return true;
+        }
         let (ours, theirs) = (self.beside(other), other.beside(self));
         let shared = ours.shared_names.max(theirs.shared_names);
         let own = (ours.own_names + ours.own_guesses).min(theirs.own_names + theirs.own_guesses);
@@ -60,6 +63,13 @@ impl Subject {
         }
         let strangers = shared == 0.0 && ours.is_foreign && theirs.is_foreign;
         strangers || self.form_overlap(other) >= SAME_FORM
+    }
+
+    /// Whether the place that most titles open with is one that the other side lacks.
+    fn is_set_outside(&self, other: &Self) -> bool {
+        let scenes = || self.counts.iter().filter(|entry| Role::Scene.is_of(entry.0));
+        let most = scenes().fold(0.0, |most, entry| entry.1.max(most));
+        most > 0.0 && scenes().all(|(mark, count)| count < most || other.share(mark, Role::Mention) <= KNOWN)
     }
 
     fn beside(&self, other: &Self) -> Contrast {

@@ -92,6 +92,8 @@ pub(crate) enum Role {
     Mention = 4,
     /// A name that comes later still, and may be of another happening: "a quake struck Alder last year".
     Aside = 5,
+    /// The place that a Chinese title opens with. The word has one of the other roles too.
+    Scene = 6,
 }
 
 impl Role {
@@ -104,7 +106,7 @@ impl Role {
 /// The low bits of a mark are its role, and the others the word's hash.
 pub(crate) const ROLE_BITS: u32 = 0b111;
 
-/// An article's marks, ascending, one to a word.
+/// An article's marks, ascending.
 ///
 /// The head is the title, with the first sentence unless the body repeats a rare name of the title.
 pub(super) fn marks(text: &Segmented) -> Vec<u32> {
@@ -129,8 +131,12 @@ pub(super) fn marks(text: &Segmented) -> Vec<u32> {
     if marks.len() > MOST_MARKS {
         marks.sort_by_key(|mark| mark & ROLE_BITS);
         marks.truncate(MOST_MARKS);
-        marks.sort_unstable();
     }
+    if tokens.first().is_some_and(|first| first.in_title() && first.pos == Pos::Place) && opening.is_name(0) {
+        opening.keys(0, |key| marks.push(mark(key, Role::Scene)));
+    }
+    marks.sort_unstable();
+    marks.dedup();
     marks
 }
 

@@ -151,6 +151,13 @@ fn reports_that_name_nothing_do_not_open_an_event_to_every_place() {
 }
 
 #[test]
+fn provinces_that_count_cases_of_one_disease_are_told_apart() {
+    let body = "{0}卫生部门通报，昨日新增登革热确诊病例{2}例，均为境外输入，已在定点医院隔离治疗。";
+    let rows = ["广东|新增登革热确诊病例|6", "云南|通报境外输入登革热疫情|2", "福建|又有旅客感染登革热|3"];
+    check(&form("{0}{1}", body, &rows));
+}
+
+#[test]
 fn chinese_fires_and_crashes() {
     let body =
         "记者从消防部门获悉，{0}一处仓库凌晨发生火灾，明火已被扑灭，事故造成{1}人死亡，起火原因正在调查。";
