@@ -36,18 +36,26 @@ fn main() -> Result<()> {
         let stories = select(&stories, half);
         score(&format!("ECB+ events, {part}"), &select(&ecb, half), |grouping| grouping.events);
         score(&format!("stories, {part}"), &stories, |grouping| grouping.topics);
-        score(&format!("stories among news, {part}"), &[&stories[..], news].concat(), |grouping| grouping.topics);
+        score(&format!("stories among news, {part}"), &[&stories[..], news].concat(), |grouping| {
+            grouping.topics
+        });
     }
 
-    println!("\nForecasts: mean absolute error, that of \"same as yesterday\", share inside the 80% interval");
+    println!(
+        "\nForecasts: mean absolute error, that of \"same as yesterday\", share inside the 80% interval"
+    );
     for &(part, half, news) in &parts[..if only_fitted { 1 } else { 2 }] {
         let stories = select(&stories, half);
         backtest(&format!("stories, {part}"), &stories, stories.iter().map(|row| &row.label));
         backtest(&format!("found topics, {part}"), news, batch(news).topics.into_iter());
     }
 
-    println!("\nBursts in made streams: false alarms a topic-day; share of planted bursts found at 3x, 5x, 10x");
-    for (rate, reprinted) in [(0.5, false), (3.0, false), (20.0, false), (0.5, true), (3.0, true), (20.0, true)] {
+    println!(
+        "\nBursts in made streams: false alarms a topic-day; share of planted bursts found at 3x, 5x, 10x"
+    );
+    for (rate, reprinted) in
+        [(0.5, false), (3.0, false), (20.0, false), (0.5, true), (3.0, true), (20.0, true)]
+    {
         let [steady, three, five, ten] = [1.0, 3.0, 5.0, 10.0].map(|factor| alarms(rate, reprinted, factor));
         let kind = if reprinted { "with reprints" } else { "no reprints" };
         println!("{rate:>5} stories a day, {kind:<14} {steady:.4}  {three:.2} {five:.2} {ten:.2}");
@@ -60,7 +68,11 @@ fn read(path: &Path, segmenter: &Segmenter) -> Result<Vec<Labelled>> {
         let row: webmine::source::Row = row?;
         let article = row.article(None)?;
         let profile = Profile::new(&segmenter.segment(&article.title, Profile::lead(&article.text)));
-        Ok(Labelled { profile, published: article.published, label: row.get("topic").unwrap_or_default().into() })
+        Ok(Labelled {
+            profile,
+            published: article.published,
+            label: row.get("topic").unwrap_or_default().into(),
+        })
     };
     Reader::default().rows(path)?.map(label).collect()
 }
@@ -76,7 +88,11 @@ fn select(rows: &[Labelled], half: Option<usize>) -> Vec<Labelled> {
 }
 
 fn batch(rows: &[Labelled]) -> Grouping {
-    let items = rows.iter().enumerate().map(|(group, row)| Item { profile: &row.profile, published: row.published, group });
+    let items = rows.iter().enumerate().map(|(group, row)| Item {
+        profile: &row.profile,
+        published: row.published,
+        group,
+    });
     group(&items.collect::<Vec<_>>())
 }
 
@@ -103,17 +119,23 @@ fn score(name: &str, rows: &[Labelled], level: fn(Grouping) -> Vec<usize>) {
             peers().filter(|peer| &peer.0.label == label).count() as f64 / peers().count() as f64
         };
         let precision = labelled().map(purity).sum::<f64>() / labelled().count() as f64;
-        print!("  {method} {:.3} ({precision:.3}, {recall:.3})", 2.0 * precision * recall / (precision + recall));
+        print!(
+            "  {method} {:.3} ({precision:.3}, {recall:.3})",
+            2.0 * precision * recall / (precision + recall)
+        );
     }
     println!();
 }
 
 /// Forecasts each day of each topic of ten articles or more that had an article in the week before.
 fn backtest<K: Ord>(name: &str, rows: &[Labelled], topics: impl Iterator<Item = K>) {
-    let mentions: Vec<_> = rows.iter().map(|row| Mention { published: row.published, ..Mention::default() }).collect();
+    let mentions: Vec<_> =
+        rows.iter().map(|row| Mention { published: row.published, ..Mention::default() }).collect();
     let calendar = *Analysis::new(&mentions).calendar();
     let mut series = BTreeMap::new();
-    for (topic, day) in topics.zip(rows).filter_map(|(topic, row)| Some((topic, calendar.day_of(row.published?)?))) {
+    for (topic, day) in
+        topics.zip(rows).filter_map(|(topic, row)| Some((topic, calendar.day_of(row.published?)?)))
+    {
         series.entry(topic).or_insert_with(|| vec![0.0; calendar.days()])[day] += 1.0;
     }
     let (mut error, mut naive, mut inside, mut days) = (0.0, 0.0, 0.0, 0.0);
@@ -155,7 +177,10 @@ fn alarms(rate: f64, reprinted: bool, factor: f64) -> f64 {
                 }
                 let copies = 1 + (0..).take_while(|_| reprinted && random.f64() < 0.6).count();
                 let group = stories[mentions.len() % stories.len()].as_str();
-                mentions.extend(std::iter::repeat_n(Mention { topic, event: topic, group, published, ..Mention::default() }, copies));
+                mentions.extend(std::iter::repeat_n(
+                    Mention { topic, event: topic, group, published, ..Mention::default() },
+                    copies,
+                ));
             }
         }
         let analysis = Analysis::new(&mentions);

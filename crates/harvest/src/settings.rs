@@ -34,7 +34,10 @@ pub(crate) struct Rules {
 
 impl std::fmt::Debug for Harvester {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Harvester").field("queries", &self.rules.queries).field("out", &self.out).finish_non_exhaustive()
+        f.debug_struct("Harvester")
+            .field("queries", &self.rules.queries)
+            .field("out", &self.out)
+            .finish_non_exhaustive()
     }
 }
 

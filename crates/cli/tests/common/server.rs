@@ -43,6 +43,7 @@ fn exchange(mut stream: &TcpStream, answer: &dyn Fn(&str, &[u8]) -> Option<Reply
     let Some(Reply(status, kind, text)) = answer(head.first()?.split(' ').nth(1)?, &body) else {
         return reader.read_to_end(&mut body).ok().map(drop);
     };
-    let head = format!("Location: /\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", text.len());
+    let head =
+        format!("Location: /\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", text.len());
     stream.write_all(format!("HTTP/1.1 {status} -\r\n{head}\r\n\r\n{text}").as_bytes()).ok()
 }

@@ -3,7 +3,6 @@
 mod published;
 mod recapture;
 
-
 pub use published::{Generic, Ntoulas, Zipf};
 pub use recapture::Recapture;
 
@@ -81,4 +80,3 @@ impl Cost {
         Error::UnknownCost(name.into())
     }
 }
-
