@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use jieba_rs::Jieba;
 
 use crate::dictionary::Dictionary;
+use crate::is_han;
 use crate::segmented::Entry;
 use crate::stop::listed;
 use crate::{Kind, Pos, Segmented, StopWords, push_folded, sentence_ranges, tokens};
@@ -72,34 +73,63 @@ impl Segmenter {
 
     fn cut(&self, text: &str, offset: usize, sentence: u32, out: &mut Segmented) {
         let (first, mut end) = (out.entries.len(), usize::MAX);
-        for piece in tokens(text) {
+        let (mut pieces, spaced) = (tokens(text), is_letter_spaced(text));
+        while let Some(piece) = pieces.next() {
             if piece.start != end {
                 out.terms.push(' ');
             }
             end = piece.range().end;
             let (start, from) = (offset + piece.start, out.terms.len());
             push_folded(&mut out.terms, piece.text);
-            let folded = &out.terms[from..];
             let pos = match piece.kind {
                 Kind::Word => Pos::Latin,
                 Kind::Number => Pos::Numeral,
                 Kind::Punctuation => Pos::Punctuation,
-                Kind::Han => {
-                    out.entries.extend(self.jieba().tag(folded, true).iter().map(|word| Entry {
-                        range: start + word.byte_start..start + word.byte_end,
-                        term: from + word.byte_start..from + word.byte_end,
-                        sentence,
-                        pos: Pos::from_tag(word.tag),
-                        stop: self.stop_words.contains(word.word),
+                Kind::Han if spaced => {
+                    // Each letter's bytes in the text, and where its term ends.
+                    let mut letters = vec![(piece.range(), out.terms.len() - from)];
+                    while let Some(letter) = text[end..]
+                        .strip_prefix(' ')
+                        .filter(|rest| rest.starts_with(is_han))
+                        .and_then(|_| pieces.next())
+                    {
+                        push_folded(&mut out.terms, letter.text);
+                        end = letter.range().end;
+                        letters.push((letter.range(), out.terms.len() - from));
+                    }
+                    let at = |byte| &letters[letters.partition_point(|letter| letter.1 <= byte)].0;
+                    out.entries.extend(self.jieba().tag(&out.terms[from..], true).iter().map(|word| Entry {
+                        range: offset + at(word.byte_start).start..offset + at(word.byte_end - 1).end,
+                        ..self.entry(word, start, from, sentence)
                     }));
                     continue;
                 }
+                Kind::Han => {
+                    out.entries.extend(
+                        self.jieba()
+                            .tag(&out.terms[from..], true)
+                            .iter()
+                            .map(|word| self.entry(word, start, from, sentence)),
+                    );
+                    continue;
+                }
             };
-            let stop = pos != Pos::Punctuation && self.stop_words.contains(folded);
+            let stop = pos != Pos::Punctuation && self.stop_words.contains(&out.terms[from..]);
             let (range, term) = (start..start + piece.text.len(), from..out.terms.len());
             out.entries.push(Entry { range, term, sentence, pos, stop });
         }
         self.dictionary.join(&out.terms, &mut out.entries, first);
+    }
+
+    /// A word of the run of ideographs that begins at `start` in the text and at `from` in the terms.
+    fn entry(&self, word: &jieba_rs::Tag<'_>, start: usize, from: usize, sentence: u32) -> Entry {
+        Entry {
+            range: start + word.byte_start..start + word.byte_end,
+            term: from + word.byte_start..from + word.byte_end,
+            sentence,
+            pos: Pos::from_tag(word.tag),
+            stop: self.stop_words.contains(word.word),
+        }
     }
 
     fn jieba(&self) -> &Jieba {
@@ -107,9 +137,31 @@ impl Segmenter {
     }
 }
 
+/// Whether a sentence has six ideographs or more and no two side by side, as on sites that put a space after each.
+fn is_letter_spaced(text: &str) -> bool {
+    if text.is_ascii() {
+        return false;
+    }
+    let (mut count, mut after_han) = (0, false);
+    for han in text.chars().map(is_han) {
+        if han && after_han {
+            return false;
+        }
+        (count, after_han) = (count + usize::from(han), han);
+    }
+    count >= 6
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn spaces_between_all_ideographs_cut_no_word() {
+        let text = Segmenter::new().segment("", "圖 書 館 今 天 開 放 ， 共 3 層");
+        let words: Vec<_> = text.words().map(|word| (word.term, text.surface(&word))).take(3).collect();
+        assert_eq!(words, [("图书馆", "圖 書 館"), ("今天", "今 天"), ("开放", "開 放")]);
+    }
 
     #[test]
     fn english_never_loads_the_dictionary() {

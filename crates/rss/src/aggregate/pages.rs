@@ -35,13 +35,12 @@ impl Aggregator {
         let page = get_html(fetch, url)?;
         let document = Document::from_page(&page)?;
         let mut whole = self.extractor.extract_document(&document);
-        if !whole.is_article() {
-            let what = match whole.kind {
-                PageKind::Index => "an index",
-                PageKind::LoginWall => "a login wall",
-                _ => "an empty or error page",
-            };
-            return Err(Error::NotArticle(what.into()));
+        match whole.kind {
+            PageKind::Index => return Err(Error::NotArticle("an index".into())),
+            PageKind::LoginWall => return Err(Error::NotArticle("a login wall".into())),
+            PageKind::Error => return Err(Error::NotArticle("an error page".into())),
+            // A feed vouches for a page that is merely short.
+            _ => {}
         }
         let (first, mut failure) = (document.url().unwrap_or(url), None);
         let mut visited = vec![url.clone(), first.clone()];
