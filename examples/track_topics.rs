@@ -1,17 +1,22 @@
 //! Follows a few days of headlines, and prints each topic with its events and its warning.
 
 use webmine::core::Time;
-use webmine::opinion::{Analysis, Mention, Profile, Tone, Tracker};
+use webmine::opinion::{Analysis, Mention, Polarity, Profile, Tracker};
 use webmine::text::Segmenter;
 
-const NEWS: [(&str, &str, &str, Tone); 7] = [
-    ("2025-03-03", "Alder Post", "Alder library opens a reading room for children", Tone::Positive),
-    ("2025-03-04", "Coast Wire", "Children fill the new reading room at Alder library", Tone::Positive),
-    ("2025-03-06", "Coast Wire", "Ferry Petrel runs aground off Gull Point", Tone::Negative),
-    ("2025-03-06", "Alder Post", "Passengers stranded as ferry Petrel runs aground", Tone::Negative),
-    ("2025-03-07", "Harbour Radio", "Ferry Petrel still aground at Gull Point, leaking oil", Tone::Negative),
-    ("2025-03-07", "Coast Wire", "Tugs try to free ferry Petrel from Gull Point", Tone::Neutral),
-    ("2025-03-07", "Alder Post", "Marathon route announced", Tone::Neutral),
+const NEWS: [(&str, &str, &str, Polarity); 7] = [
+    ("2025-03-03", "Alder Post", "Alder library opens a reading room for children", Polarity::Positive),
+    ("2025-03-04", "Coast Wire", "Children fill the new reading room at Alder library", Polarity::Positive),
+    ("2025-03-06", "Coast Wire", "Ferry Petrel runs aground off Gull Point", Polarity::Negative),
+    ("2025-03-06", "Alder Post", "Passengers stranded as ferry Petrel runs aground", Polarity::Negative),
+    (
+        "2025-03-07",
+        "Harbour Radio",
+        "Ferry Petrel still aground at Gull Point, leaking oil",
+        Polarity::Negative,
+    ),
+    ("2025-03-07", "Coast Wire", "Tugs try to free ferry Petrel from Gull Point", Polarity::Neutral),
+    ("2025-03-07", "Alder Post", "Marathon route announced", Polarity::Neutral),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -6,6 +6,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use jieba_rs::{Jieba, KeywordExtract, TfIdf};
+use strum::VariantArray;
 use webmine::keywords::{Extractor, Method};
 use webmine::source::Reader;
 use webmine::text::{Query, Segmenter, fold_str};
@@ -44,7 +45,7 @@ fn keywords(criterion: &mut Criterion) {
     bench("query", &|title, body| query.matches(title, body).into());
     bench("segment/webmine", &|title, body| segmenter.segment(title, body).len());
     bench("segment/jieba-rs", &|title, body| jieba.tag(title, true).len() + jieba.tag(body, true).len());
-    for method in Method::ALL {
+    for &method in Method::VARIANTS {
         let extractor = Extractor::default().method(method);
         bench(&format!("extract/{method}"), &|title, body| {
             extractor.keywords(&segmenter.segment(title, body), 10).len()

@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Context;
+use strum::VariantArray;
 use webmine::core::{Article, FetchError, Page, Request, Response};
 use webmine::rss::{Aggregator, Channel, Feed, Method, Topic};
 use webmine::source::Reader;
@@ -42,14 +43,17 @@ fn main() -> anyhow::Result<()> {
         Ok(Response::new(Page::new("", html.as_str())))
     };
 
+    let segmenter = webmine::text::Segmenter::new();
     let topics: Vec<_> = examples
         .iter()
         .skip(1)
         .step_by(2)
-        .map(|(name, examples)| Topic::new(name).examples(examples))
+        .map(|(name, examples)| {
+            Topic::new(name).examples(examples.iter().map(|one| segmenter.segment(&one.title, &one.text)))
+        })
         .collect();
     println!("{} topics, {} entries", topics.len(), entries.len());
-    for method in Method::ALL {
+    for &method in Method::VARIANTS {
         let [mut right, mut kept, mut relevant, mut fetched] = [0.0; 4];
         for topic in &topics {
             let poll = Aggregator::new([topic.clone()]).method(method).read(&feed, Some(&fetch));

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use strum::VariantArray;
 use webmine::*;
 
 fn assert_named<M>(all: &[M])
@@ -28,10 +29,10 @@ fn a_method_has_one_name_in_options_messages_and_serde() {
     assert_named(&classify::Method::ALL);
     assert_named(&cluster::Method::ALL);
     assert_named(&cluster::Order::ALL);
-    assert_named(&dedup::Method::ALL);
+    assert_named(dedup::Method::VARIANTS);
     assert_named(&density::Method::ALL);
-    assert_named(&keywords::Method::ALL);
-    assert_named(&rss::Method::ALL);
+    assert_named(keywords::Method::VARIANTS);
+    assert_named(rss::Method::VARIANTS);
     assert_named(&site::Method::ALL);
     assert_named(&zipf::Cost::ALL);
     assert_named(&zipf::Method::ALL);
@@ -71,5 +72,5 @@ all_are!([Clone + Debug + Send + Sync + 'static]:
 all_are!([Clone + Debug + Serialize + Send + Sync]:
     classify::Category, classify::Tone, cluster::Scraped, core::Article, dedup::Comparison, dedup::Groups,
     density::Extraction, hmt::Fit, keywords::Keyword, monitor::Summary, opinion::Grouping,
-    opinion::Topic<'static>, rss::Feed, rss::Item, site::Verdict, zipf::Step,
+    opinion::TopicStats<'static>, rss::Feed, rss::Item, site::Verdict, zipf::Step,
 );

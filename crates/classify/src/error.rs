@@ -22,8 +22,8 @@ pub enum Error {
     #[error("unknown method {0:?}: use linear, word-length, simple, classic or improved")]
     UnknownMethod(String),
     /// The label is not that of a [`Polarity`](crate::Polarity).
-    #[error("the label {0:?} is not a tone: use positive, neutral or negative")]
-    UnknownPolarity(String),
+    #[error(transparent)]
+    UnknownPolarity(#[from] webmine_text::PolarityError),
     /// The learner refused.
     #[error(transparent)]
     Train(#[from] TrainError),

@@ -31,5 +31,6 @@ pub use classifier::{Category, Classifier, Evidence};
 pub use error::Error;
 pub use method::Method;
 pub use text::Text;
-pub use tone::{Polarity, Tone, ToneAnalyzer};
+pub use tone::{Tone, ToneAnalyzer};
 pub use trainer::{MAX_LABELS, Trainer};
+pub use webmine_text::Polarity;

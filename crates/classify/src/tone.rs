@@ -3,17 +3,15 @@
 mod lexicon;
 mod rules;
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use webmine_learn::file::Format;
 use webmine_learn::linear::{best_class, softmax};
 use webmine_learn::metrics::Confusion;
+use webmine_text::Polarity;
 
 use crate::classifier::{Model, strongest};
-use crate::trainer::label_key;
 use crate::{Error, Evidence, Text};
 
 const FORMAT: Format = Format::new("tone model", 1);
@@ -23,54 +21,6 @@ const BAD_NEWS: f32 = 1.2;
 const DOUBT: f32 = 3.0;
 /// The lexicon's scores between these two are neutral. One plain good or bad word passes them, a mild one does not.
 const NEUTRAL: std::ops::Range<f32> = -0.28..0.36;
-
-/// The three tones.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Polarity {
-    /// Bad news, blame or distress.
-    Negative,
-    /// Neither, or both alike.
-    Neutral,
-    /// Good news, praise or joy.
-    Positive,
-}
-
-impl Polarity {
-    /// `negative`, `neutral` or `positive`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Negative => "negative",
-            Self::Neutral => "neutral",
-            Self::Positive => "positive",
-        }
-    }
-
-    fn sign(self) -> f32 {
-        f32::from(self as i8 - 1)
-    }
-}
-
-impl fmt::Display for Polarity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-/// Reads the English names in any case, their first three letters, and the usual Chinese names. Numbers are
-/// refused, as 0 means negative in some data and neutral or positive in others.
-impl FromStr for Polarity {
-    type Err = Error;
-
-    fn from_str(label: &str) -> Result<Self, Error> {
-        match label_key(label).as_str() {
-            "negative" | "neg" | "负面" | "负向" | "消极" => Ok(Self::Negative),
-            "neutral" | "neu" | "中性" | "中立" => Ok(Self::Neutral),
-            "positive" | "pos" | "正面" | "正向" | "积极" => Ok(Self::Positive),
-            _ => Err(Error::UnknownPolarity(label.into())),
-        }
-    }
-}
 
 /// The tone of a text.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

@@ -15,18 +15,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "web")]
 mod address;
 mod article;
+#[cfg(feature = "web")]
 mod decode;
+#[cfg(feature = "web")]
 mod fetch;
+#[cfg(feature = "web")]
 mod page;
 pub mod time;
 
+#[cfg(feature = "web")]
 pub use address::{is_download, site_of, without_credentials};
 pub use article::{Article, is_chinese};
+#[cfg(feature = "web")]
 pub use decode::{Decoded, decode};
+#[cfg(feature = "web")]
 pub use encoding_rs::Encoding;
+#[cfg(feature = "web")]
 pub use fetch::{Body, Fetch, FetchError, Request, Response};
+#[cfg(feature = "web")]
 pub use page::Page;
 pub use time::{Time, TimeError, Zone};
+#[cfg(feature = "web")]
 pub use url::Url;

@@ -10,8 +10,8 @@ use webmine_core::Article;
 
 use crate::compare::{Verifier, rank};
 use crate::groups::Sets;
-use crate::holders::{voters, weight};
-use crate::sketch::{KEY_BITS, Key, Sketch};
+use crate::holders::{Key, voters, weight};
+use crate::sketch::{KEY_BITS, Sketch};
 use crate::{Dedup, Groups, Subject};
 
 /// An article that stands for itself and its identical copies.

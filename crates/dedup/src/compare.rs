@@ -7,8 +7,8 @@ use webmine_core::Article;
 use webmine_suffixtree::{Match, SuffixTree};
 
 use crate::figures::{Figures, figures};
-use crate::sketch::{Key, is_short};
-use crate::text::{Share, Text};
+use crate::sketch::is_short;
+use crate::text::{Share, Subject, Text};
 use crate::tokens::{Token, length, spans};
 use crate::{Dedup, Method};
 
@@ -22,21 +22,6 @@ const FAINT: f32 = 0.35;
 const HALF: f32 = 0.5;
 /// Articles this many seconds apart can be two days' issues of one bulletin.
 const NEXT_DAY: u64 = 18 * 3600;
-
-/// An article to be compared, with what is known of its boilerplate. A bare `&Article` has none.
-#[derive(Debug, Clone, Copy)]
-pub struct Subject<'a> {
-    /// The article.
-    pub article: &'a Article,
-    /// Those of its keys that are boilerplate, in any order.
-    pub boilerplate: &'a [Key],
-}
-
-impl<'a> From<&'a Article> for Subject<'a> {
-    fn from(article: &'a Article) -> Self {
-        Self { article, boilerplate: &[] }
-    }
-}
 
 /// Whether two articles are publications of the same one, and if not, the first reason why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 use webmine_core::Article;
 
 use crate::Subject;
-use crate::sketch::Key;
+use crate::holders::Key;
 
 /// The reprint groups of a batch. Articles are known by their positions in it.
 #[derive(Debug, Clone, Serialize)]

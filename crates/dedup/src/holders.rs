@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sketch::Key;
 use crate::{Dedup, Method};
+
+/// The hash of a stretch of eight Han characters or four words. It has 52 bits, so JSON carries it exactly.
+pub type Key = u64;
 
 /// What a unit of an article's own text weighs.
 pub(crate) const CONTENT: u32 = 16;

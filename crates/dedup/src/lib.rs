@@ -37,11 +37,12 @@ pub mod stages;
 mod text;
 mod tokens;
 
-pub use compare::{Comparison, Passage, Subject, Verdict};
+pub use compare::{Comparison, Passage, Verdict};
 pub use figures::Figures;
 pub use groups::Groups;
 pub use index::{Added, GroupId, Index};
 pub use settings::{Dedup, Method};
+pub use text::Subject;
 
 /// What can go wrong. Grouping and comparing cannot.
 #[derive(Debug, thiserror::Error)]

@@ -1,12 +1,25 @@
 //! What counts as a reprint.
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use strum::{Display, EnumString, VariantArray};
 
 use crate::Error;
 
 /// How a pair of articles is judged.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -20,21 +33,30 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 2] = [Self::Passages, Self::TitleTime];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }
 }
 
 /// The settings of reprint detection, and the way in to it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Dedup {
     pub(crate) method: Method,
+    #[serde(deserialize_with = "share")]
     pub(crate) min_shorter: f32,
+    #[serde(deserialize_with = "share")]
     pub(crate) min_longer: f32,
     pub(crate) max_days: Option<u32>,
+}
+
+fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    let share = f32::deserialize(deserializer)?;
+    if (0.0..=1.0).contains(&share) {
+        Ok(share)
+    } else {
+        Err(de::Error::custom("expected a number from 0 to 1"))
+    }
 }
 
 impl Default for Dedup {

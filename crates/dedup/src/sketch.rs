@@ -5,11 +5,8 @@ use webmine_core::{Article, Time};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Dedup;
-use crate::holders::Holder;
+use crate::holders::{Holder, Key};
 use crate::tokens::{Token, hash, length, mix, tokens, units};
-
-/// The hash of a stretch of eight Han characters or four words. It has 52 bits, so JSON carries it exactly.
-pub type Key = u64;
 
 pub(crate) const KEY_BITS: u32 = 52;
 

@@ -14,5 +14,5 @@
 //! | | Groups are the connected components: [`Groups::from_pairs`](crate::Groups::from_pairs). |
 
 pub use crate::compare::Verifier;
-pub use crate::holders::{Decision, Holder, weight};
-pub use crate::sketch::{Key, Sketch};
+pub use crate::holders::{Decision, Holder, Key, weight};
+pub use crate::sketch::Sketch;

@@ -5,10 +5,9 @@ use std::ops::Range;
 use webmine_core::Article;
 use webmine_suffixtree::SuffixTree;
 
-use crate::Subject;
 use crate::headline::Headline;
-use crate::holders::{BOILERPLATE, CONTENT};
-use crate::sketch::{Key, samples};
+use crate::holders::{BOILERPLATE, CONTENT, Key};
+use crate::sketch::samples;
 use crate::tokens::{Token, length, tokens};
 
 /// The tokens at the start of a story that stand for its subject.
@@ -18,6 +17,21 @@ const MIN_STORY: f32 = 70.0;
 /// What a break between passages costs, in units. Two reports of one event share many short phrases; a copy
 /// shares long runs.
 const BREAK: u32 = 6;
+
+/// An article to be compared, with what is known of its boilerplate. A bare `&Article` has none.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject<'a> {
+    /// The article.
+    pub article: &'a Article,
+    /// Those of its keys that are boilerplate, in any order.
+    pub boilerplate: &'a [Key],
+}
+
+impl<'a> From<&'a Article> for Subject<'a> {
+    fn from(article: &'a Article) -> Self {
+        Self { article, boilerplate: &[] }
+    }
+}
 
 /// An article made ready for comparing.
 #[derive(Debug)]

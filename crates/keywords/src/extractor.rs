@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 use webmine_learn::boost::sigmoid;
 use webmine_text::Segmented;
 
@@ -12,7 +12,20 @@ use crate::words::Words;
 use crate::{Error, Keyword, Model, published, ranker, select, summary};
 
 /// How keywords are scored.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -26,9 +39,6 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 2] = [Self::Ranker, Self::WeightedTfidf];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use strum::VariantArray;
 use webmine_keywords::{DocumentFrequencies, Error, Extractor, Method, Model, Trainer};
 use webmine_text::{Segmented, Segmenter, StopWords, fold_str, is_stop_word};
 
@@ -167,7 +168,7 @@ proptest! {
 
     #[test]
     fn any_list_is_ordered_clean_and_true_to_the_text(title in SOUP, body in SOUP, method in 0..2usize) {
-        let (text, extractor) = (segment(&title, &body), Extractor::default().method(Method::ALL[method]));
+        let (text, extractor) = (segment(&title, &body), Extractor::default().method(Method::VARIANTS[method]));
         let keywords = extractor.keywords(&text, usize::MAX);
         prop_assert_eq!(&extractor.keywords(&text, 2)[..], &keywords[..keywords.len().min(2)]);
         prop_assert!(keywords.is_sorted_by(|a, b| a.score >= b.score));

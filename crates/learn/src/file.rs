@@ -48,6 +48,14 @@ pub enum Error {
         /// The newest version that this release reads.
         known: u32,
     },
+    /// An earlier release wrote it, and the caller gave no way to read that version.
+    #[error("is in format version {found}, and was read as version {known}")]
+    Older {
+        /// The file's version.
+        found: u32,
+        /// The version that was asked for.
+        known: u32,
+    },
     /// It ends early.
     #[error("is cut short: it ends after {found} bytes")]
     Cut {
@@ -135,9 +143,24 @@ impl Format {
         Ok(self.seal(&postcard::to_stdvec(value).map_err(|error| Error::Io(io::Error::other(error)))?))
     }
 
-    /// The value in a whole file's bytes, which it may borrow from.
+    /// The value in a whole file's bytes, which it may borrow from. A file of another version is refused.
     pub fn decode<'a, T: Deserialize<'a>>(self, bytes: &'a [u8]) -> Result<T, Error> {
-        postcard::from_bytes(self.open(bytes)?.1).map_err(|error| Error::Damaged(error.to_string()))
+        self.decode_or(bytes, |older| Err(self.refuse(older)))
+    }
+
+    /// As [`decode`](Self::decode), with `upgrade` to read the earlier versions.
+    pub fn decode_or<'a, T: Deserialize<'a>>(
+        self,
+        bytes: &'a [u8],
+        upgrade: impl FnOnce(Payload<'a>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (version, bytes) = self.open(bytes)?;
+        let payload = Payload { version, bytes };
+        if version == self.version { payload.decode() } else { upgrade(payload) }
+    }
+
+    fn refuse(self, older: Payload<'_>) -> Error {
+        Error::Older { found: older.version, known: self.version }
     }
 
     /// Writes a value to a file, atomically.
@@ -146,13 +169,37 @@ impl Format {
         write_atomically(path, &self.encode(value)?).map_err(|error| Error::Io(error).at(path))
     }
 
-    /// Reads a value from a file.
+    /// Reads a value from a file of this version.
     pub fn load<T: DeserializeOwned>(self, path: impl AsRef<Path>) -> Result<T, Error> {
+        self.load_or(path, |older| Err(self.refuse(older)))
+    }
+
+    /// As [`load`](Self::load), with `upgrade` to read the earlier versions.
+    pub fn load_or<T: DeserializeOwned>(
+        self,
+        path: impl AsRef<Path>,
+        upgrade: impl FnOnce(Payload<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let path = path.as_ref();
         std::fs::read(path)
             .map_err(Error::Io)
-            .and_then(|bytes| self.decode(&bytes))
+            .and_then(|bytes| self.decode_or(&bytes, upgrade))
             .map_err(|error| error.at(path))
+    }
+}
+
+/// The contents of a checked file.
+#[derive(Debug, Clone, Copy)]
+pub struct Payload<'a> {
+    /// The version that it was written in.
+    pub version: u32,
+    bytes: &'a [u8],
+}
+
+impl<'a> Payload<'a> {
+    /// The contents, as the type of that version.
+    pub fn decode<T: Deserialize<'a>>(self) -> Result<T, Error> {
+        postcard::from_bytes(self.bytes).map_err(|error| Error::Damaged(error.to_string()))
     }
 }
 
@@ -244,6 +291,14 @@ mod tests {
         assert!(matches!(Format::new("map", 2).open(&bytes), Err(Error::Kind { .. })));
         assert!(matches!(Format::new("note", 1).open(&bytes), Err(Error::Newer { found: 2, known: 1 })));
         assert_eq!(Format::new("note", 3).open(&bytes).unwrap().0, 2);
+    }
+
+    #[test]
+    fn an_earlier_version_is_never_read_as_the_present_one() {
+        let bytes = Format::new("note", 1).encode(&7u8).unwrap();
+        assert!(matches!(NOTE.decode::<u8>(&bytes), Err(Error::Older { found: 1, known: 2 })));
+        let upgrade = |older: Payload<'_>| Ok((older.version, older.decode::<u8>()?));
+        assert_eq!(NOTE.decode_or(&bytes, upgrade).unwrap(), (1, 7));
     }
 
     #[cfg(unix)]

@@ -63,7 +63,7 @@ pub struct Config {
     pub models: Models,
     /// The `[[topic]]` tables.
     #[serde(rename = "topic")]
-    pub topics: Vec<Topic>,
+    pub topics: Vec<TopicDefinition>,
     /// The `[[alert]]` tables.
     #[serde(rename = "alert")]
     pub alerts: Vec<Rule>,
@@ -88,7 +88,7 @@ pub struct Models {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Topic {
+pub struct TopicDefinition {
     /// Its name in results, alerts and the report.
     pub name: String,
     /// What its articles must match.

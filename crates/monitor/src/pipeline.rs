@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use webmine_classify::{Classifier, Polarity, ToneAnalyzer};
 use webmine_core::{Article, Zone};
 use webmine_density::Extractor;
-use webmine_opinion::{Mention, Profile, Tone};
+use webmine_opinion::{Mention, Profile};
 use webmine_rss::{Aggregator, Topic};
 use webmine_source::{Kind, Reader, Row};
 use webmine_text::{Segmenter, StopWords};
@@ -112,7 +112,7 @@ impl Pipeline {
         Ok(pipeline)
     }
 
-    fn topic(&self, config: &config::Topic) -> Result<Topic, Error> {
+    fn topic(&self, config: &config::TopicDefinition) -> Result<Topic, Error> {
         let mut examples = Vec::new();
         for path in &config.examples {
             let reader = Reader::default();
@@ -137,7 +137,8 @@ impl Pipeline {
                 config.name
             )));
         }
-        let topic = Topic::new(&config.name).examples(&examples);
+        let examples = examples.iter().map(|example| self.segmenter.segment(&example.title, &example.text));
+        let topic = Topic::new(&config.name).examples(examples);
         let topic = config.query.iter().cloned().fold(topic, Topic::query);
         Ok(config.threshold.into_iter().fold(topic, Topic::threshold))
     }
@@ -172,7 +173,7 @@ impl Pipeline {
         let text = self.segmenter.segment(&article.title, &article.text);
         let category = self.classifier.as_ref().unwrap_or_else(|| Classifier::builtin()).classify(&text);
         let tone = self.tone.as_ref().unwrap_or_else(|| ToneAnalyzer::builtin()).analyze(&text);
-        let on_topics = self.topics.iter().filter(|topic| topic.matches(&article));
+        let on_topics = self.topics.iter().filter(|topic| topic.matches(&text));
         let notes = Notes {
             keywords: self
                 .keywords
@@ -228,11 +229,7 @@ impl Annotated {
             keywords: &notes.keywords,
             summary: &notes.summary,
             label: notes.label.as_deref(),
-            tone: Some(match notes.tone {
-                Polarity::Positive => Tone::Positive,
-                Polarity::Neutral => Tone::Neutral,
-                Polarity::Negative => Tone::Negative,
-            }),
+            tone: Some(notes.tone),
         }
     }
 }

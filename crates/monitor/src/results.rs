@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use webmine_learn::file::AtomicFile;
-use webmine_opinion::{Analysis, Grouping, Item, Mention, Topic};
+use webmine_opinion::{Analysis, Grouping, Item, Mention, TopicStats};
 
 use crate::config::Config;
 use crate::report::Report;
@@ -95,7 +95,7 @@ pub(crate) fn topics<'a>(
     analysis: &Analysis<'a>,
     config: &'a Config,
     article: impl Fn(usize) -> &'a Annotated,
-) -> Vec<Topic<'a>> {
+) -> Vec<TopicStats<'a>> {
     let defined = config.topics.iter().map(|topic| {
         let is_on = |&position: &usize| article(position).notes.on_topics.contains(&topic.name);
         analysis.defined(&topic.name, (0..analysis.mentions().len()).filter(is_on))
@@ -105,7 +105,7 @@ pub(crate) fn topics<'a>(
 
 pub(crate) fn report<'a>(
     analysis: &'a Analysis<'a>,
-    topics: &'a [Topic<'a>],
+    topics: &'a [TopicStats<'a>],
     config: &'a Config,
 ) -> Report<'a> {
     let report = Report::new(analysis, topics).language(config.language);

@@ -3,7 +3,7 @@
 //! An *event* is one happening, and a *topic* is the running story that it belongs to. Each article is
 //! boiled down to a small [`Profile`]. [`group`] sorts a whole collection of them into events and topics; a
 //! [`Tracker`] does so one article at a time and never changes an id that it gave out. An [`Analysis`] of
-//! the articles' [`Mention`]s then describes each [`Topic`], found or chosen by the caller: attention, tone,
+//! the articles' [`Mention`]s then describes each [`TopicStats`], found or chosen by the caller: attention, tone,
 //! spread, bursts, a forecast and a graded [`Warning`]. The methods for daily counts are in [`trend`].
 //!
 //! Time and memory grow linearly with the number of articles.
@@ -28,8 +28,9 @@ pub use group::{Grouping, Item, Placement, Tracker, group};
 pub use profile::Profile;
 pub use stats::{
     Analysis, Calendar, Credit, Day, Event, Kind, Level, Measure, Mention, Origin, Outlet, Outlook, Reason,
-    Spike, Tone, Tones, Topic, TurningPoint, Warning,
+    Spike, Tones, TopicStats, TurningPoint, Warning,
 };
+pub use webmine_text::Polarity;
 
 /// Why a tracker could not be saved or loaded.
 #[derive(Debug, thiserror::Error)]

@@ -22,16 +22,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "aggregate")]
 mod aggregate;
 mod feed;
 mod html;
 pub mod opml;
+#[cfg(feature = "aggregate")]
 mod topic;
 mod write;
 mod xml;
 
+#[cfg(feature = "aggregate")]
 pub use aggregate::{Aggregator, Discovery, Failure, Item, Method, Poll, Rating, State};
 pub use feed::{Entry, Feed, Flaw, Format};
+#[cfg(feature = "aggregate")]
 pub use topic::Topic;
 pub use write::Channel;
 
@@ -61,6 +65,7 @@ pub enum Error {
     #[error(transparent)]
     Page(#[from] webmine_dom::Error),
     /// A stored [`State`] cannot be read or written.
+    #[cfg(feature = "aggregate")]
     #[error(transparent)]
     File(#[from] webmine_learn::file::Error),
     /// The name is not that of a [`Method`].

@@ -1,7 +1,7 @@
 //! Lists of feeds, as feed readers export and import them.
 
 use serde::Serialize;
-use webmine_core::{Page, Url};
+use webmine_core::{Fetch, Page, Url};
 
 use crate::Error;
 use crate::xml::{Scanner, Shape, escape};
@@ -23,6 +23,20 @@ pub struct List {
     pub feeds: Vec<Subscription>,
     /// The titles of the feeds whose address is not one of HTTP or HTTPS.
     pub unusable: Vec<String>,
+    #[serde(skip)]
+    is_from_server: bool,
+}
+
+impl List {
+    /// The feeds' addresses, for requesting through `fetch`. The user's own file names its hosts, so those are
+    /// [allowed](Fetch::allow) even on a private network. A list that a server sent is not trusted so.
+    pub fn follow(&self, fetch: &dyn Fetch) -> Vec<Url> {
+        let urls: Vec<_> = self.feeds.iter().map(|feed| feed.url.clone()).collect();
+        if !self.is_from_server {
+            urls.iter().for_each(|url| fetch.allow(url));
+        }
+        urls
+    }
 }
 
 /// Reads an OPML file, well-formed or not.
@@ -30,7 +44,7 @@ pub fn parse(page: &Page) -> Result<List, Error> {
     let text = page.text();
     let mut tags = Scanner::new(&text);
     tags.next().filter(|root| root.is("opml")).ok_or(Error::NotOpml)?;
-    let mut list = List::default();
+    let mut list = List { is_from_server: page.url.is_some(), ..List::default() };
     let mut seen = foldhash::HashSet::default();
     for tag in tags.filter(|tag| tag.is("outline") && tag.shape != Shape::Close) {
         let Some(address) = tag.attribute("xmlUrl") else { continue };

@@ -1,11 +1,10 @@
 //! What a reader cares about, and whether a text is on it.
 
+use std::borrow::Borrow;
 use std::cell::LazyCell;
-use std::sync::LazyLock;
 
-use webmine_core::Article;
 use webmine_learn::sparse::{SparseVector, sublinear};
-use webmine_text::{Query, Segmenter};
+use webmine_text::{Query, Segment, Segmented};
 
 /// The cosine with the examples' centroid from which an article resembles them. This and the two factors
 /// were chosen on the half of the topics that `eval_relevance` leaves out.
@@ -18,8 +17,6 @@ const SURELY_OFF: f32 = 0.2;
 const MIN_WORDS: usize = 4;
 /// How many of the examples' weightiest words describe the topic.
 const PROFILE_WORDS: usize = 100;
-
-static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(Segmenter::new);
 
 /// A subject, given by a query, by example articles, or by both. With both, an article must match the query
 /// and resemble the examples; with neither, every article is on it.
@@ -45,16 +42,18 @@ impl Topic {
         self
     }
 
-    /// Sets the articles that an article must resemble. Three to ten are enough.
+    /// Sets the articles that an article must resemble, cut by the segmenter that will cut the others. Three to
+    /// ten are enough.
     #[must_use]
-    pub fn examples(mut self, examples: &[Article]) -> Self {
-        let mut profile = SparseVector::new();
+    pub fn examples(mut self, examples: impl IntoIterator<Item = impl Borrow<Segmented>>) -> Self {
+        self.profile = None;
         for example in examples {
-            profile.add_scaled(&vector(&example.title, &example.text), 1.0);
+            self.profile.get_or_insert_default().add_scaled(&vector(example.borrow()), 1.0);
         }
-        profile.keep_largest(PROFILE_WORDS);
-        profile.normalize();
-        self.profile = (!examples.is_empty()).then_some(profile);
+        if let Some(profile) = &mut self.profile {
+            profile.keep_largest(PROFILE_WORDS);
+            profile.normalize();
+        }
         self
     }
 
@@ -71,13 +70,24 @@ impl Topic {
     }
 
     /// How like the examples an article is, from 0 to 1; `None` if there are no examples.
-    pub fn resemblance(&self, article: &Article) -> Option<f32> {
-        Some(self.profile.as_ref()?.dot(&vector(&article.title, &article.text)))
+    pub fn resemblance(&self, text: &Segmented) -> Option<f32> {
+        Some(self.profile.as_ref()?.dot(&vector(text)))
     }
 
     /// Whether an article is on the topic.
-    pub fn matches(&self, article: &Article) -> bool {
-        judge(std::slice::from_ref(self), &article.title, &article.text, Extent::Whole) == [Some(true)]
+    pub fn matches(&self, text: &Segmented) -> bool {
+        !Self::matching(std::slice::from_ref(self), text).is_empty()
+    }
+
+    /// The topics that an article is on. Its words are weighed once for all of them.
+    pub fn matching<'t>(topics: &'t [Self], text: &Segmented) -> Vec<&'t Self> {
+        let verdicts = verdicts(topics, text.title(), text.body(), Extent::Whole, || vector(text));
+        topics
+            .iter()
+            .zip(verdicts)
+            .filter(|(_, verdict)| *verdict == Some(true))
+            .map(|(topic, _)| topic)
+            .collect()
     }
 }
 
@@ -89,8 +99,24 @@ pub(crate) enum Extent {
 }
 
 /// For each topic, whether the text is on it; `None` where the rest of an excerpt could change that.
-pub(crate) fn judge(topics: &[Topic], title: &str, text: &str, extent: Extent) -> Vec<Option<bool>> {
-    let words = LazyCell::new(|| vector(title, text));
+pub(crate) fn judge(
+    topics: &[Topic],
+    segmenter: &dyn Segment,
+    title: &str,
+    text: &str,
+    extent: Extent,
+) -> Vec<Option<bool>> {
+    verdicts(topics, title, text, extent, || vector(&segmenter.segment(title, text)))
+}
+
+fn verdicts(
+    topics: &[Topic],
+    title: &str,
+    text: &str,
+    extent: Extent,
+    words: impl FnOnce() -> SparseVector,
+) -> Vec<Option<bool>> {
+    let words = LazyCell::new(words);
     let verdict = |topic: &Topic| {
         let by_query = topic.query.as_ref().map_or(Some(true), |query| match extent {
             Extent::Whole => Some(query.matches(title, text)),
@@ -113,8 +139,7 @@ pub(crate) fn judge(topics: &[Topic], title: &str, text: &str, extent: Extent) -
 }
 
 /// The unit TF-IDF vector of a text's content words. A word in the title counts twice.
-fn vector(title: &str, text: &str) -> SparseVector {
-    let segmented = SEGMENTER.segment(title, text);
+fn vector(segmented: &Segmented) -> SparseVector {
     let mut words: foldhash::HashMap<&str, (f32, f32)> = foldhash::HashMap::default();
     for token in segmented.tokens().filter(|token| token.is_content()) {
         words.entry(token.term).or_insert_with(|| (0.0, token.idf())).0 +=

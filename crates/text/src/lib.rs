@@ -16,6 +16,8 @@
 mod dictionary;
 mod fold;
 mod idf;
+mod own_tokens;
+mod polarity;
 mod pos;
 mod query;
 mod segmented;
@@ -27,9 +29,10 @@ mod token;
 
 pub use fold::{Folded, fold, fold_char, fold_str, push_folded};
 pub use idf::{MAX_IDF, idf, pack_idf};
+pub use polarity::{Polarity, PolarityError};
 pub use pos::Pos;
 pub use query::{Haystack, Problem, Query, Required, index_terms};
-pub use segmented::{Segmented, Token};
+pub use segmented::{Segment, Segmented, Token};
 #[cfg(feature = "jieba")]
 pub use segmenter::Segmenter;
 pub use sentence::{sentence_ranges, sentences};
@@ -50,4 +53,7 @@ pub enum Error {
         /// What is wrong there.
         problem: Problem,
     },
+    /// A token given to [`Segmented::from_tokens`] is not in what remains of its sentence.
+    #[error("the token {0:?} is not in its sentence, or is out of order")]
+    Token(String),
 }

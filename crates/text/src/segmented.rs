@@ -2,7 +2,25 @@
 
 use std::ops::Range;
 
-use crate::Pos;
+use crate::{Pos, sentence_ranges};
+
+/// Cuts texts into words for every later stage. `Segmenter` is the built-in one, and a closure is one too.
+pub trait Segment: Send + Sync {
+    /// Cuts a title and a body, either of which may be empty.
+    fn segment(&self, title: &str, body: &str) -> Segmented;
+}
+
+impl<F: Fn(&str, &str) -> Segmented + Send + Sync> Segment for F {
+    fn segment(&self, title: &str, body: &str) -> Segmented {
+        self(title, body)
+    }
+}
+
+impl std::fmt::Debug for dyn Segment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Segment")
+    }
+}
 
 /// A title and a body, cut into words once for every stage that reads them.
 #[derive(Debug, Clone, Default)]
@@ -71,7 +89,37 @@ impl Token<'_> {
     }
 }
 
+/// The title or one sentence of the body.
+pub(crate) struct Sentence<'a> {
+    pub text: &'a str,
+    /// Where it starts in the title or the body.
+    pub offset: usize,
+    pub number: u32,
+}
+
 impl Segmented {
+    /// Has `cut` add the tokens of the title, and then those of each sentence.
+    pub(crate) fn by_sentence<'a>(
+        title: &'a str,
+        body: &'a str,
+        mut cut: impl FnMut(Sentence<'a>, &mut Self),
+    ) -> Self {
+        let bytes = title.len() + body.len();
+        let mut out = Self {
+            original: [title, body].concat(),
+            title_len: title.len(),
+            terms: String::with_capacity(bytes + bytes / 16),
+            entries: Vec::with_capacity(bytes / 4),
+            title_tokens: 0,
+        };
+        cut(Sentence { text: title, offset: 0, number: 0 }, &mut out);
+        out.title_tokens = out.entries.len();
+        for (range, number) in sentence_ranges(body).zip(1..=u32::MAX) {
+            cut(Sentence { offset: range.start, text: &body[range], number }, &mut out);
+        }
+        out
+    }
+
     /// The title as it was given.
     pub fn title(&self) -> &str {
         &self.original[..self.title_len]

@@ -6,9 +6,9 @@ use jieba_rs::Jieba;
 
 use crate::dictionary::Dictionary;
 use crate::is_han;
-use crate::segmented::Entry;
+use crate::segmented::{Entry, Sentence};
 use crate::stop::listed;
-use crate::{Kind, Pos, Segmented, StopWords, push_folded, sentence_ranges, tokens};
+use crate::{Kind, Pos, Segment, Segmented, StopWords, push_folded, tokens};
 
 /// Cuts texts into words. Share one between threads.
 ///
@@ -55,23 +55,10 @@ impl Segmenter {
 
     /// Cuts a title and a body, either of which may be empty.
     pub fn segment(&self, title: &str, body: &str) -> Segmented {
-        let bytes = title.len() + body.len();
-        let mut out = Segmented {
-            original: [title, body].concat(),
-            title_len: title.len(),
-            terms: String::with_capacity(bytes + bytes / 16),
-            entries: Vec::with_capacity(bytes / 4),
-            title_tokens: 0,
-        };
-        self.cut(title, 0, 0, &mut out);
-        out.title_tokens = out.entries.len();
-        for (range, sentence) in sentence_ranges(body).zip(1..=u32::MAX) {
-            self.cut(&body[range.clone()], range.start, sentence, &mut out);
-        }
-        out
+        Segmented::by_sentence(title, body, |sentence, out| self.cut(sentence, out))
     }
 
-    fn cut(&self, text: &str, offset: usize, sentence: u32, out: &mut Segmented) {
+    fn cut(&self, Sentence { text, offset, number: sentence }: Sentence<'_>, out: &mut Segmented) {
         let (first, mut end) = (out.entries.len(), usize::MAX);
         let (mut pieces, spaced) = (tokens(text), is_letter_spaced(text));
         while let Some(piece) = pieces.next() {
@@ -134,6 +121,12 @@ impl Segmenter {
 
     fn jieba(&self) -> &Jieba {
         self.jieba.get_or_init(|| self.dictionary.jieba())
+    }
+}
+
+impl Segment for Segmenter {
+    fn segment(&self, title: &str, body: &str) -> Segmented {
+        self.segment(title, body)
     }
 }
 

@@ -64,6 +64,7 @@
 //!
 //! | further feature | adds | brings in |
 //! | --- | --- | --- |
+//! | `feed` | [`rss::Feed`], OPML and writing feeds, without the aggregator | no dictionary or model |
 //! | `http` | [`source::http`], the only code that opens a socket | ureq, rustls |
 //! | `store` | [`monitor::watch`] and [`monitor::store`] | SQLite, built from C |
 //! | `selectors` | [`dom::Selector`]; `cluster` and `harvest` always have it | selectors and cssparser (MPL-2.0) |
@@ -83,7 +84,7 @@ pub use webmine_classify as classify;
 #[cfg(feature = "cluster")]
 #[doc(inline)]
 pub use webmine_cluster as cluster;
-#[cfg(feature = "core")]
+#[cfg(any(feature = "core", feature = "dedup"))]
 #[doc(inline)]
 pub use webmine_core as core;
 #[cfg(feature = "dedup")]
@@ -113,7 +114,7 @@ pub use webmine_monitor as monitor;
 #[cfg(feature = "opinion")]
 #[doc(inline)]
 pub use webmine_opinion as opinion;
-#[cfg(feature = "rss")]
+#[cfg(feature = "feed")]
 #[doc(inline)]
 pub use webmine_rss as rss;
 #[cfg(feature = "site")]

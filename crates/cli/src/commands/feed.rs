@@ -104,12 +104,7 @@ impl Job<'_> {
         let mut read = Read::default();
         let feed = match Feed::parse(&input.into_page()?, self.zone) {
             Err(Error::ListOfFeeds(list)) if may_list => {
-                // The user's own list names its hosts; one that a server sent does not.
-                list.feeds
-                    .iter()
-                    .filter(|_| as_url(name).is_none())
-                    .for_each(|feed| self.client.allow(&feed.url));
-                read.listed = list.feeds.iter().map(|feed| feed.url.as_str().into()).collect();
+                read.listed = list.follow(self.client).iter().map(|url| url.as_str().into()).collect();
                 read.failures.extend(
                     list.unusable.iter().map(|title| anyhow!("{place}: feed {title:?} has no HTTP address")),
                 );

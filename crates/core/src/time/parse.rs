@@ -45,7 +45,7 @@ pub enum TimeError {
 /// A time within running text, from [`Time::mentions`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Mention {
+pub struct TimeMatch {
     /// The time; day first where it is ambiguous.
     pub time: Time,
     /// The other reading of a date such as 01/02/2024.
@@ -123,7 +123,7 @@ impl Time {
     }
 
     /// Every date with a year in running text, in order.
-    pub fn mentions(text: &str, zone: Zone) -> impl Iterator<Item = Mention> {
+    pub fn mentions(text: &str, zone: Zone) -> impl Iterator<Item = TimeMatch> {
         let mut c = Cursor { text, at: 0 };
         std::iter::from_fn(move || {
             loop {
@@ -132,7 +132,7 @@ impl Time {
                     || { c }.word(names::month).is_some()
                     || "一二三四五六七八九十民上下中晚凌".contains(first);
                 if opens && let Some(stamp) = grammar::stamp(&mut c, false) {
-                    return Some(Mention {
+                    return Some(TimeMatch {
                         time: resolve(&stamp, stamp.date, zone),
                         month_first: stamp.month_first.map(|date| resolve(&stamp, date, zone)),
                         zoned: stamp.zone.is_some(),

@@ -18,6 +18,16 @@ enum Rule {
     Named(&'static TimeZone),
 }
 
+/// Its offset or its name, as it is parsed.
+impl std::fmt::Display for Zone {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            Rule::Fixed(offset) => offset.fmt(f),
+            Rule::Named(zone) => f.write_str(zone.iana_name().unwrap_or("UTC")),
+        }
+    }
+}
+
 /// A name that is no time zone.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("unknown time zone {0:?}: give UTC, an offset such as +08:00, or a name such as Asia/Shanghai")]

@@ -9,7 +9,9 @@ use std::fmt;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use webmine_core::time::Offset;
 use webmine_core::{Article, Time};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::postings::Slot;
 use self::texts::Texts;
@@ -31,6 +33,8 @@ impl fmt::Display for GroupId {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Added {
+    /// The id that the index knows it by: its own, unless a different article has that.
+    pub id: String,
     /// Its group.
     pub group: GroupId,
     /// Whether the article founded that group.
@@ -90,18 +94,26 @@ impl Index {
     }
 
     /// Adds an article that arrived at `now`. Its age counts from its publication, or from `now` if it is
-    /// undated or dated later. An id that the index has already changes nothing, and gets its present group.
+    /// undated or dated later.
+    ///
+    /// Adding it again changes nothing. A different article under a known id, even an empty one, is added
+    /// beside the first as `id#HASH`; to correct an article, [`replace`](Self::replace) it.
     pub fn add(&mut self, article: &Article, now: Time) -> Added {
-        if let Some(group) = self.group_of(&article.id) {
-            return Added { group, new_group: false, merged: Vec::new() };
-        }
         let sketch = self.texts.dedup.sketch(article);
+        let mut id = article.id.clone();
+        while let Some(&slot) = self.by_id.get(&id) {
+            if self.texts.holds(slot, article, sketch.as_ref()) {
+                return Added { id, group: self.group_at(slot), new_group: false, merged: Vec::new() };
+            }
+            let hash = xxh3_64_with_seed(article.text.as_bytes(), xxh3_64(article.title.as_bytes()));
+            id = format!("{id}#{hash:016x}");
+        }
         let mut merged = self.matches(article, sketch.as_ref());
         let new_group = merged.is_empty();
         let group = if new_group { GroupId(self.next_group) } else { merged.remove(0) };
         self.next_group += u64::from(new_group);
 
-        let first = Article { id: article.id.clone(), published: article.published, ..Article::default() };
+        let first = Article { id: id.clone(), published: article.published, ..Article::default() };
         self.absorb(group, Group { first, aliases: Vec::new(), slots: Vec::new() });
         for &id in &merged {
             if let Some(mut other) = self.groups.remove(&id) {
@@ -114,8 +126,42 @@ impl Index {
             let kept = Article { title: title.clone(), published: *published, ..Article::new("", text) };
             self.store(group, kept, sketch.as_ref())
         });
-        self.enrol(slot, article.id.clone(), article.published.map_or(now, |time| time.min(now)).timestamp());
-        Added { group, new_group, merged }
+        self.enrol(slot, id.clone(), article.published.map_or(now, |time| time.min(now)).timestamp());
+        Added { id, group, new_group, merged }
+    }
+
+    /// Adds an article in place of the one with its id, if there is one.
+    pub fn replace(&mut self, article: &Article, now: Time) -> Added {
+        self.remove(&article.id);
+        self.add(article, now)
+    }
+
+    /// Forgets an article, and returns whether it was known. Its group goes with its last article.
+    pub fn remove(&mut self, id: &str) -> bool {
+        let Some(slot) = self.by_id.remove(id) else { return false };
+        let group_id = self.group_at(slot);
+        let (Some(copies), Some(group)) = (self.copies.get_mut(&slot), self.groups.get_mut(&group_id)) else {
+            return true;
+        };
+        copies.articles.retain(|(other, _)| other != id);
+        if copies.articles.is_empty() {
+            self.copies.remove(&slot);
+            self.texts.remove_one(slot);
+            group.slots.retain(|&other| other != slot);
+        }
+        if group.slots.is_empty() {
+            for alias in &group.aliases {
+                self.aliases.remove(alias);
+            }
+            self.groups.remove(&group_id);
+        } else if group.first.id == id {
+            let members = group.slots.iter().flat_map(|slot| &self.copies[slot].articles);
+            if let Some((id, since)) = members.min_by_key(|(id, since)| (since, id)) {
+                group.first.id.clone_from(id);
+                group.first.published = Time::from_timestamp(*since, Offset::UTC);
+            }
+        }
+        true
     }
 
     /// The groups that an article would join, oldest first, without adding it.

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use crate::sketch::Key;
+use crate::holders::Key;
 
 /// A stored text's number.
 pub(super) type Slot = u32;
@@ -35,6 +35,17 @@ impl Postings {
             }
         };
         holders.insert(holders.partition_point(is_earlier), slot);
+    }
+
+    pub(super) fn remove(&mut self, key: Key, slot: Slot) {
+        if self.single.get(&(key as u32)) == Some(&slot) {
+            self.single.remove(&(key as u32));
+        } else if let Entry::Occupied(mut holders) = self.several.entry(key as u32) {
+            holders.get_mut().retain(|&holder| holder != slot);
+            if holders.get().is_empty() {
+                holders.remove();
+            }
+        }
     }
 
     pub(super) fn retain(&mut self, keep: impl Fn(Slot) -> bool) {

@@ -5,8 +5,8 @@ use webmine_core::Article;
 
 use super::postings::{Postings, Slot};
 use crate::compare::Verifier;
-use crate::holders::{Holder, NEIGHBOURS, weight};
-use crate::sketch::{Key, Sketch};
+use crate::holders::{Holder, Key, NEIGHBOURS, weight};
+use crate::sketch::Sketch;
 use crate::{Dedup, Subject};
 
 #[derive(Debug, Clone)]
@@ -38,6 +38,13 @@ impl Texts {
         self.by_digest.get(&sketch.holder.digest()).copied()
     }
 
+    /// Whether a slot's text is this article's.
+    pub(super) fn holds(&self, slot: Slot, article: &Article, sketch: Option<&Sketch>) -> bool {
+        let stored = self.article(slot);
+        (&stored.title, &stored.text) == (&article.title, &article.text)
+            || sketch.is_some_and(|sketch| self.identical(sketch) == Some(slot))
+    }
+
     pub(super) fn insert(&mut self, article: Article, sketch: Option<&Sketch>) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -62,6 +69,18 @@ impl Texts {
         let keep = |slot: Slot| self.slots[slot as usize].is_some();
         self.by_digest.retain(|_, slot| keep(*slot));
         self.postings.retain(keep);
+    }
+
+    /// As [`remove`](Self::remove), in time that follows the text and not the index.
+    pub(super) fn remove_one(&mut self, slot: Slot) {
+        if let Some(sketch) = self.dedup.sketch(self.article(slot)) {
+            self.by_digest.remove(&sketch.holder.digest());
+            for &key in &sketch.keys {
+                self.postings.remove(key, slot);
+            }
+        }
+        self.slots[slot as usize] = None;
+        self.free.push(slot);
     }
 
     /// The groups in which a stored text is a reprint of the article, ascending.

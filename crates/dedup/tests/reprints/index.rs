@@ -42,9 +42,33 @@ fn ids_survive_a_late_original_and_a_merge() {
     assert_eq!((index.resolve(younger), index.aliases(older)), (Some(older), &[younger][..]));
     assert_eq!(index.first(younger), Some("whole"));
     assert_eq!(index.members(younger).collect::<Vec<_>>(), ["front", "back", "whole"]);
+}
 
-    assert_eq!(index.add(&article("back", 8, "", "Since edited."), day(9)).group, older);
-    assert_eq!(index.len(), 3);
+#[test]
+fn different_articles_are_all_kept_whatever_their_ids() {
+    let mut index = Index::default();
+    for _ in 0..2 {
+        for seed in 0..20 {
+            let added = index.add(&Article::new("", prose(seed, 200)), day(9));
+            assert_eq!(index.group_of(&added.id), Some(added.group));
+        }
+        assert_eq!((index.len(), index.groups().count()), (20, 20));
+    }
+}
+
+#[test]
+fn an_article_is_replaced_and_removed() {
+    let [old, new] = [1, 2].map(|seed| prose(seed, 200));
+    let mut index = Index::default();
+    let group = index.add(&article("a", 1, "", &old), day(9)).group;
+    index.add(&article("b", 2, "Copy", &old), day(9));
+
+    let replaced = index.replace(&article("a", 1, "", &new), day(9));
+    assert!(replaced.new_group && replaced.id == "a");
+    assert_eq!((index.len(), index.first(group)), (2, Some("b")));
+    assert!(index.remove("b") && !index.remove("b"));
+    assert_eq!((index.resolve(group), index.query(&article("c", 3, "Copy", &old))), (None, vec![]));
+    assert_eq!(Index::from_bytes(&index.to_bytes().unwrap()).unwrap().group_of("a"), Some(replaced.group));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 use serde::Serialize;
-use webmine_core::time::{Date, Mention};
+use webmine_core::time::{Date, TimeMatch};
 use webmine_core::{Time, Zone};
 
 use super::declared::Claim;
@@ -244,7 +244,7 @@ impl Search<'_> {
             && declared.all(|other| other.time.timestamp().abs_diff(time.timestamp()) > 2 * 86_400)
     }
 
-    fn reading(&self, mention: &Mention) -> Option<Time> {
+    fn reading(&self, mention: &TimeMatch) -> Option<Time> {
         let Some(month_first) = mention.month_first else { return Some(mention.time) };
         let is_stated = |time: &Time| self.found.iter().any(|statement| statement.time.date() == time.date());
         let by_custom = self.month_first.map(|is_custom| if is_custom { month_first } else { mention.time });

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::json;
 use webmine_core::Time;
-use webmine_opinion::{Calendar, Kind, Outlook, Spike, Tone, Topic, TurningPoint, Warning};
+use webmine_opinion::{Calendar, Kind, Outlook, Polarity, Spike, TopicStats, TurningPoint, Warning};
 
 use super::Report;
 
@@ -93,7 +93,7 @@ pub(super) fn write<'a>(report: &Report<'a>, out: &mut impl Write) -> io::Result
             stories.number(mention.story_id()),
             events.number(mention.event_id()),
             mention.tone.and_then(|tone| {
-                [Tone::Negative, Tone::Neutral, Tone::Positive].iter().position(|&t| t == tone)
+                [Polarity::Negative, Polarity::Neutral, Polarity::Positive].iter().position(|&t| t == tone)
             }),
             &mention.keywords[..mention.keywords.len().min(KEYWORDS)],
             if summarised { mention.summary } else { "" },
@@ -101,7 +101,7 @@ pub(super) fn write<'a>(report: &Report<'a>, out: &mut impl Write) -> io::Result
     };
     blocks(out, "articles", order.iter().map(article))?;
 
-    let row = |topic: &'a Topic<'a>| TopicRow {
+    let row = |topic: &'a TopicStats<'a>| TopicRow {
         id: topic.id,
         kind: topic.kind,
         name: &topic.name,

@@ -22,7 +22,7 @@ use std::{fmt, io};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 use webmine_core::{Time, is_chinese};
-use webmine_opinion::{Analysis, Topic};
+use webmine_opinion::{Analysis, TopicStats};
 
 /// How many topics the page lists for a reader who runs no scripts.
 const PLAIN_TOPICS: usize = 30;
@@ -104,7 +104,7 @@ pub struct FeedHealth {
 #[derive(Debug, Clone, Copy)]
 pub struct Report<'a> {
     analysis: &'a Analysis<'a>,
-    topics: &'a [Topic<'a>],
+    topics: &'a [TopicStats<'a>],
     alerts: &'a [AlertNote],
     feeds: &'a [FeedHealth],
     language: Option<Language>,
@@ -116,12 +116,12 @@ pub struct Report<'a> {
 struct Page<'a> {
     language: Language,
     title: &'a str,
-    topics: &'a [Topic<'a>],
+    topics: &'a [TopicStats<'a>],
 }
 
 impl<'a> Report<'a> {
     /// A report on an analysis and topics that it gave, both defined and found.
-    pub fn new(analysis: &'a Analysis<'a>, topics: &'a [Topic<'a>]) -> Self {
+    pub fn new(analysis: &'a Analysis<'a>, topics: &'a [TopicStats<'a>]) -> Self {
         Self { analysis, topics, alerts: &[], feeds: &[], language: None, title: "" }
     }
 

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use webmine_opinion::{Mention, Tone};
+use webmine_opinion::{Mention, Polarity};
 
 use super::*;
 
@@ -16,7 +16,7 @@ fn page(language: Option<Language>) -> String {
         group,
         event: "aground",
         topic: "ferry",
-        tone: Some(Tone::Negative),
+        tone: Some(Polarity::Negative),
         ..Mention::default()
     };
     let mentions = [

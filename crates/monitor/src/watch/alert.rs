@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use webmine_classify::Polarity;
 use webmine_core::Time;
-use webmine_opinion::{Kind, Topic};
+use webmine_opinion::{Kind, TopicStats};
 
 use crate::config::Rule;
 use crate::store::{Fault, Store, Stored};
@@ -57,7 +57,7 @@ pub struct Link {
 /// The window's articles and topics at the end of a poll.
 pub(super) struct Scene<'a> {
     pub articles: &'a [Stored],
-    pub topics: &'a [Topic<'a>],
+    pub topics: &'a [TopicStats<'a>],
     /// The number of the poll's first article.
     pub first_new: i64,
     /// The start of the window. An article from before it is no news, whenever it arrives.
@@ -135,11 +135,11 @@ impl Scene<'_> {
 
     /// The bursts that are on, each with the articles of its days.
     fn bursts<'s>(&'s self, rule: &Rule) -> Vec<(&'s str, Vec<&'s Stored>)> {
-        let wanted = |topic: &&Topic<'_>| match &rule.topic {
+        let wanted = |topic: &&TopicStats<'_>| match &rule.topic {
             Some(name) => topic.kind == Kind::Defined && topic.name == *name,
             None => topic.kind == Kind::Found,
         };
-        let burst = |topic: &'s Topic<'s>| {
+        let burst = |topic: &'s TopicStats<'s>| {
             let spike =
                 topic.bursts.last().filter(|spike| spike.to.timestamp() + DAY > self.now.timestamp())?;
             let is_within = |time: Time| time.timestamp() > spike.from.timestamp() - DAY;

@@ -247,7 +247,7 @@ fn describe<T>(
     window: &[Stored],
     pipeline: &Pipeline,
     now: Time,
-    then: impl for<'a> FnOnce(&'a Analysis<'a>, &'a [webmine_opinion::Topic<'a>]) -> T,
+    then: impl for<'a> FnOnce(&'a Analysis<'a>, &'a [webmine_opinion::TopicStats<'a>]) -> T,
 ) -> T {
     let mentions: Vec<_> = window.iter().map(|stored| stored.annotated.mention(stored.standing())).collect();
     let analysis = Analysis::as_of(&mentions, now);

@@ -41,7 +41,8 @@ pub struct Grouping {
 
 /// Sorts a whole collection into events and topics.
 ///
-/// A story counts once however often it was reprinted, and its reprints go where it goes.
+/// A story counts once however often it was reprinted, and its reprints go where it goes. Items of one time
+/// are taken as they are given: sort them by `Article::order` for a result that no input order changes.
 pub fn group(items: &[Item<'_>]) -> Grouping {
     let mut order: Vec<usize> = (0..items.len()).collect();
     order.sort_by_cached_key(|&at| items[at].published.map_or(i64::MAX, Time::timestamp));

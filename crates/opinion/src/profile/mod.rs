@@ -1,5 +1,6 @@
 //! What grouping needs to remember of an article.
 
+mod embedding;
 mod marks;
 
 use serde::{Deserialize, Serialize};
@@ -107,6 +108,10 @@ impl Profile {
         };
         let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
         terms.keep_largest(TERMS);
+        Self::from_weights(&terms)
+    }
+
+    fn from_weights(terms: &SparseVector) -> Self {
         let scale = 255.0 / terms.iter().fold(0.0, |most, term| term.1.max(most));
         let terms = terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8));
         Self { terms: terms.filter(|term| term.1 > 0).collect(), marks: Box::default() }

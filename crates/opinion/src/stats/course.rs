@@ -1,7 +1,9 @@
 //! A topic's course over the days: heat, bursts, turning points, forecast and warning.
 
 use super::warning::Recent;
-use super::{Analysis, Day, Measure, Outlook, Spike, Tones, Topic, TurningPoint, Warning, count_outlets};
+use super::{
+    Analysis, Day, Measure, Outlook, Spike, Tones, TopicStats, TurningPoint, Warning, count_outlets,
+};
 use crate::trend::{self, Forecast};
 
 const HALF_LIFE_DAYS: f64 = 3.0;
@@ -23,7 +25,7 @@ fn is_high(own: usize, all: usize, least: usize) -> bool {
 
 impl Analysis<'_> {
     /// Fills in what depends on time, from the topic's dated members with their days.
-    pub(super) fn trace(&self, topic: &mut Topic<'_>, dated: &[(usize, usize)]) {
+    pub(super) fn trace(&self, topic: &mut TopicStats<'_>, dated: &[(usize, usize)]) {
         let end = self.calendar.days();
         let mut numbers = Vec::new();
         for same_day in dated.chunk_by(|a, b| a.0 == b.0) {
@@ -95,7 +97,7 @@ impl Analysis<'_> {
     }
 
     /// Bursts and turning points are sought in new stories. Reprints come in clumps, which would be false alarms.
-    fn find_changes(&self, topic: &mut Topic<'_>, start: usize, counts: &[f64]) {
+    fn find_changes(&self, topic: &mut TopicStats<'_>, start: usize, counts: &[f64]) {
         let mean = |series: &[f64]| series.iter().sum::<f64>() / series.len() as f64;
         // A day's exposure is the rest of its coverage. The constant keeps it level where there is little else.
         let level = mean(counts) + 3.0;

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod course;
+mod measures;
 mod naming;
 mod topic;
 mod warning;
@@ -12,6 +13,7 @@ use foldhash::{HashMap, HashSet};
 use webmine_core::Time;
 
 pub use self::calendar::Calendar;
+pub use self::measures::{Measure, Spike, Tones, TurningPoint};
 use self::naming::{Vocabulary, headline, name};
 pub use self::topic::*;
 pub use self::warning::{Level, Reason, Warning};
@@ -98,7 +100,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Every topic that the articles name, hottest first, then largest.
-    pub fn found(&self) -> Vec<Topic<'a>> {
+    pub fn found(&self) -> Vec<TopicStats<'a>> {
         let topics = self.split(&self.order(), |mention| Some(mention.topic_id()));
         let mut topics: Vec<_> =
             topics.into_iter().map(|(id, members)| self.describe(id, Kind::Found, members)).collect();
@@ -107,14 +109,14 @@ impl<'a> Analysis<'a> {
     }
 
     /// A topic of your own, from the indices of its articles. Indices out of range are ignored.
-    pub fn defined(&self, name: &'a str, members: impl IntoIterator<Item = usize>) -> Topic<'a> {
+    pub fn defined(&self, name: &'a str, members: impl IntoIterator<Item = usize>) -> TopicStats<'a> {
         let mut members: Vec<_> = members.into_iter().filter(|&at| at < self.mentions.len()).collect();
         members.sort_unstable_by_key(|&at| self.ranks[at]);
         members.dedup();
         self.describe(name, Kind::Defined, members)
     }
 
-    fn describe(&self, id: &'a str, kind: Kind, members: Vec<usize>) -> Topic<'a> {
+    fn describe(&self, id: &'a str, kind: Kind, members: Vec<usize>) -> TopicStats<'a> {
         let dated: Vec<_> = members.iter().map_while(|&at| Some((self.dated(at)?.0, at))).collect();
         let stories = self.stories(&members);
         let scored = self.vocabulary.keywords(&stories);
@@ -137,7 +139,7 @@ impl<'a> Analysis<'a> {
         };
         let credit = |(name, members): (&'a str, Vec<usize>)| Credit { name, articles: members.len() };
         let labels = self.split(&members, |mention| mention.label);
-        let mut topic = Topic {
+        let mut topic = TopicStats {
             id,
             kind,
             name,

@@ -1,21 +1,10 @@
 //! What is known of an article, and what is said of a topic.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use webmine_core::{Article, Time};
+use webmine_text::Polarity;
 
-use super::Warning;
-
-/// Whether an article is good or bad news.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tone {
-    /// Bad news, or criticism.
-    Negative,
-    /// Neither.
-    Neutral,
-    /// Good news, or praise.
-    Positive,
-}
+use super::{Spike, Tones, TurningPoint, Warning};
 
 /// The light facts of one article, borrowed from wherever you keep them. Leave out what you lack.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,7 +34,7 @@ pub struct Mention<'a> {
     /// Its category.
     pub label: Option<&'a str>,
     /// Its tone.
-    pub tone: Option<Tone>,
+    pub tone: Option<Polarity>,
 }
 
 /// The facts that an article holds before any analysis.
@@ -93,7 +82,7 @@ pub enum Kind {
 /// Everything measured of one topic. As JSON it is a row of `topics.jsonl`.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Topic<'a> {
+pub struct TopicStats<'a> {
     /// The `topic` of its articles, or the name that the user gave it.
     pub id: &'a str,
     /// Whether it was found or defined.
@@ -145,39 +134,6 @@ pub struct Topic<'a> {
     pub members: Vec<usize>,
 }
 
-/// Articles by tone. Those whose tone is unknown are in none of the counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Tones {
-    /// Good news.
-    pub positive: usize,
-    /// Neither good nor bad.
-    pub neutral: usize,
-    /// Bad news.
-    pub negative: usize,
-}
-
-impl Tones {
-    /// Counts one more article.
-    pub fn add(&mut self, tone: Option<Tone>) {
-        match tone {
-            Some(Tone::Positive) => self.positive += 1,
-            Some(Tone::Neutral) => self.neutral += 1,
-            Some(Tone::Negative) => self.negative += 1,
-            None => {}
-        }
-    }
-
-    /// The articles whose tone is known.
-    pub fn total(&self) -> usize {
-        self.positive + self.neutral + self.negative
-    }
-
-    /// The share of those that is negative; 0 if there are none.
-    pub fn negative_share(&self) -> f64 {
-        self.negative as f64 / self.total().max(1) as f64
-    }
-}
-
 /// The article that was first.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Origin<'a> {
@@ -205,42 +161,6 @@ pub struct Day {
     /// Articles by tone.
     #[serde(flatten)]
     pub tone: Tones,
-}
-
-/// A burst, in dates.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Spike {
-    /// Its first day.
-    pub from: Time,
-    /// Its last day.
-    pub to: Time,
-    /// The new stories of those days.
-    pub stories: usize,
-    /// How many the topic's share on other days would have given.
-    pub expected: f64,
-}
-
-/// What changed at a turning point.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Measure {
-    /// New stories a day.
-    Stories,
-    /// The share of articles that is negative.
-    NegativeShare,
-}
-
-/// A day on which a topic changed course.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct TurningPoint {
-    /// The first day of the new course.
-    pub date: Time,
-    /// What changed.
-    pub measure: Measure,
-    /// Its level since the previous turning point.
-    pub before: f64,
-    /// Its level up to the next.
-    pub after: f64,
 }
 
 /// A forecast, in dates.

@@ -248,7 +248,7 @@ fn a_name_joins_keywords_as_the_titles_do() {
 #[test]
 fn a_few_negative_articles_are_no_warning_where_much_is_negative() {
     for (other_negative, level) in [(0, Level::Blue), (200, Level::None)] {
-        let tone = |n| Some(if n < 4 + other_negative { Tone::Negative } else { Tone::Neutral });
+        let tone = |n| Some(if n < 4 + other_negative { Polarity::Negative } else { Polarity::Neutral });
         let mentions: Vec<_> =
             (0..400).map(|n| Mention { tone: tone(n), published: on(0), ..Mention::default() }).collect();
         assert_eq!(Analysis::new(&mentions).defined("t", 0..4).warning.level, level);
@@ -273,7 +273,7 @@ fn a_sudden_bad_story_is_red_until_it_has_passed() {
         source: Some(&ids[n % 6]),
         published: on(9),
         keywords: &keywords,
-        tone: Some(Tone::Negative),
+        tone: Some(Polarity::Negative),
         ..Mention::default()
     });
     let mentions: Vec<_> = steady.chain(sudden).collect();

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 use webmine_core::{Article, Fetch, FetchError, Url, without_credentials};
 
 use super::pages::{Leads, Reading};
@@ -14,7 +14,20 @@ use crate::{Entry, Error, Feed, Format};
 const WHOLE_TEXT_CHARS: usize = 500;
 
 /// What an entry is judged on.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -32,9 +45,6 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 4] = [Self::Staged, Self::Metadata, Self::Content, Self::Together];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }
@@ -94,7 +104,7 @@ impl Aggregator {
         });
         let mut verdicts = match self.method {
             Method::Staged if page.is_some() => {
-                judge(&self.topics, &article.title, &metadata, Extent::Excerpt)
+                judge(&self.topics, &*self.segmenter, &article.title, &metadata, Extent::Excerpt)
             }
             _ => vec![None; self.topics.len()],
         };
@@ -129,7 +139,7 @@ impl Aggregator {
             }
         }
         if verdicts.contains(&None) {
-            let finals = judge(&self.topics, &title, &text, Extent::Whole);
+            let finals = judge(&self.topics, &*self.segmenter, &title, &text, Extent::Whole);
             verdicts.iter_mut().zip(finals).for_each(|(verdict, last)| *verdict = verdict.or(last));
         }
         let on = self.topics.iter().zip(verdicts).filter(|(_, verdict)| *verdict == Some(true));

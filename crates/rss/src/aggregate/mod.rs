@@ -7,11 +7,13 @@ mod pages;
 mod state;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use serde::Serialize;
 use webmine_core::{Article, Fetch, FetchError, Request, Url, Zone, without_credentials};
 use webmine_density::Extractor;
+use webmine_text::{Segment, Segmenter};
 
 pub use self::discover::Discovery;
 pub use self::judge::Method;
@@ -33,6 +35,7 @@ pub struct Aggregator {
     method: Method,
     zone: Option<Zone>,
     extractor: Extractor,
+    segmenter: Arc<dyn Segment>,
     keep_all: bool,
     max_entries: usize,
     connections: usize,
@@ -137,6 +140,7 @@ impl Aggregator {
             method: Method::default(),
             zone: None,
             extractor: Extractor::default(),
+            segmenter: Arc::new(Segmenter::new()),
             keep_all: false,
             max_entries: 200,
             connections: 16,
@@ -162,6 +166,13 @@ impl Aggregator {
     #[must_use]
     pub fn extractor(mut self, extractor: Extractor) -> Self {
         self.extractor = extractor;
+        self
+    }
+
+    /// Sets the segmenter that cuts entries for topics with examples. It should be the one that cut the examples.
+    #[must_use]
+    pub fn segmenter(mut self, segmenter: Arc<dyn Segment>) -> Self {
+        self.segmenter = segmenter;
         self
     }
 
@@ -276,9 +287,7 @@ impl Aggregator {
                         poll.failures.append(&mut download.failures);
                         changed.push((url, download));
                     }
-                    Err(Error::ListOfFeeds(list)) if may_be_list => {
-                        urls.extend(list.feeds.into_iter().map(|feed| feed.url))
-                    }
+                    Err(Error::ListOfFeeds(list)) if may_be_list => urls.extend(list.follow(fetch)),
                     Err(Error::Fetch(FetchError::NotModified)) => {
                         poll.ratings.push(rating(without_credentials(&url).as_str(), state.memory(&url), 0))
                     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use webmine_core::{Article, Fetch, FetchError, Page, Request, Response, Url};
+use webmine_core::{Fetch, FetchError, Page, Request, Response, Url};
 use webmine_rss::{Aggregator, Method, Poll, State, Topic};
 
 const QUAKE: &str = "据地震台网测定，青川县今晨发生四点一级地震，震源深度十千米，震中附近村镇震感明显，救援队已经赶往灾区排查房屋。";
@@ -107,8 +107,9 @@ fn entries_off_the_topics_can_be_kept() {
 fn examples_make_a_topic_and_spare_the_pages_that_are_far_from_it() {
     let mut web = newsroom();
     web.feed("rss", &[("连夜进村", "2"), (MATCH, "3")]);
-    let topic = Topic::new("quakes").examples(&[Article::new("", QUAKE)]);
-    assert!(!topic.clone().query("海啸".parse().unwrap()).matches(&Article::new("", RESCUE)));
+    let segmenter = webmine_text::Segmenter::new();
+    let topic = Topic::new("quakes").examples([segmenter.segment("", QUAKE)]);
+    assert!(!topic.clone().query("海啸".parse().unwrap()).matches(&segmenter.segment("", RESCUE)));
     assert_eq!(paths(&Aggregator::new([topic]).poll(&web, &[url("rss")], &mut State::default())), ["2"]);
     assert_eq!(web.asked(), ["rss", "2"]);
 }
