@@ -5,6 +5,7 @@
 //! built-in models are scored on all training rows. `FILTER` keeps the lines whose names contain it.
 
 use anyhow::{Context, Result};
+use strum::VariantArray;
 use webmine::classify::{Classifier, Method, Polarity, ToneAnalyzer, Trainer};
 use webmine::learn::metrics::{Confusion, calibration_error};
 use webmine::source::Reader;
@@ -133,7 +134,7 @@ fn main() -> Result<()> {
         };
     for name in ["thucnews", "nlpcc2017", "agnews"] {
         report("classify", "built-in", name, &|set| Ok(builtin_categories(set)))?;
-        for method in Method::ALL {
+        for &method in Method::VARIANTS {
             let trainer = Trainer::default().method(method);
             report("classify", &method.to_string(), name, &|set| trained_categories(set, &trainer))?;
         }

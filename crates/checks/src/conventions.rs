@@ -26,7 +26,7 @@ where
 
 #[test]
 fn a_method_has_one_name_in_options_messages_and_serde() {
-    assert_named(&classify::Method::ALL);
+    assert_named(classify::Method::VARIANTS);
     assert_named(&cluster::Method::ALL);
     assert_named(&cluster::Order::ALL);
     assert_named(dedup::Method::VARIANTS);

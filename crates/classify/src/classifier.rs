@@ -1,21 +1,17 @@
 //! A model of categories.
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
-use webmine_learn::file::{self, Format};
+use serde::Serialize;
+use webmine_learn::file::Format;
 use webmine_learn::linear::{best_class, fit_sharpness, softmax};
 use webmine_learn::metrics::Confusion;
-use webmine_learn::sparse::{SparseVector, sublinear};
-use webmine_text::{Segmented, Segmenter};
 
-use crate::features::{self, emphasis, for_each_gram};
-use crate::method::title_words;
-use crate::table::Table;
-use crate::trainer::label_key;
-use crate::{Error, Method, Text};
+use crate::evidence::strongest;
+use crate::label::label_key;
+use crate::model::Model;
+use crate::{Error, Evidence, Method, Text};
 
 const FORMAT: Format = Format::new("category model", 1);
 
@@ -25,19 +21,6 @@ const FORMAT: Format = Format::new("category model", 1);
 #[derive(Debug, Clone, PartialEq)]
 pub struct Classifier(pub(crate) Model);
 
-/// What a model file holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Model {
-    pub method: Method,
-    pub labels: Vec<String>,
-    pub biases: Vec<f32>,
-    /// What scores are multiplied by on their way to probabilities.
-    pub sharpness: f32,
-    /// The rarity of an n-gram that the table lacks.
-    pub unseen_rarity: f32,
-    pub table: Table,
-}
-
 /// A category, and how likely it is to be right.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Category {
@@ -45,15 +28,6 @@ pub struct Category {
     pub label: String,
     /// From 0 to 1. Under the published methods it is only the category's share of all scores.
     pub confidence: f32,
-}
-
-/// A word or a phrase that bore on a result.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Evidence {
-    /// As it was first written.
-    pub text: String,
-    /// How hard it pulled: towards the category, or towards a positive (above 0) or a negative tone.
-    pub weight: f32,
 }
 
 impl Classifier {
@@ -165,97 +139,4 @@ impl Classifier {
         }
         Some(scores)
     }
-}
-
-impl Model {
-    /// Refuses a file whose parts disagree.
-    pub fn check(&self, path: &Path) -> Result<(), file::Error> {
-        let agree = [self.labels.len(), self.biases.len()] == [self.table.classes(); 2];
-        if agree {
-            Ok(())
-        } else {
-            Err(file::Error::Damaged("its labels do not match its weights".into()).at(path))
-        }
-    }
-
-    /// Each class's score, if the model knows anything in the text.
-    pub fn scores(&self, text: Text<'_>) -> Option<Vec<f32>> {
-        let mut scores = self.table.padded_scores();
-        if self.method == Method::Linear {
-            let (norm, known) =
-                self.table.add_grams(&features::counts(text), self.unseen_rarity, &mut scores);
-            scores.truncate(self.labels.len());
-            scores.iter_mut().zip(&self.biases).for_each(|(score, bias)| *score = *score / norm + bias);
-            known.then_some(scores)
-        } else {
-            scores.truncate(self.labels.len());
-            with_words(text, |words| {
-                let records = title_words(words).filter_map(|(key, _)| self.table.get(key));
-                records.for_each(|record| record.add_to(&mut scores, 1.0));
-            });
-            scores.iter().any(|&score| score > 0.0).then_some(scores)
-        }
-    }
-
-    /// How far each content word moves the scores along `direction`, in order of the text.
-    pub fn pulls(&self, text: Text<'_>, direction: &[f32]) -> Vec<Evidence> {
-        let mut scores = vec![0.0; direction.len()];
-        let mut pull = |key: u32, value: &dyn Fn(f32) -> f32| {
-            let record = self.table.get(key)?;
-            scores.fill(0.0);
-            record.add_to(&mut scores, value(record.rarity()));
-            Some(scores.iter().zip(direction).map(|(score, share)| score * share).sum::<f32>())
-        };
-        with_words(text, |words| {
-            let evidence = |word, weight| Evidence { text: words.surface(&word).into(), weight };
-            if self.method != Method::Linear {
-                let pulls = title_words(words).map(|(key, word)| Some(evidence(word, pull(key, &|_| 1.0)?)));
-                return pulls.flatten().collect();
-            }
-            let counts = SparseVector::from(features::counts(text));
-            let (norm, _) = self.table.add_grams(counts.entries(), self.unseen_rarity, &mut []);
-            let mut by_byte = |field: &str, each: f32| {
-                let mut pulls = Vec::new();
-                for_each_gram(field, |key, range: Range<usize>| {
-                    let count = counts.get(key);
-                    let value = |rarity| sublinear(count) * each / count * emphasis(key) * rarity / norm;
-                    let share = pull(key, &value).unwrap_or(0.0) / range.len() as f32;
-                    pulls.resize(pulls.len().max(range.end), 0.0);
-                    pulls[range].iter_mut().for_each(|pull| *pull += share);
-                });
-                pulls
-            };
-            let (title, body) = (by_byte(text.title, features::title_count(text)), by_byte(text.body, 1.0));
-            let of_word = |word: webmine_text::Token<'_>| {
-                let weight = if word.in_title() { &title } else { &body }.get(word.range())?.iter().sum();
-                Some(Evidence { text: words.surface(&word).into(), weight })
-            };
-            words.tokens().filter(|word| word.is_content()).filter_map(of_word).collect()
-        })
-    }
-}
-
-/// Reads a text's words, segmenting it only if the caller has not.
-pub(crate) fn with_words<T>(text: Text<'_>, read: impl FnOnce(&Segmented) -> T) -> T {
-    static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(Segmenter::new);
-    match text.segmented {
-        Some(words) => read(words),
-        None => read(&SEGMENTER.segment(text.title, text.body)),
-    }
-}
-
-/// Sums the weights of repeats, and keeps the `count` of the largest magnitude.
-pub(crate) fn strongest(evidence: impl IntoIterator<Item = Evidence>, count: usize) -> Vec<Evidence> {
-    let (mut merged, mut places) = (Vec::<Evidence>::new(), foldhash::HashMap::default());
-    for item in evidence {
-        let place = *places.entry(webmine_text::fold_str(&item.text)).or_insert(merged.len());
-        match merged.get_mut(place) {
-            Some(first) => first.weight += item.weight,
-            None => merged.push(item),
-        }
-    }
-    merged.retain(|item| item.weight != 0.0);
-    merged.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-    merged.truncate(count);
-    merged
 }

@@ -6,11 +6,12 @@
 use webmine_learn::linear::{self, Example, LinearModel, fit_sharpness};
 use webmine_learn::sparse::SparseVector;
 
-use crate::classifier::Model;
 use crate::features::emphasis;
+use crate::model::Model;
+use crate::settings::Settings;
 use crate::space::{BACKGROUND, Row, Space};
 use crate::table::{Record, Table, TableBuilder, largest};
-use crate::{Error, Method, Trainer};
+use crate::{Error, Method};
 
 /// Calibration holds out one in this many rows at a time...
 const FOLDS: usize = 5;
@@ -31,7 +32,8 @@ const MANY_GRAMS: f32 = 250_000.0;
 
 /// Fits a model, and returns it with each cue's weights. `balanced` gives all classes the same weight.
 pub(crate) fn linear(
-    settings: &Trainer,
+    settings: &Settings,
+    background: Option<&'static Table>,
     rows: Vec<Row>,
     labels: Vec<String>,
     balanced: bool,
@@ -40,7 +42,7 @@ pub(crate) fn linear(
     let fold_of =
         |row: &Row| row.counts.entries().iter().fold(0, |sum, gram| sum ^ gram.0 as usize >> 3) % FOLDS;
     let folds: Vec<_> = rows.iter().map(|row| (fold_of(row), row.class)).collect();
-    let (space, vectors) = Space::new(rows, settings);
+    let (space, vectors) = Space::new(rows, settings, background);
     let learner = Learner { space: &space, classes: labels.len(), settings, balanced };
     let examples = |wanted: &dyn Fn(usize) -> bool| -> Vec<Example<'_>> {
         let rows = folds.iter().zip(&vectors).filter(|((fold, _), _)| wanted(*fold));
@@ -73,7 +75,7 @@ pub(crate) fn linear(
 struct Learner<'a> {
     space: &'a Space,
     classes: usize,
-    settings: &'a Trainer,
+    settings: &'a Settings,
     balanced: bool,
 }
 

@@ -18,19 +18,25 @@
 
 mod classifier;
 mod error;
+mod evidence;
 mod features;
 mod fit;
+mod label;
 mod method;
+mod model;
+mod settings;
 mod space;
 mod table;
 mod text;
 mod tone;
 mod trainer;
 
-pub use classifier::{Category, Classifier, Evidence};
+pub use classifier::{Category, Classifier};
 pub use error::Error;
+pub use evidence::Evidence;
+pub use label::MAX_LABELS;
 pub use method::Method;
 pub use text::Text;
 pub use tone::{Tone, ToneAnalyzer};
-pub use trainer::{MAX_LABELS, Trainer};
+pub use trainer::Trainer;
 pub use webmine_text::Polarity;

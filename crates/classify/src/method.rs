@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 use webmine_learn::sparse::SparseVector;
 use webmine_text::{Segmented, Token};
 
@@ -16,7 +16,20 @@ use crate::text::hash;
 ///
 /// All but the default are from Qian, *Chinese News Web Page Processing and Public Opinion Analysis* (2012). They
 /// read the title alone, and score a class by a sum over those of the title's words that the class has seen.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -37,9 +50,6 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 5] = [Self::Linear, Self::WordLength, Self::Simple, Self::Classic, Self::Improved];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use webmine_learn::sparse::{SparseVector, sublinear};
 
 use crate::features::{Gram, emphasis};
+use crate::settings::Settings;
 use crate::table::Table;
-use crate::{Classifier, Trainer};
 
 /// What the built-in model's scores are scaled by. Larger ones learn no better, and take several times the passes.
 pub(crate) const BACKGROUND: f32 = 0.3;
@@ -40,7 +40,11 @@ pub(crate) struct Space {
 
 impl Space {
     /// The space of some rows, and their vectors in it.
-    pub fn new(rows: Vec<Row>, settings: &Trainer) -> (Self, Vec<SparseVector>) {
+    pub fn new(
+        rows: Vec<Row>,
+        settings: &Settings,
+        background: Option<&'static Table>,
+    ) -> (Self, Vec<SparseVector>) {
         let (mut numbers, mut holders) = (HashMap::<u32, u32>::default(), Vec::<(u32, u32)>::new());
         let mut numbered = Vec::with_capacity(rows.iter().map(|row| row.counts.len()).sum());
         for row in &rows {
@@ -62,7 +66,7 @@ impl Space {
         let space = Self {
             grams: holders.into_iter().map(seen).collect(),
             unseen_rarity: rarity(1),
-            background: settings.background.then(|| &Classifier::builtin().0.table),
+            background,
             cues: rows.first().map_or(0, |row| row.cues.len()),
         };
         let mut rest = numbered.as_slice();

@@ -1,8 +1,9 @@
 //! The input of every model, and the units that it is read in.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use webmine_text::{Kind, Segmented, fold_char, tokens};
+use webmine_text::{Kind, Segmented, Segmenter, fold_char, tokens};
 
 /// A title and a body, either of which may be empty.
 ///
@@ -42,6 +43,15 @@ impl Text<'_> {
     /// Whether title and body hold nothing but white space.
     pub fn is_blank(&self) -> bool {
         tokens(self.title).chain(tokens(self.body)).next().is_none()
+    }
+}
+
+/// Reads a text's words, segmenting it only if the caller has not.
+pub(crate) fn with_words<T>(text: Text<'_>, read: impl FnOnce(&Segmented) -> T) -> T {
+    static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(Segmenter::new);
+    match text.segmented {
+        Some(words) => read(words),
+        None => read(&SEGMENTER.segment(text.title, text.body)),
     }
 }
 

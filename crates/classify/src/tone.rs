@@ -11,7 +11,8 @@ use webmine_learn::linear::{best_class, softmax};
 use webmine_learn::metrics::Confusion;
 use webmine_text::Polarity;
 
-use crate::classifier::{Model, strongest};
+use crate::evidence::strongest;
+use crate::model::Model;
 use crate::{Error, Evidence, Text};
 
 const FORMAT: Format = Format::new("tone model", 1);

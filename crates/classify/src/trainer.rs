@@ -1,38 +1,28 @@
 //! Learning from labelled texts.
 
 use foldhash::HashMap;
-use webmine_text::fold_str;
 
-use crate::classifier::{Model, with_words};
 use crate::fit;
+use crate::label::{MAX_LABELS, label_key};
 use crate::method::WordCounts;
+use crate::model::Model;
+use crate::settings::Settings;
 use crate::space::Row;
+use crate::table::Table;
+use crate::text::with_words;
 use crate::{Classifier, Error, Method, Polarity, Text, ToneAnalyzer, features, tone};
-
-/// The most different labels that a model may have.
-pub const MAX_LABELS: usize = 1000;
 
 /// Settings for learning a [`Classifier`] or a [`ToneAnalyzer`]. The same rows always give the same model.
 #[derive(Debug, Clone)]
 pub struct Trainer {
     method: Method,
-    pub(crate) cost: f32,
-    pub(crate) bayes: f32,
-    pub(crate) min_rows: usize,
-    pub(crate) background: bool,
-    pub(crate) title_length: bool,
+    settings: Settings,
+    background: bool,
 }
 
 impl Default for Trainer {
     fn default() -> Self {
-        Self {
-            method: Method::default(),
-            cost: 1.0,
-            bayes: 0.2,
-            min_rows: 1,
-            background: true,
-            title_length: false,
-        }
+        Self { method: Method::default(), settings: Settings::default(), background: true }
     }
 }
 
@@ -44,23 +34,23 @@ impl Trainer {
 
     /// Sets how closely the linear method fits its rows (default: 1). Lower it if many labels are wrong.
     pub fn cost(self, cost: f32) -> Self {
-        Self { cost, ..self }
+        Self { settings: Settings { cost, ..self.settings }, ..self }
     }
 
     /// Sets the weight of naive Bayes beside the support vector machine (default: 0.2).
     pub fn bayes(self, bayes: f32) -> Self {
-        Self { bayes: bayes.max(0.0), ..self }
+        Self { settings: Settings { bayes: bayes.max(0.0), ..self.settings }, ..self }
     }
 
     /// Sets in how many rows an n-gram must occur to be learned (default: 1). More gives a smaller model.
     pub fn min_rows(self, min_rows: usize) -> Self {
-        Self { min_rows, ..self }
+        Self { settings: Settings { min_rows, ..self.settings }, ..self }
     }
 
     /// Sets whether a title's length counts (default: no). It tells one outlet's desks apart a little better, and
     /// misleads on the titles of any other.
     pub fn title_length(self, title_length: bool) -> Self {
-        Self { title_length, ..self }
+        Self { settings: Settings { title_length, ..self.settings }, ..self }
     }
 
     /// Sets whether the linear method also draws on the built-in vocabulary, so that the model knows names and terms
@@ -81,7 +71,9 @@ impl Trainer {
             let labels = number_labels(rows, |text, class| {
                 read.push(Row { counts: features::counts(text).into(), cues: Vec::new(), class });
             })?;
-            return Ok(Classifier(fit::linear(self, read, labels, false)?.0));
+            return Ok(Classifier(
+                fit::linear(&self.settings, self.background_table(), read, labels, false)?.0,
+            ));
         }
         let mut counts = WordCounts::default();
         let labels = number_labels(rows, |text, class| with_words(text, |words| counts.add(words, class)))?;
@@ -106,14 +98,13 @@ impl Trainer {
                     class,
                 });
             })?;
-        let (model, cue_weights) = fit::linear(self, read, labels, true)?;
+        let (model, cue_weights) = fit::linear(&self.settings, self.background_table(), read, labels, true)?;
         ToneAnalyzer::trained(model, cue_weights)
     }
-}
 
-/// What a label is compared by.
-pub(crate) fn label_key(label: &str) -> String {
-    fold_str(label.trim())
+    fn background_table(&self) -> Option<&'static Table> {
+        self.background.then(|| &Classifier::builtin().0.table)
+    }
 }
 
 /// Hands each usable row to `read` with the number of its label, and returns the labels.

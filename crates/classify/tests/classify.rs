@@ -4,6 +4,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use strum::VariantArray;
 use webmine_classify::Polarity::{Negative, Neutral, Positive};
 use webmine_classify::{Classifier, Error, MAX_LABELS, Method, Polarity, ToneAnalyzer, Trainer};
 use webmine_text::Segmenter;
@@ -89,7 +90,7 @@ fn every_method_learns_explains_and_is_stored() {
     let segmenter = Segmenter::new();
     let rows = DESKS.map(|(title, label)| (segmenter.segment(title, ""), label));
     let title = segmenter.segment("本周还有暴雨", "");
-    for method in Method::ALL {
+    for &method in Method::VARIANTS {
         assert_eq!(method.to_string().parse::<Method>().unwrap(), method);
         let model =
             Trainer::default().method(method).fit(rows.iter().map(|(text, label)| (text, label))).unwrap();
