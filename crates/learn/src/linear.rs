@@ -66,17 +66,31 @@ pub struct Example<'a> {
     pub class: usize,
     /// How many examples this one counts for.
     pub weight: f32,
+    /// What each class scores before the model adds to it; empty for nothing.
+    pub offsets: &'a [f32],
 }
 
 impl<'a> Example<'a> {
     /// An example of weight 1.
     pub fn new(vector: &'a SparseVector, class: usize) -> Self {
-        Self { vector, class, weight: 1.0 }
+        Self { vector, class, weight: 1.0, offsets: &[] }
     }
 
     /// Sets how many examples this one counts for.
     pub fn weight(self, weight: f32) -> Self {
         Self { weight, ..self }
+    }
+
+    /// Sets an earlier model's score for each class. The fit then learns only what must be added to those, and
+    /// whoever uses the model adds them to its scores.
+    pub fn offsets(self, offsets: &'a [f32]) -> Self {
+        Self { offsets, ..self }
+    }
+
+    fn add_offsets(&self, scores: &mut [f32]) {
+        for (score, offset) in scores.iter_mut().zip(self.offsets) {
+            *score += offset;
+        }
     }
 }
 
@@ -98,6 +112,7 @@ pub struct Trainer {
     loss: Loss,
     cost: f32,
     balanced: bool,
+    biases: bool,
     tolerance: f32,
     max_passes: usize,
     calibration_folds: usize,
@@ -109,6 +124,7 @@ impl Default for Trainer {
             loss: Loss::default(),
             cost: 1.0,
             balanced: false,
+            biases: true,
             tolerance: 0.01,
             max_passes: 300,
             calibration_folds: 0,
@@ -132,6 +148,11 @@ impl Trainer {
         Self { balanced, ..self }
     }
 
+    /// Sets whether each class has a bias (default: yes). Without, the zero vector scores 0 in every class.
+    pub fn biases(self, biases: bool) -> Self {
+        Self { biases, ..self }
+    }
+
     /// Sets how near the optimum training stops (default: 0.01).
     pub fn tolerance(self, tolerance: f32) -> Self {
         Self { tolerance, ..self }
@@ -148,7 +169,7 @@ impl Trainer {
         Self { calibration_folds, ..self }
     }
 
-    /// Fits a model with one more class than the largest among `examples`.
+    /// Fits a model with one more class than the largest among `examples`, or as many as they have offsets.
     pub fn fit(&self, examples: &[Example<'_>]) -> Result<LinearModel, TrainError> {
         let (features, classes) = self.check(examples)?;
         let mut examples = examples.to_vec();
@@ -165,7 +186,11 @@ impl Trainer {
                 let rest = dealt.iter().enumerate().filter(|(at, _)| at % folds != fold);
                 let model = self.solve(&rest.map(|(_, e)| *e).collect::<Vec<_>>(), features, classes);
                 let unseen = dealt.iter().skip(fold).step_by(folds);
-                held_out.extend(unseen.map(|example| (model.scores(example.vector), example.class)));
+                for example in unseen {
+                    let mut scores = model.scores(example.vector);
+                    example.add_offsets(&mut scores);
+                    held_out.push((scores, example.class));
+                }
             }
         }
         let mut model = self.solve(&examples, features, classes);
@@ -189,16 +214,18 @@ impl Trainer {
         if !positive(self.cost) {
             return Err(TrainError::BadCost(self.cost));
         }
-        if examples.iter().all(|example| example.class == first.class) {
+        if examples.iter().all(|example| example.class == first.class && example.offsets.len() < 2) {
             return Err(TrainError::OneClass);
         }
         let (mut features, mut classes) = (0, 0);
         for (index, example) in examples.iter().enumerate() {
-            if !positive(example.weight) || !example.vector.squared_norm().is_finite() {
+            let finite = example.vector.squared_norm().is_finite()
+                && example.offsets.iter().all(|offset| offset.is_finite());
+            if !positive(example.weight) || !finite {
                 return Err(TrainError::BadExample { index });
             }
             features = example.vector.dimension().max(features);
-            classes = example.class.saturating_add(1).max(classes);
+            classes = example.class.saturating_add(1).max(example.offsets.len()).max(classes);
         }
         if (features + 1).saturating_mul(classes) > MAX_WEIGHTS {
             return Err(TrainError::TooLarge { features, classes });

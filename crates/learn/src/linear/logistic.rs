@@ -18,7 +18,7 @@ struct Step {
 pub(super) fn fit(model: &mut LinearModel, examples: &[Example<'_>], settings: &Trainer) {
     let scales = scales(model, examples, settings.cost);
     let mut history: VecDeque<Step> = VecDeque::new();
-    let (mut loss, mut gradient) = objective(model, examples, settings.cost);
+    let (mut loss, mut gradient) = objective(model, examples, settings);
     for _ in 0..settings.max_passes {
         let direction = direction(&gradient, &history, &scales);
         // The slope is twice the fall in loss that a full step promises.
@@ -30,8 +30,7 @@ pub(super) fn fit(model: &mut LinearModel, examples: &[Example<'_>], settings: &
         let accepted = (0..20).map(|halvings| 0.5f64.powi(halvings)).find_map(|length| {
             model.rows.copy_from_slice(&start);
             add(&mut model.rows, &direction, -length);
-            Some(objective(model, examples, settings.cost))
-                .filter(|next| next.0 <= loss - 1e-4 * length * slope)
+            Some(objective(model, examples, settings)).filter(|next| next.0 <= loss - 1e-4 * length * slope)
         });
         let Some((next_loss, next_gradient)) = accepted else {
             model.rows = start;
@@ -48,14 +47,15 @@ pub(super) fn fit(model: &mut LinearModel, examples: &[Example<'_>], settings: &
 }
 
 /// The penalised loss and its gradient.
-fn objective(model: &LinearModel, examples: &[Example<'_>], cost: f32) -> (f64, Vec<f32>) {
+fn objective(model: &LinearModel, examples: &[Example<'_>], settings: &Trainer) -> (f64, Vec<f32>) {
     let mut loss = dot(&model.rows, &model.rows) / 2.0;
     let mut gradient = model.rows.clone();
     let mut padded = vec![0.0; model.stride()];
     for example in examples {
         model.score_into(example.vector, &mut padded);
         let scores = &mut padded[..model.classes()];
-        let weight = cost * example.weight;
+        example.add_offsets(scores);
+        let weight = settings.cost * example.weight;
         let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
         let shortfall = top - scores[example.class];
         scores.iter_mut().for_each(|score| *score = (*score - top).exp());
@@ -63,7 +63,7 @@ fn objective(model: &LinearModel, examples: &[Example<'_>], cost: f32) -> (f64, 
         loss += f64::from(weight * (shortfall + total.ln()));
         scores.iter_mut().for_each(|score| *score *= weight / total);
         scores[example.class] -= weight;
-        add_outer(&mut gradient, example.vector, &padded);
+        add_outer(&mut gradient, example.vector, f32::from(settings.biases), &padded);
     }
     (loss, gradient)
 }

@@ -109,8 +109,8 @@ fn multiply_add([a, b, c, d]: [f32; LANES], factor: f32, term: &[f32; LANES]) ->
     [a + factor * term[0], b + factor * term[1], c + factor * term[2], d + factor * term[3]]
 }
 
-/// Adds `steps[class] × vector` to each class's weights, and `steps[class]` to its bias.
-pub(super) fn add_outer(rows: &mut [f32], vector: &SparseVector, steps: &[f32]) {
+/// Adds `steps[class] × vector` to each class's weights, and `steps[class] × constant` to its bias.
+pub(super) fn add_outer(rows: &mut [f32], vector: &SparseVector, constant: f32, steps: &[f32]) {
     let (rows, _) = rows.as_chunks_mut::<LANES>();
     let (steps, _) = steps.as_chunks::<LANES>();
     for (block, step) in steps.iter().enumerate().filter(|(_, step)| **step != [0.0; LANES]) {
@@ -118,7 +118,7 @@ pub(super) fn add_outer(rows: &mut [f32], vector: &SparseVector, steps: &[f32]) 
             let weights = &mut rows[row * steps.len() + block];
             *weights = multiply_add(*weights, value, step);
         };
-        add(0, 1.0);
+        add(0, constant);
         for &(feature, value) in vector.entries() {
             add(feature as usize + 1, value);
         }

@@ -88,3 +88,18 @@ fn refuses_what_it_cannot_learn() {
     );
     assert!(matches!(fit(&[zero(), (SparseVector::counts([u32::MAX]), 1)]), TrainError::TooLarge { .. }));
 }
+
+#[test]
+fn offsets_leave_only_their_mistakes_to_learn() {
+    let vectors = [SparseVector::counts([0]), SparseVector::counts([1])];
+    let (right, wrong) = ([9.0, -9.0, -9.0], [-1.0, 1.0, -9.0]);
+    let examples =
+        [Example::new(&vectors[0], 0).offsets(&right), Example::new(&vectors[1], 0).offsets(&wrong)];
+    for loss in [Loss::SquaredHinge, Loss::Logistic] {
+        let model = Trainer::default().loss(loss).cost(20.0).biases(false).fit(&examples).unwrap();
+        assert_eq!(model.biases(), [0.0; 3]);
+        assert!(model.scores(&vectors[0]).iter().all(|score| score.abs() < 0.01));
+        let scores = model.scores(&vectors[1]);
+        assert!(scores[0] + wrong[0] > scores[1] + wrong[1]);
+    }
+}
