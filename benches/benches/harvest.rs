@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use criterion::{BenchmarkId, Criterion};
+use strum::VariantArray;
 use webmine::zipf::{Curve, Database, Method, Planner};
 
 /// A hundred words that follow Zipf's law, out of 200,000.
@@ -27,7 +28,7 @@ fn main() {
         let database = std::cell::LazyCell::new(|| {
             Database::new((0..size * 3 / 2).map(|_| text(&mut random))).cap(size / 100)
         });
-        for method in Method::ALL {
+        for &method in Method::VARIANTS {
             let mut planner = None;
             benches.bench_function(BenchmarkId::new(format!("choose/{method}"), size), |b| {
                 let planner = planner.get_or_insert_with(|| {

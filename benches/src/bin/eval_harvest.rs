@@ -10,6 +10,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use strum::VariantArray;
 use webmine::zipf::policy::Recapture;
 use webmine::zipf::{Cost, Database, Method, Order, Planner, Policy, Step};
 
@@ -108,7 +109,8 @@ fn main() -> Result<()> {
         );
         for (at, (cap, order)) in sites.into_iter().enumerate() {
             database = database.cap(cap).order(order);
-            let mut runs = Vec::from(Method::ALL.map(|method| Run::of(method, &database, method.policy())));
+            let mut runs: Vec<_> =
+                Method::VARIANTS.iter().map(|method| Run::of(method, &database, method.policy())).collect();
             runs.push(Run::of(
                 "recapture, pages",
                 &database,

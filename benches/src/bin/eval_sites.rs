@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use strum::VariantArray;
 use webmine::learn::metrics::{Confusion, calibration_error};
 use webmine::site::{Budget, Error, Method, Model, Part, Site, Trainer, Verdict};
 use webmine::source::{Mirror, Reader};
@@ -41,19 +42,19 @@ fn main() -> Result<()> {
     let msc = using(Method::Msc);
 
     if let Some(mut table) = wanted("methods") {
-        for method in Method::ALL {
+        for &method in Method::VARIANTS {
             table.row(method, |sites| using(method).fit(sites))?;
         }
     }
     if let Some(mut table) = wanted("parts") {
         table.row("msc", |sites| msc.fit(sites))?;
-        for part in Part::ALL {
+        for &part in Part::VARIANTS {
             table.row(format!("without {part}"), |sites| msc.clone().without(part).fit(sites))?;
         }
     }
     if let Some(mut table) = wanted("sizes") {
         for size in [10, 18, 50, 100] {
-            for method in Method::ALL {
+            for &method in Method::VARIANTS {
                 table.row(format!("{method}, {size} sites"), |sites| {
                     using(method).fit(&sample(sites, size))
                 })?;

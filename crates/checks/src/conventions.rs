@@ -27,15 +27,15 @@ where
 #[test]
 fn a_method_has_one_name_in_options_messages_and_serde() {
     assert_named(classify::Method::VARIANTS);
-    assert_named(&cluster::Method::ALL);
-    assert_named(&cluster::Order::ALL);
+    assert_named(cluster::Method::VARIANTS);
+    assert_named(cluster::Order::VARIANTS);
     assert_named(dedup::Method::VARIANTS);
     assert_named(&density::Method::ALL);
     assert_named(keywords::Method::VARIANTS);
     assert_named(rss::Method::VARIANTS);
-    assert_named(&site::Method::ALL);
-    assert_named(&zipf::Cost::ALL);
-    assert_named(&zipf::Method::ALL);
+    assert_named(site::Method::VARIANTS);
+    assert_named(zipf::Cost::VARIANTS);
+    assert_named(zipf::Method::VARIANTS);
 }
 
 /// Compiles only if each type meets the bounds.

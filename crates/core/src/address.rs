@@ -7,6 +7,18 @@ const DOWNLOADS: &str = "7z apk au avi bmp bz2 css csv dmg doc docx dvi eps exe 
     json mov mp3 mp4 mpeg mpg pdf png ppt pptx ps rar rss svg swf tar tgz tif tiff wav webm webp wmv wps xls xlsx \
     xml xz z zip";
 
+/// Parameters that say where a visitor came from, besides those that start with `utm_`.
+const TRACKING: &str = "_ga _gl _hsenc _hsmi at_campaign at_medium bd_vid dclid fbclid gbraid gclid igshid \
+    isappinstalled mc_cid mc_eid mkt_tok msclkid mtm_campaign mtm_source ns_campaign ns_mchannel ns_source \
+    pk_campaign pk_kwd pk_source ref_src share_medium share_source share_token spm spm_id_from srsltid twclid \
+    vd_source wbraid yclid";
+/// Parameters that name a visitor's session, whatever their value.
+const SESSIONS: &str = "aspsessionid cfid cftoken jsessionid oscsid phpsessid zenid";
+/// Parameters that name a session on some sites and a story or a sitting on others.
+const MAYBE_SESSIONS: &str = "sess sessid session session_id sessionid sid";
+/// A value of this many letters and digits is a token and no serial number.
+const TOKEN_CHARS: usize = 20;
+
 /// The site that a URL belongs to: its registrable domain, or its address if it has no name.
 ///
 /// ```
@@ -34,6 +46,43 @@ pub fn without_credentials(url: &Url) -> Url {
     url
 }
 
+/// A URL without the parameters that track a visitor or name a session. The others keep their order and
+/// spelling, so the result can still be requested.
+///
+/// ```
+/// use webmine_core::{Url, without_tracking};
+///
+/// let url = Url::parse("https://daily.example/a;jsessionid=9F?id=7&utm_source=feed")?;
+/// assert_eq!(without_tracking(&url).as_str(), "https://daily.example/a?id=7");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn without_tracking(url: &Url) -> Url {
+    let mut clean = url.clone();
+    if let Some((path, parameter)) = url.path().rsplit_once(';')
+        && !parameter.contains('/')
+        && is_tracking(parameter)
+    {
+        clean.set_path(path);
+    }
+    if let Some(query) = url.query().filter(|query| query.split('&').any(is_tracking)) {
+        let kept: Vec<_> = query.split('&').filter(|pair| !pair.is_empty() && !is_tracking(pair)).collect();
+        clean.set_query(Some(kept.join("&")).filter(|kept| !kept.is_empty()).as_deref());
+    }
+    clean
+}
+
+fn is_tracking(pair: &str) -> bool {
+    let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+    let is_among = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    let is_token = value.len() >= TOKEN_CHARS
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !value.bytes().all(|byte| byte.is_ascii_digit());
+    name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("utm_"))
+        || is_among(TRACKING)
+        || is_among(SESSIONS)
+        || is_token && is_among(MAYBE_SESSIONS)
+}
+
 /// Whether the path's extension shows a file that is no web page, which spares a crawler the request.
 pub fn is_download(url: &Url) -> bool {
     let Some((_, extension)) = url.path().rsplit_once('.') else { return false };
@@ -59,6 +108,21 @@ mod tests {
             without_credentials(&url("https://me:secret@a.example/b?c")),
             url("https://a.example/b?c")
         );
+    }
+
+    #[test]
+    fn tracking_goes_and_what_names_the_page_stays() {
+        for (link, want) in [
+            ("a?UTM_Source=x&id=%B9%AB&fbclid=1#top", "a?id=%B9%AB#top"),
+            ("a?spm=1.2", "a"),
+            ("a.do;JSESSIONID=9F.node1?b", "a.do?b"),
+            ("a?sid=0f3c9a7be1d24c58a6b0d9e2f1c4a7b8", "a"),
+            ("a?sid=4711&session=spring&ref=main", "a?sid=4711&session=spring&ref=main"),
+            ("a;v=2/b?", "a;v=2/b?"),
+        ] {
+            let at = |path| url(&format!("https://daily.example/{path}"));
+            assert_eq!(without_tracking(&at(link)), at(want));
+        }
     }
 
     #[test]

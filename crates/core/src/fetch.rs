@@ -88,12 +88,25 @@ pub struct Response {
     pub etag: Option<String>,
     /// The `Last-Modified` header, for a later conditional request.
     pub last_modified: Option<String>,
+    /// Every header as it was received, for an archive. Empty where the source has none.
+    pub headers: Vec<(String, String)>,
+    /// The addresses that sent the request on, in order.
+    pub redirects: Vec<Redirect>,
+}
+
+/// An answer that sent a request on to the next address.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Redirect {
+    /// The address that was asked.
+    pub url: Url,
+    /// The status that it answered with.
+    pub status: u16,
 }
 
 impl Response {
-    /// An answer with no validators.
+    /// An answer with no headers.
     pub fn new(page: Page) -> Self {
-        Self { page, etag: None, last_modified: None }
+        Self { page, etag: None, last_modified: None, headers: Vec::new(), redirects: Vec::new() }
     }
 }
 
@@ -113,6 +126,9 @@ pub enum FetchError {
     /// A safety rule forbids the address.
     #[error("not requested: {0}")]
     Refused(String),
+    /// The request was held back for now, as when the server asked for a long pause.
+    #[error("not requested: {0}")]
+    Postponed(String),
     /// The body is larger than the limit.
     #[error("larger than the limit of {limit} bytes")]
     TooLarge {
@@ -122,4 +138,21 @@ pub enum FetchError {
     /// The connection, transfer or file read failed.
     #[error("{0}")]
     Failed(String),
+}
+
+impl FetchError {
+    /// Whether the same request may succeed later: the connection failed, or the server is busy or broken.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Failed(_) | Self::Postponed(_) => true,
+            // 501 and 505 say that the server will never take such a request.
+            Self::Status(status) => matches!(status, 408 | 425 | 429 | 500 | 502..=504 | 506..),
+            Self::NotModified | Self::Robots | Self::Refused(_) | Self::TooLarge { .. } => false,
+        }
+    }
+
+    /// Whether there is no such page: status 404 or 410.
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Status(404 | 410))
+    }
 }

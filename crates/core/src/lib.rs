@@ -27,16 +27,16 @@ mod page;
 pub mod time;
 
 #[cfg(feature = "web")]
-pub use address::{is_download, site_of, without_credentials};
+pub use address::{is_download, site_of, without_credentials, without_tracking};
 pub use article::{Article, is_chinese};
 #[cfg(feature = "web")]
 pub use decode::{Decoded, decode};
 #[cfg(feature = "web")]
 pub use encoding_rs::Encoding;
 #[cfg(feature = "web")]
-pub use fetch::{Body, Fetch, FetchError, Request, Response};
+pub use fetch::{Body, Fetch, FetchError, Redirect, Request, Response};
 #[cfg(feature = "web")]
-pub use page::Page;
+pub use page::{Page, may_be_html};
 pub use time::{Time, TimeError, Zone};
 #[cfg(feature = "web")]
 pub use url::Url;

@@ -78,7 +78,8 @@ impl Extractor {
     }
 
     /// Fetches the article's later pages and [appends](Extraction::append) them. It stays on the
-    /// article's site, and stops after 50 pages with `next_page` still set.
+    /// article's site, and stops after 50 pages, or before a login wall or an error page, with `next_page`
+    /// still set.
     ///
     /// # Errors
     /// If a page cannot be fetched or parsed. `extraction` then holds the pages before it.
@@ -93,8 +94,19 @@ impl Extractor {
                 extraction.next_page = None;
                 break;
             }
-            let page = fetch.get(&next).map_err(|cause| Error::NextPage { url: next.to_string(), cause })?;
-            extraction.append(self.extract(&page)?);
+            let mut page =
+                fetch.get(&next).map_err(|cause| Error::NextPage { url: next.to_string(), cause })?;
+            // Many sites send a request for the page after the last one back to the first.
+            let arrived = page.url.get_or_insert_with(|| next.clone());
+            if seen.contains(arrived) || !page.is_html() {
+                extraction.next_page = None;
+                break;
+            }
+            let part = self.extract(&page)?;
+            if matches!(part.kind, PageKind::LoginWall | PageKind::Error) {
+                break;
+            }
+            extraction.append(part);
             seen.push(next);
         }
         Ok(())

@@ -91,8 +91,19 @@ impl std::fmt::Debug for Harvest<'_> {
     }
 }
 
+impl Harvester {
+    /// Fetches the page at `url` and finds its search form. No query is sent yet.
+    ///
+    /// # Errors
+    /// If the page cannot be read or has no search form, or the files of [`out`](Self::out) cannot be opened
+    /// or are not this harvest's.
+    pub fn start<'f>(self, fetch: &'f dyn Fetch, url: &Url) -> Result<Harvest<'f>, Error> {
+        Harvest::new(self, fetch, url)
+    }
+}
+
 impl<'f> Harvest<'f> {
-    pub(crate) fn new(settings: Harvester, fetch: &'f dyn Fetch, url: &Url) -> Result<Self, Error> {
+    fn new(settings: Harvester, fetch: &'f dyn Fetch, url: &Url) -> Result<Self, Error> {
         let rules = settings.rules;
         fetch.allow(url);
         rules.template.iter().for_each(|template| fetch.allow(template.site()));

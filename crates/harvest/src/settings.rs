@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use webmine_core::{Encoding, Fetch, Url};
+use webmine_core::Encoding;
 use webmine_density::Extractor;
 use webmine_dom::Selector;
 use webmine_zipf::{Method, Policy};
 
-use crate::{Error, Harvest, Template};
+use crate::Template;
 
 /// The settings of a harvest. By default it sends 100 queries, finds everything by itself and keeps no file.
 pub struct Harvester {
@@ -107,14 +107,5 @@ impl Harvester {
     #[must_use]
     pub fn method(self, method: Method) -> Self {
         self.policy(method.policy())
-    }
-
-    /// Fetches the page at `url` and finds its search form. No query is sent yet.
-    ///
-    /// # Errors
-    /// If the page cannot be read or has no search form, or the files of [`out`](Self::out) cannot be opened
-    /// or are not this harvest's.
-    pub fn start<'f>(self, fetch: &'f dyn Fetch, url: &Url) -> Result<Harvest<'f>, Error> {
-        Harvest::new(self, fetch, url)
     }
 }

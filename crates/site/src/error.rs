@@ -1,3 +1,4 @@
+use strum::VariantArray;
 use webmine_core::FetchError;
 use webmine_learn::file;
 use webmine_learn::linear::TrainError;
@@ -28,10 +29,10 @@ pub enum Error {
     #[error("the thesaurus holds no word")]
     EmptyThesaurus,
     /// No method has this name.
-    #[error("unknown method {0:?}: use {all}", all = crate::Method::ALL.map(|method| method.to_string()).join(", "))]
+    #[error("unknown method {0:?}: use {all}", all = names::<crate::Method>())]
     UnknownMethod(String),
     /// No part has this name.
-    #[error("unknown part {0:?}: use {all}", all = crate::Part::ALL.map(|part| part.to_string()).join(", "))]
+    #[error("unknown part {0:?}: use {all}", all = names::<crate::Part>())]
     UnknownPart(String),
     /// The model was not trained on this label.
     #[error("unknown label `{name}`; choose from {}", known.join(", "))]
@@ -58,4 +59,8 @@ pub enum Error {
     /// The model's file could not be read or written.
     #[error(transparent)]
     File(#[from] file::Error),
+}
+
+fn names<T: VariantArray + ToString>() -> String {
+    T::VARIANTS.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -1,10 +1,23 @@
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 
 use crate::Error;
 
 /// How a site is classified. All but the default are from Tian et al., Journal of Software 15(9), 2004.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -26,7 +39,9 @@ pub enum Method {
 }
 
 /// A part of multiscale classification that can be switched off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString, VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Part::unknown)]
@@ -49,27 +64,12 @@ pub enum Part {
 }
 
 impl Part {
-    /// Every part.
-    pub const ALL: [Self; 7] = [
-        Self::Dom,
-        Self::Fusion,
-        Self::Neighbours,
-        Self::Reclassification,
-        Self::BlockDenoising,
-        Self::PageDenoising,
-        Self::Pruning,
-    ];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownPart(name.into())
     }
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 6] =
-        [Self::Linear, Self::Msc, Self::TwoPhase, Self::PageHmt, Self::ZeroOrder, Self::SuperKnn];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }
@@ -78,7 +78,7 @@ impl Method {
     pub fn parts(self) -> &'static [Part] {
         match self {
             Self::Linear | Self::SuperKnn => &[],
-            Self::Msc => &Part::ALL,
+            Self::Msc => Part::VARIANTS,
             Self::TwoPhase => &[Part::Dom, Part::BlockDenoising, Part::PageDenoising, Part::Pruning],
             Self::PageHmt | Self::ZeroOrder => &[Part::PageDenoising, Part::Pruning],
         }

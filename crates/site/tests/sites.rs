@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use strum::VariantArray;
 use webmine_core::{Fetch, FetchError, Page, Request, Response, Url};
 use webmine_site::{Budget, Error, Method, Model, Part, Search, Site, Trainer, Verdict};
 
@@ -107,8 +108,8 @@ fn every_method_and_every_part_works_in_both_languages() {
     for language in [ENGLISH, CHINESE] {
         let (mut web, sites) = Web::training(language);
         (0..3).for_each(|topic| web.site(LABELS[topic], language, topic, &[]));
-        let methods = Method::ALL.iter().map(|&method| Trainer::default().method(method));
-        for trainer in methods.chain(Part::ALL.iter().map(|&part| msc().without(part))) {
+        let methods = Method::VARIANTS.iter().map(|&method| Trainer::default().method(method));
+        for trainer in methods.chain(Part::VARIANTS.iter().map(|&part| msc().without(part))) {
             let model = trainer.fit(&sites).unwrap();
             for (label, words) in LABELS.into_iter().zip(language) {
                 let verdict = model.classify(&web, &url(label)).unwrap();
@@ -130,7 +131,7 @@ fn every_method_and_every_part_works_in_both_languages() {
 fn one_site_of_each_label_is_enough_and_traditional_characters_count() {
     let (mut web, sites) = Web::training(CHINESE);
     web.page("http://new.example/", "<h1>貨運碼頭</h1>鐵路與航線");
-    for method in Method::ALL {
+    for &method in Method::VARIANTS {
         assert_eq!(
             web.ask(Trainer::default().method(method), &sites[..3], "new").label,
             "transport",
@@ -180,7 +181,7 @@ fn a_home_page_may_forward_to_another_host_or_to_its_own_index() {
 fn endless_calendars_and_dead_links_end_within_the_budget() {
     let (_, sites) = Web::training(ENGLISH);
     for (alive, pages_read, requests) in [(true, 7, 7), (false, 1, 30)] {
-        for method in Method::ALL {
+        for &method in Method::VARIANTS {
             let asked = Mutex::new(0);
             let calendar = |request: &Request| {
                 *asked.lock().unwrap() += 1;
@@ -284,7 +285,7 @@ fn an_update_learns_new_words_and_keeps_the_old() {
     let (_, chinese) = Web::training(CHINESE);
     web.site("zh", CHINESE, 1, &[]);
     web.site("en", ENGLISH, 2, &[]);
-    for method in Method::ALL {
+    for &method in Method::VARIANTS {
         let model = Trainer::default().method(method).fit(&english).unwrap();
         assert!(matches!(model.classify(&web, &url("zh")), Err(Error::NoKnownWords { .. })), "{method}");
         let model = model.updated(&chinese).unwrap();

@@ -1,7 +1,9 @@
 //! The words of a text that could be sent as queries.
 
-use webmine_core::is_chinese;
 use webmine_text::{MAX_IDF, idf, is_han, is_stop_word, push_folded};
+
+/// In Japanese, at least one of so many Han characters and kana is a kana.
+const CHARACTERS_PER_KANA: usize = 6;
 
 /// Calls `each` for every occurrence of a word that a search form is likely to accept.
 ///
@@ -15,8 +17,7 @@ use webmine_text::{MAX_IDF, idf, is_han, is_stop_word, push_folded};
 /// assert_eq!(words, ["ferry", "经济", "发展"]);
 /// ```
 pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
-    let has_kana = text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
-    let japanese = has_kana && !is_chinese(text);
+    let japanese = is_japanese(text);
     let mut buffer = String::new();
     for word in text.split(|c: char| is_han(c) || !c.is_alphanumeric()) {
         if (3..=24).contains(&word.chars().count()) && word.chars().all(char::is_alphabetic) {
@@ -39,4 +40,10 @@ pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
             }
         }
     }
+}
+
+/// Chinese quotes a few kana at most, while they are a good part of any Japanese text.
+fn is_japanese(text: &str) -> bool {
+    let kana = text.chars().filter(|c| matches!(c, '\u{3041}'..='\u{30fa}')).count();
+    kana > 0 && kana * CHARACTERS_PER_KANA >= text.chars().filter(|&c| is_han(c)).count()
 }

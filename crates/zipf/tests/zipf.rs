@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use strum::VariantArray;
 use webmine_zipf::policy::Recapture;
 use webmine_zipf::{
     Cost, Curve, Database, Error, Method, Observed, Order, Planner, Policy, Step, for_each_word, rank,
@@ -101,7 +102,9 @@ fn until(share: f64, database: &Database, policy: Box<dyn Policy>) -> Vec<Step> 
 fn under_a_cap_the_default_lies_between_the_oracle_and_the_published_rules() {
     for order in [Order::Density, Order::Fixed] {
         let database = collection(3000).cap(40).order(order);
-        let [ours, published @ ..] = Method::ALL.map(|method| until(0.9, &database, method.policy()).len());
+        let queries: Vec<_> =
+            Method::VARIANTS.iter().map(|method| until(0.9, &database, method.policy()).len()).collect();
+        let (&ours, published) = queries.split_first().unwrap();
         let oracle = database.oracle().position(|step| step.total >= 2700).unwrap();
         assert!(
             oracle < ours && published.iter().all(|&theirs| ours < theirs),
@@ -143,7 +146,7 @@ fn sparing_pages_prefers_a_short_list_with_little_overlap() {
 
 #[test]
 fn names_are_read_back() {
-    assert_eq!(Method::ALL.map(|method| method.to_string().parse()), Method::ALL.map(Ok));
+    assert!(Method::VARIANTS.iter().all(|&method| method.to_string().parse() == Ok(method)));
     assert!("best".parse::<Method>().unwrap_err().to_string().contains("ntoulas"));
 }
 
@@ -170,7 +173,7 @@ proptest! {
     ) {
         let texts = texts.iter().map(|words| words.iter().map(|&word| spell(word) + " ").collect::<String>());
         let database = Database::new(texts).cap(cap);
-        for method in Method::ALL {
+        for &method in Method::VARIANTS {
             let mut planner = Planner::new(method.policy());
             (0..3).for_each(|word| planner.suggest(&spell(word)));
             let (mut sent, mut seen) = (BTreeSet::new(), BTreeSet::new());

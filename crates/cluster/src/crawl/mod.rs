@@ -5,7 +5,7 @@ mod frontier;
 use foldhash::HashSet;
 use frontier::Frontier;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 use webmine_core::{Fetch, Url, is_download};
 
 use crate::error::{Cause, Error, Skipped};
@@ -15,7 +15,20 @@ use crate::{Profile, Survey, address, cabsw};
 const REQUESTS_PER_PAGE: usize = 20;
 
 /// Which link a crawl follows next.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Order::unknown)]
@@ -31,9 +44,6 @@ pub enum Order {
 }
 
 impl Order {
-    /// Every order, the default first.
-    pub const ALL: [Self; 3] = [Self::Novelty, Self::Cabsw, Self::BreadthFirst];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownOrder(name.into())
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use url::Url;
-use webmine_core::Page;
+use webmine_core::{Page, may_be_html};
 
 use self::members::Unpacked;
 use crate::body::{GZIP_MAGIC, dechunk, decompress, read_line};
@@ -63,8 +63,7 @@ pub(crate) struct Record {
 
 impl Record {
     pub(crate) fn may_be_page(&self) -> bool {
-        let media = self.header.get("content-type").map(str::to_ascii_lowercase);
-        matches!(self.status, 200..300) && media.is_none_or(|media| media.contains("html"))
+        matches!(self.status, 200..300) && may_be_html(self.header.get("content-type"))
     }
 
     pub(crate) fn into_page(mut self, limit: usize) -> Result<Page, Error> {

@@ -7,7 +7,7 @@ pub use published::{Generic, Ntoulas, Zipf};
 pub use recapture::Recapture;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 
 use crate::{DocumentId, Error, Sample, WordId};
 
@@ -22,7 +22,20 @@ pub trait Policy: Send {
 }
 
 /// The built-in policies, by name.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -40,9 +53,6 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 4] = [Self::Recapture, Self::Ntoulas, Self::Zipf, Self::Generic];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }
@@ -59,7 +69,20 @@ impl Method {
 }
 
 /// What [`Recapture`] is sparing with.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Cost::unknown)]
@@ -73,9 +96,6 @@ pub enum Cost {
 }
 
 impl Cost {
-    /// Every cost, the default first.
-    pub const ALL: [Self; 2] = [Self::Queries, Self::Pages];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownCost(name.into())
     }
