@@ -24,8 +24,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for one in results.articles() {
         let Some(count) = copies.get(one.article.id.as_str()) else { continue };
         let label = one.notes.label.as_deref().unwrap_or("no category");
+        let tone = one.notes.tone.map_or("no tone", |tone| tone.as_str());
         println!("{count} × {}", one.article.title);
-        println!("    {label}, {}: {}", one.notes.tone, one.notes.keywords.join(", "));
+        println!("    {label}, {tone}: {}", one.notes.keywords.join(", "));
     }
     Ok(())
 }

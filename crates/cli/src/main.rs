@@ -4,6 +4,7 @@ mod commands;
 mod filter;
 mod network;
 mod output;
+mod setup;
 mod shell;
 
 use std::process::ExitCode;

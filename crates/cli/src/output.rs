@@ -6,16 +6,9 @@ use serde::Serialize;
 use webmine::source::Row;
 
 /// Ends a command quietly: whoever read its output has closed the pipe.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
 pub struct PipeClosed;
-
-impl std::fmt::Display for PipeClosed {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("standard output is closed")
-    }
-}
-
-impl std::error::Error for PipeClosed {}
 
 /// Buffered standard output. End with [`finish`](Self::finish), so that a full disk is noticed.
 pub struct Output(BufWriter<Stdout>);

@@ -32,16 +32,9 @@ pub struct Options {
 }
 
 /// An error in how the command was called, which exits with status 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Usage(pub String);
-
-impl Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 pub struct Shell {
     options: Options,
@@ -130,33 +123,33 @@ impl Shell {
         Output::new()
     }
 
-    /// Streams ROWS through `add` on all threads and prints them in order. Each thread has its own scratch
-    /// space from `init`. The article has no time, so a bad date fails no row.
-    pub fn annotate<S>(
-        &self,
-        rows: &OsStr,
-        init: impl Fn() -> S + Sync,
-        add: impl Fn(&mut S, &Article, &mut Row) + Sync,
-    ) -> anyhow::Result<()> {
+    /// Streams ROWS through `add` on all threads and prints them in order. The article has no time, so a bad
+    /// date fails no row.
+    pub fn annotate(&self, rows: &OsStr, add: impl Fn(&Article, &mut Row) + Sync) -> anyhow::Result<()> {
         let mut out = self.output();
-        let work = |scratch: &mut S, row: Result<Row, _>| {
+        let work = |(): &mut (), row: Result<Row, _>| {
             row.map(|mut row| {
-                add(scratch, &row.undated_article(), &mut row);
+                add(&row.undated_article(), &mut row);
                 row
             })
         };
-        par_map(self.reader().rows(rows)?.of_articles(), init, work, |row| {
-            self.tick();
-            self.ok(row).map_or(Ok(()), |row| out.row(&row))
-        })?;
+        par_map(
+            self.reader().rows(rows)?.of_articles(),
+            || (),
+            work,
+            |row| {
+                self.tick();
+                self.ok(row).map_or(Ok(()), |row| out.row(&row))
+            },
+        )?;
         out.finish()
     }
 
     /// All of ROWS, each with its article and an id of its own.
     /// A row whose date cannot be read is named, and kept undated.
-    pub fn articles(&self, rows: &OsStr) -> anyhow::Result<(Vec<Row>, Vec<Article>)> {
+    pub fn articles(&self, rows: &OsStr, zone: Option<Zone>) -> anyhow::Result<(Vec<Row>, Vec<Article>)> {
         let (mut all, mut ids) = ((Vec::new(), Vec::new()), Ids::default());
-        let work = |(): &mut (), row: Result<Row, _>| row.map(|row| (row.article(self.zone()), row));
+        let work = |(): &mut (), row: Result<Row, _>| row.map(|row| (row.article(zone), row));
         par_map(
             self.reader().rows(rows)?.of_articles(),
             || (),
@@ -188,6 +181,8 @@ impl Shell {
                 self.note(error);
                 return ExitCode::from(2);
             }
+            // Its message already ends with its source's.
+            Err(error) if error.is::<webmine::monitor::Error>() => self.fail(error.to_string()),
             Err(error) if !error.is::<PipeClosed>() => self.fail(error),
             _ => {}
         }

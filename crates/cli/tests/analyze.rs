@@ -96,20 +96,6 @@ fn the_configuration_names_topics_and_words() {
 }
 
 #[test]
-fn feeds_that_overlap_give_an_article_once() {
-    let item = |n| format!("<item><title>Story {n}</title><link>https://daily.example/{n}</link></item>");
-    let feed = |items: [u8; 2]| format!("<rss><channel>{}</channel></rss>", items.map(item).concat());
-    let folder = Folder::new();
-    folder
-        .write("a.rss", feed([1, 2]))
-        .write("b.rss", feed([1, 3]))
-        .rows(&["analyze", "a.rss", "b.rss", "--out", "out"]);
-    let titles: Vec<_> =
-        parse(&folder.read("out/articles.jsonl")).iter().map(|row| row["title"].clone()).collect();
-    assert_eq!(titles, ["Story 1", "Story 2", "Story 3"]);
-}
-
-#[test]
 fn repeated_ids_and_chinese_headers_mislead_no_command() {
     let folder = Folder::new();
     folder.write("rows.csv", "id,标题,正文\n1,港口复航,港口今晨恢复通航。\n1,书展开幕,书展周五开幕。\n");

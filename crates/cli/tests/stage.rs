@@ -2,57 +2,9 @@
 
 mod common;
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
+use common::scheduler::{rows, schedule, task};
 use common::{Folder, parse};
 use serde_json::{Value, json};
-
-const STAGES: [&str; 9] =
-    ["annotate", "distinct", "decide", "offer", "verify", "join", "gather", "report", "finish"];
-
-fn task(folder: &Folder, args: &[&str], lines: &str) -> Result<String, String> {
-    let input = File::open(folder.write("task", lines).path("task")).unwrap();
-    let ran = folder.command(&[&["stage"], args].concat()).stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if ran.status.success() { Ok(text(ran.stdout)) } else { Err(text(ran.stderr)) }
-}
-
-/// Runs each stage as up to `tasks` tasks, and returns the sorted lines of every address.
-fn schedule(
-    folder: &Folder,
-    inputs: &[&str],
-    tasks: u64,
-    report_articles: &str,
-) -> BTreeMap<String, Vec<String>> {
-    let inputs = inputs.iter().enumerate().map(|(at, path)| format!("{at}\t{}", json!(path)));
-    let mut lines = BTreeMap::from([("annotate".to_owned(), inputs.collect::<Vec<_>>())]);
-    for stage in STAGES {
-        let mut parts = BTreeMap::<u64, String>::new();
-        for line in &lines[stage] {
-            let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(line.split('\t').next());
-            *parts.entry(hash % tasks).or_default() += &format!("{line}\n");
-        }
-        let args: &[&str] = match stage {
-            "join" => &[stage, "--report-articles", report_articles],
-            "report" => &[stage, "--out", "many"],
-            _ => &[stage],
-        };
-        for part in parts.values() {
-            for line in task(folder, args, part).unwrap().lines() {
-                let (to, rest) = line.split_once('\t').unwrap();
-                lines.entry(to.to_owned()).or_default().push(rest.to_owned());
-            }
-        }
-        lines.values_mut().for_each(|lines| lines.sort());
-    }
-    lines
-}
-
-fn rows(lines: &[String]) -> Vec<Value> {
-    lines.iter().map(|line| serde_json::from_str(line.split_once('\t').unwrap().1).unwrap()).collect()
-}
 
 const NEWSROOM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/newsroom");
 
@@ -73,7 +25,7 @@ fn rows_and_report_are_those_of_one_machine() {
     assert_eq!(folder.run(&[&["analyze", "--out", "one"], &inputs[..]].concat()).status, 1);
 
     for tasks in [1, 3] {
-        let lines = schedule(&folder, &inputs, tasks, "1000");
+        let lines = schedule(&folder, &inputs, tasks, "1000", &[]);
         let articles = rows(&lines["articles"]);
         assert_eq!(articles, parse(&folder.read("one/articles.jsonl")));
         assert_eq!(articles[0]["group"], "x#3");
@@ -96,7 +48,7 @@ fn rows_and_report_are_those_of_one_machine() {
 #[test]
 fn a_bounded_report_takes_whole_groups_and_says_so() {
     let folder = Folder::new();
-    let articles = rows(&schedule(&folder, &[NEWSROOM], 2, "10")["articles"]);
+    let articles = rows(&schedule(&folder, &[NEWSROOM], 2, "10", &[])["articles"]);
     let (covered, others): (Vec<_>, Vec<_>) = articles.iter().partition(|row| row["event"].is_string());
     assert_eq!(covered.len(), 10);
     assert!(others.iter().all(|row| covered.iter().all(|other| other["group"] != row["group"])));

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use webmine_core::{Url, Zone};
+use webmine_dedup::Dedup;
 use webmine_text::Query;
 
 use crate::report::Language;
@@ -30,11 +31,15 @@ pub struct ConfigError {
 /// assert_eq!(config.topics[0].name, "quakes");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+///
+/// To build one in code, change the fields of [`Config::default`]. It serialises what the rows of a job depend
+/// on, which is how an interrupted job knows its own work, and no secret.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
     /// The URLs or paths of feeds, listing pages and OPML files.
+    #[serde(skip_serializing)]
     pub feeds: Vec<String>,
     /// Seconds between requests to one host: 1.
     #[serde(deserialize_with = "seconds")]
@@ -53,7 +58,7 @@ pub struct Config {
     /// The report's language, `zh` or `en`; by default that of most articles.
     pub language: Option<Language>,
     /// The zone of times that state none; by default +08:00 in Chinese documents and otherwise UTC.
-    #[serde(deserialize_with = "zone")]
+    #[serde(deserialize_with = "zone", serialize_with = "zone_name")]
     pub timezone: Option<Zone>,
     /// A user dictionary, one word a line.
     pub dictionary: Option<PathBuf>,
@@ -61,16 +66,18 @@ pub struct Config {
     pub stop_words: Option<PathBuf>,
     /// Trained models to use instead of the built-in ones.
     pub models: Models,
+    /// What counts as a reprint.
+    pub reprints: Dedup,
     /// The `[[topic]]` tables.
     #[serde(rename = "topic")]
     pub topics: Vec<TopicDefinition>,
     /// The `[[alert]]` tables.
-    #[serde(rename = "alert")]
+    #[serde(rename = "alert", skip_serializing)]
     pub alerts: Vec<Rule>,
 }
 
 /// The files that `train` wrote.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Models {
@@ -85,7 +92,7 @@ pub struct Models {
 }
 
 /// A subject that the user names: a query, example articles, or both.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TopicDefinition {
@@ -101,21 +108,19 @@ pub struct TopicDefinition {
 }
 
 /// When to raise an alert. An event alerts once under a rule, when it first meets all its conditions.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rule {
     /// Identifies the rule in the store. Without it, its topic and kind of condition do.
     pub name: Option<String>,
     /// The topic that the event's articles must be on; by default any article counts.
     pub topic: Option<String>,
-    /// How many such articles the event must have, reprints included: 1.
-    #[serde(default = "one")]
+    /// How many such articles the event must have, reprints included. It always needs one.
     pub min_articles: usize,
     /// The share of them, from 0 to 1, that must be negative in tone.
     pub min_negative_share: Option<f64>,
     /// Alerts on each burst of the topic instead of each event; the other conditions then hold for the burst.
-    #[serde(default)]
     pub burst: bool,
     /// Where the alert is posted. Without it, the alert is only printed and shown in the report.
     pub webhook: Option<Url>,
@@ -152,10 +157,6 @@ pub enum Shape {
     WeCom,
 }
 
-fn one() -> usize {
-    1
-}
-
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
     Duration::try_from_secs_f64(f64::deserialize(deserializer)?)
         .ok()
@@ -165,6 +166,10 @@ fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Er
 
 fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Zone>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(de::Error::custom)
+}
+
+fn zone_name<S: Serializer>(zone: &Option<Zone>, serializer: S) -> Result<S::Ok, S::Error> {
+    zone.map(|zone| zone.to_string()).serialize(serializer)
 }
 
 impl Default for Config {
@@ -182,6 +187,7 @@ impl Default for Config {
             dictionary: None,
             stop_words: None,
             models: Models::default(),
+            reprints: Dedup::default(),
             topics: Vec::new(),
             alerts: Vec::new(),
         }
@@ -233,25 +239,34 @@ impl Config {
             }
             None => error.message().to_owned(),
         })?;
-        if config.report.file_name() == config.store.file_name() {
+        config.find_contradiction()?;
+        Ok(config)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        self.find_contradiction().map_err(|cause| ConfigError { path: "configuration".into(), cause })
+    }
+
+    fn find_contradiction(&self) -> Result<(), String> {
+        if self.report.file_name() == self.store.file_name() {
             return Err("`report` and `store` need different file names".into());
         }
-        for (index, topic) in config.topics.iter().enumerate() {
+        for (index, topic) in self.topics.iter().enumerate() {
             if topic.query.is_none() && topic.examples.is_empty() {
                 return Err(format!("topic {:?} has neither `query` nor `examples`", topic.name));
             }
-            if config.topics[..index].iter().any(|earlier| earlier.name == topic.name) {
+            if self.topics[..index].iter().any(|earlier| earlier.name == topic.name) {
                 return Err(format!("two topics are named {:?}", topic.name));
             }
         }
-        for (number, rule) in (1..).zip(&config.alerts) {
+        for (number, rule) in (1..).zip(&self.alerts) {
             if let Some(name) =
-                rule.topic.as_ref().filter(|name| config.topics.iter().all(|topic| topic.name != **name))
+                rule.topic.as_ref().filter(|name| self.topics.iter().all(|topic| topic.name != **name))
             {
                 return Err(format!("alert {number} is on topic {name:?}, which no [[topic]] defines"));
             }
             if let Some(twin) =
-                config.alerts[..number - 1].iter().position(|earlier| earlier.key() == rule.key())
+                self.alerts[..number - 1].iter().position(|earlier| earlier.key() == rule.key())
             {
                 return Err(format!(
                     "alerts {} and {number} cannot be told apart: give each its own `name`",
@@ -265,7 +280,7 @@ impl Config {
                 return Err(format!("alert {number}: `webhook` must be an http or https URL"));
             }
         }
-        Ok(config)
+        Ok(())
     }
 }
 
@@ -294,6 +309,7 @@ mod tests {
             ("[[alert]]\ntopic = 'a'", "no [[topic]] defines"),
             ("[[alert]]\n[[alert]]\nmin_articles = 9", "alerts 1 and 2 cannot be told apart"),
             ("[[alert]]\nname = 'a'\n[[alert]]\nname = 'a'\nburst = true", "cannot be told apart"),
+            ("[reprints]\nmin_shorter = 68", "line 2: expected a number from 0 to 1"),
             ("[[alert]]\nmin_negative_share = 40", "from 0 to 1"),
         ] {
             let message = text.parse::<Config>().unwrap_err().to_string();

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Why a job stopped, or why one of its inputs was left out.
+use crate::config::ConfigError;
+
+/// Why a job stopped, or why one of its inputs was left out. The message includes its source's.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -13,14 +15,66 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
-    /// An input or one of its records could not be used.
+    /// An input or one of its records could not be read.
     #[error("{0}")]
-    Input(String),
-    /// A model, dictionary or example that the configuration names could not be used.
+    Input(#[from] webmine_source::Error),
+    /// No article could be extracted from a page.
+    #[error("{place}: {cause}")]
+    Page {
+        /// The page.
+        place: webmine_source::Place,
+        /// What is wrong with it.
+        #[source]
+        cause: webmine_density::Error,
+    },
+    /// A feed, a list of feeds or an entry's page could not be read.
+    #[error("{name}: {cause}")]
+    Feed {
+        /// Its file or address.
+        name: String,
+        /// What is wrong with it.
+        #[source]
+        cause: Box<webmine_rss::Error>,
+    },
+    /// A feed was read in spite of damage.
+    #[error("{0}: {1}")]
+    Flaw(String, #[source] webmine_rss::Flaw),
+    /// A list of feeds has one, with this title, that cannot be requested.
+    #[error("{0}: feed {1:?} has no HTTP address")]
+    NoAddress(String, String),
+    /// The message of a failure in the interrupted run that this one takes up.
     #[error("{0}")]
-    Setup(String),
+    Earlier(String),
+    /// The configuration contradicts itself.
+    #[error("{0}")]
+    Config(#[from] ConfigError),
+    /// The extraction model, or a page among a topic's examples, could not be used.
+    #[error("{0}")]
+    Extract(#[from] webmine_density::Error),
+    /// The keyword model could not be loaded.
+    #[error("{0}")]
+    Keywords(#[from] webmine_keywords::Error),
+    /// The category or tone model could not be loaded.
+    #[error("{0}")]
+    Classify(#[from] webmine_classify::Error),
+    /// The examples of this topic say nothing.
+    #[error("the examples of topic {0:?} have no title or text")]
+    EmptyExamples(String),
+    /// A result would take the place of this input.
+    #[error("{}: is an input, and would be replaced: write to another place", .0.display())]
+    WouldReplace(PathBuf),
+    /// There is nothing to write to this folder.
+    #[error("no record was read, so nothing is written to {}", .0.display())]
+    NoRecords(PathBuf),
+    /// The lines given to a [`shard`](crate::shard) stage are not what earlier stages printed.
+    #[error("the stage's input {0}")]
+    Lines(String),
+    /// A value is not the JSON that it should be.
+    #[error("{0}")]
+    Json(#[from] serde_json::Error),
     /// Another process is working on the same store or folder.
     #[error("{}: another webmine process is using it", .0.display())]
     Busy(PathBuf),
@@ -29,8 +83,9 @@ pub enum Error {
     Store {
         /// The database.
         path: PathBuf,
-        /// What is wrong.
-        cause: String,
+        /// What is wrong, such as SQLite's own error.
+        #[source]
+        cause: Box<dyn std::error::Error + Send + Sync>,
     },
     /// An alert did not reach its webhook, and waits for the next poll.
     #[error("alert {id} is not yet delivered: {cause}")]
@@ -45,14 +100,6 @@ pub enum Error {
 impl Error {
     pub(crate) fn file(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause }
-    }
-
-    pub(crate) fn input(cause: impl ToString) -> Self {
-        Self::Input(cause.to_string())
-    }
-
-    pub(crate) fn setup(cause: impl ToString) -> Self {
-        Self::Setup(cause.to_string())
     }
 
     /// Takes a lock on `file` that ends with the process, however that ends.

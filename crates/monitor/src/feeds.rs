@@ -1,8 +1,8 @@
 //! The feeds that a list of URLs, saved feeds and OPML files comes to.
 
 use webmine_core::{Fetch, Url, Zone};
-use webmine_rss::{Aggregator, Feed, Poll, State, opml};
-use webmine_source::{Ids, Input, Kind, Reader, as_url};
+use webmine_rss::{Aggregator, Failure, Feed, Poll, State};
+use webmine_source::{Ids, Input, Reader, as_url};
 
 use crate::Error;
 
@@ -31,40 +31,40 @@ impl Feeds {
                 continue;
             }
             match reader.open(name) {
-                Ok(input) => feeds.add(input, Some(fetch), zone),
-                Err(error) => feeds.failures.push((error.place.to_string(), Error::input(error))),
+                Ok(input) => feeds.add(input, fetch, zone),
+                Err(error) => feeds.failures.push((error.place.to_string(), error.into())),
             }
         }
         feeds
     }
 
-    /// Adds a feed or a list of feeds. `trusting` is told the addresses in a list: give it for the user's own
-    /// file, and not for a list that a server sent.
-    pub(crate) fn add(&mut self, input: Input, trusting: Option<&dyn Fetch>, zone: Option<Zone>) {
-        let (name, kind) = (input.name().to_owned(), input.kind());
-        let mut fail = |message| self.failures.push((name.clone(), Error::Input(message)));
-        match input.into_page() {
-            Err(error) => fail(error.to_string()),
-            Ok(page) if kind == Kind::Opml => match opml::parse(&page) {
-                Ok(list) => {
-                    list.unusable
-                        .iter()
-                        .for_each(|title| fail(format!("{name}: feed {title:?} has no HTTP address")));
-                    for feed in list.feeds {
-                        trusting.iter().for_each(|fetch| fetch.allow(&feed.url));
-                        self.urls.push(feed.url);
-                    }
+    /// Adds a feed or a list of feeds.
+    pub(crate) fn add(&mut self, input: Input, fetch: &dyn Fetch, zone: Option<Zone>) {
+        let name = input.name().to_owned();
+        let mut fail = |error| self.failures.push((name.clone(), error));
+        match input.into_page().map(|page| Feed::parse(&page, zone)) {
+            Ok(Ok(mut feed)) => {
+                feed.id = self.ids.claim(feed.id);
+                self.saved.push(feed);
+            }
+            Ok(Err(webmine_rss::Error::ListOfFeeds(list))) => {
+                self.urls.extend(list.follow(fetch));
+                for title in list.unusable {
+                    fail(Error::NoAddress(name.clone(), title));
                 }
-                Err(error) => fail(format!("{name}: {error}")),
-            },
-            Ok(page) => match Feed::parse(&page, zone) {
-                Ok(mut feed) => {
-                    feed.id = self.ids.claim(feed.id);
-                    self.saved.push(feed);
-                }
-                Err(error) => fail(format!("{name}: {error}")),
-            },
+            }
+            Ok(Err(cause)) => fail(Error::Feed { name: name.clone(), cause: cause.into() }),
+            Err(error) => fail(error.into()),
         }
+    }
+
+    /// Takes out all that went wrong in opening these feeds and in a poll of them.
+    pub fn take_failures(&mut self, poll: &mut Poll) -> Vec<Error> {
+        let unread = |failure: Failure| Error::Feed { name: failure.url.into(), cause: failure.error.into() };
+        (self.failures.drain(..).map(|(_, error)| error))
+            .chain(poll.failures.drain(..).map(unread))
+            .chain(poll.flaws.drain(..).map(|(feed, flaw)| Error::Flaw(feed, flaw)))
+            .collect()
     }
 
     /// What is new since `state` in the live feeds, then in the saved ones. The pages of saved feeds are

@@ -12,7 +12,7 @@ use webmine_core::{Article, Time, Url};
 /// let url = Some("https://news.daily.example/1".into());
 /// assert!(filter.keeps(&Article { url, ..Article::new("1", "港口今晨恢复通航。") }));
 /// ```
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Filter {
     hosts: Vec<String>,
     languages: Vec<String>,

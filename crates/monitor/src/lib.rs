@@ -1,6 +1,7 @@
 //! The whole job: pages, rows and feeds in; analysed articles, topics, alerts and a report out.
 //!
-//! A [`Config`] names models and topics, and a [`Pipeline`] loads them and annotates one article at a time.
+//! A [`Config`] names models and topics, and a [`Pipeline`] loads them and annotates one [`Record`] at a time.
+//! [`Pipeline::builder`] replaces, leaves out or adds a [`Stage`].
 //! A [`Job`] runs it over any inputs and writes a folder of results. [`Results`] is that job's second half,
 //! for articles that you hold yourself. With the feature `store`, [`watch::Watch`] polls feeds into a
 //! [`store::Store`] and raises alerts.
@@ -17,24 +18,32 @@
 //! # Ok::<(), webmine_monitor::Error>(())
 //! ```
 
-mod analyze;
+mod batch;
+mod collate;
 pub mod config;
+mod draft;
 mod error;
 mod feeds;
 mod filter;
+mod intake;
 mod pipeline;
+mod record;
+mod repeats;
 pub mod report;
-mod results;
 pub mod shard;
+mod stages;
 #[cfg(feature = "store")]
 pub mod store;
 #[cfg(feature = "store")]
 pub mod watch;
 
-pub use analyze::{Job, Outcome, Progress, Summary};
+pub use batch::{Job, Progress, Summary};
+pub use collate::Results;
 pub use config::Config;
 pub use error::Error;
 pub use feeds::Feeds;
 pub use filter::Filter;
-pub use pipeline::{Annotated, Notes, Pipeline, Standing};
-pub use results::Results;
+pub use intake::Outcome;
+pub use pipeline::{Pipeline, PipelineBuilder};
+pub use record::{Notes, Record, Standing};
+pub use stages::{Builtin, Stage};

@@ -1,146 +1,214 @@
-//! Everything that is learned from one article alone.
+//! The stages that every way of running shares, and how they are put together.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use webmine_classify::{Classifier, Polarity, ToneAnalyzer};
-use webmine_core::{Article, Zone};
+use strum::VariantArray;
+use webmine_classify::{Classifier, Text, ToneAnalyzer};
+use webmine_core::Article;
 use webmine_density::Extractor;
-use webmine_opinion::{Mention, Profile};
 use webmine_rss::{Aggregator, Topic};
-use webmine_source::{Kind, Reader, Row};
-use webmine_text::{Segmenter, StopWords};
+use webmine_source::{Kind, Reader};
+use webmine_text::{Segment, Segmented, Segmenter, StopWords};
 
-use crate::Error;
-use crate::config::{self, Config};
+use crate::config::{Config, TopicDefinition};
+use crate::stages::Models;
+use crate::{Builtin, Error, Record, Results, Stage};
 
-const KEYWORDS: usize = 10;
-const SUMMARY_SENTENCES: usize = 2;
-
-/// The stages that `analyze` and `watch` share, with their models loaded. Share one between threads.
-#[derive(Debug)]
+/// The stages with their models loaded. Share one between threads.
 pub struct Pipeline {
     config: Config,
     extractor: Extractor,
-    segmenter: Segmenter,
-    keywords: webmine_keywords::Extractor,
+    segmenter: Arc<dyn Segment>,
+    models: Models,
+    builtins: Vec<Builtin>,
+    own_stages: Vec<Box<dyn Stage>>,
+    /// Whether the configuration tells all of it, so that a job can know its earlier work.
+    pub(crate) is_from_config: bool,
+}
+
+/// Puts a [`Pipeline`] together. A part that is given here takes the place of the configuration's.
+///
+/// ```
+/// use webmine_core::Article;
+/// use webmine_monitor::{Builtin, Pipeline, Record};
+/// use webmine_text::Segmented;
+///
+/// let count = |text: &Segmented, record: &mut Record| record.fields.set("words", &text.words().count());
+/// let pipeline = Pipeline::builder().without(Builtin::Tone).stage(count).build()?;
+/// let row = pipeline.annotate(Article::new("a", "The ferry is late.")).row(None);
+/// assert_eq!((row.json("words"), row.json("tone")), (Some("4"), Some("null")));
+/// # Ok::<(), webmine_monitor::Error>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct PipelineBuilder {
+    config: Config,
+    extractor: Option<Extractor>,
+    segmenter: Option<Arc<dyn Segment>>,
+    keywords: Option<webmine_keywords::Extractor>,
     classifier: Option<Classifier>,
     tone: Option<ToneAnalyzer>,
-    topics: Vec<Topic>,
+    left_out: Vec<Builtin>,
+    own_stages: Vec<Box<dyn Stage>>,
 }
 
-/// What an article is about, and in what tone.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Notes {
-    /// Its keywords, best first.
-    pub keywords: Vec<String>,
-    /// Its most telling sentences.
-    pub summary: String,
-    /// Its category, unless the model knows none of its words.
-    pub label: Option<String>,
-    /// How likely the category is to be right.
-    pub confidence: Option<f32>,
-    /// Its tone.
-    pub tone: Polarity,
-    /// Its tone, from -1 to 1.
-    pub tone_score: f32,
-    /// The names of the configured topics that it is on.
-    pub on_topics: Vec<String>,
+impl PipelineBuilder {
+    /// Sets the configuration, which names the topics, the reprint settings and the files to load.
+    pub fn config(self, config: Config) -> Self {
+        Self { config, ..self }
+    }
+
+    /// Sets what finds the article on a page.
+    pub fn extractor(self, extractor: Extractor) -> Self {
+        Self { extractor: Some(extractor), ..self }
+    }
+
+    /// Sets what cuts texts into words, for every stage and for the examples of topics.
+    pub fn segmenter(self, segmenter: impl Segment + 'static) -> Self {
+        Self { segmenter: Some(Arc::new(segmenter)), ..self }
+    }
+
+    /// Sets what finds keywords and summaries.
+    pub fn keywords(self, extractor: webmine_keywords::Extractor) -> Self {
+        Self { keywords: Some(extractor), ..self }
+    }
+
+    /// Sets the category model.
+    pub fn classifier(self, classifier: Classifier) -> Self {
+        Self { classifier: Some(classifier), ..self }
+    }
+
+    /// Sets the tone model.
+    pub fn tone(self, analyzer: ToneAnalyzer) -> Self {
+        Self { tone: Some(analyzer), ..self }
+    }
+
+    /// Leaves out a built-in stage. To replace it, also add a [`stage`](Self::stage) that sets its fields.
+    pub fn without(mut self, stage: Builtin) -> Self {
+        self.left_out.push(stage);
+        self
+    }
+
+    /// Leaves out every built-in stage but these.
+    pub fn only(mut self, stages: &[Builtin]) -> Self {
+        self.left_out.extend(Builtin::VARIANTS.iter().filter(|stage| !stages.contains(stage)));
+        self
+    }
+
+    /// Adds a stage, which runs after the built-in ones and those added before it.
+    pub fn stage(mut self, stage: impl Stage + 'static) -> Self {
+        self.own_stages.push(Box::new(stage));
+        self
+    }
+
+    /// Loads the models, word lists and examples that the configuration names.
+    ///
+    /// # Errors
+    /// If one of those cannot be read, or the configuration contradicts itself.
+    pub fn build(self) -> Result<Pipeline, Error> {
+        let Self { config, extractor, segmenter, keywords, classifier, tone, left_out, own_stages } = self;
+        config.check()?;
+        let given = [
+            extractor.is_some(),
+            segmenter.is_some(),
+            keywords.is_some(),
+            classifier.is_some(),
+            tone.is_some(),
+        ];
+        let is_from_config = !given.contains(&true) && left_out.is_empty() && own_stages.is_empty();
+        let paths = &config.models;
+        let extractor = match (extractor, &paths.extract) {
+            (Some(extractor), _) => extractor,
+            (None, None) => Extractor::default().zone(config.timezone),
+            (None, Some(path)) => {
+                Extractor::default().zone(config.timezone).model(webmine_density::Model::load(path)?)
+            }
+        };
+        let segmenter = match segmenter {
+            Some(segmenter) => segmenter,
+            None => Arc::new(load_segmenter(&config)?),
+        };
+        let load_keywords = |path: &Path| {
+            webmine_keywords::Model::load(path)
+                .map(|model| webmine_keywords::Extractor::default().model(model))
+        };
+        let topic = |definition| load_topic(definition, &extractor, &*segmenter);
+        let models = Models {
+            keywords: given_or_loaded(keywords, &paths.keywords, load_keywords)?.unwrap_or_default(),
+            classifier: given_or_loaded(classifier, &paths.classify, |path| Classifier::load(path))?,
+            tone: given_or_loaded(tone, &paths.tone, |path| ToneAnalyzer::load(path))?.unwrap_or_default(),
+            topics: config.topics.iter().map(topic).collect::<Result<_, _>>()?,
+        };
+        let builtins = Builtin::VARIANTS.iter().copied().filter(|stage| !left_out.contains(stage)).collect();
+        Ok(Pipeline { config, extractor, segmenter, models, builtins, own_stages, is_from_config })
+    }
 }
 
-/// An article that has been through the [`Pipeline`]. It depends on no other, so any thread or machine can
-/// make it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Annotated {
-    /// The article.
-    pub article: Article,
-    /// What was learned from it.
-    pub notes: Notes,
-    /// What events and topics are found by.
-    pub profile: Profile,
+fn given_or_loaded<T, E>(
+    given: Option<T>,
+    path: &Option<PathBuf>,
+    load: impl Fn(&Path) -> Result<T, E>,
+) -> Result<Option<T>, E> {
+    if given.is_some() { Ok(given) } else { path.as_deref().map(load).transpose() }
 }
 
-/// Where an article stands among the others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Standing<'a> {
-    /// The id of the first article of its reprint group.
-    pub group: &'a str,
-    /// The id of its event.
-    pub event: &'a str,
-    /// The id of its topic.
-    pub topic: &'a str,
+fn load_segmenter(config: &Config) -> Result<Segmenter, Error> {
+    let read = |path: &Option<PathBuf>| {
+        let Some(path) = path else { return Ok(String::new()) };
+        let bytes = std::fs::read(path).map_err(Error::file(path))?;
+        Ok::<_, Error>(webmine_core::decode(&bytes, None).text.into_owned())
+    };
+    let stop_words = StopWords::default().with_list(&read(&config.stop_words)?);
+    Ok(Segmenter::new().dictionary(&read(&config.dictionary)?).stop_words(stop_words))
+}
+
+fn load_topic(
+    definition: &TopicDefinition,
+    extractor: &Extractor,
+    segmenter: &dyn Segment,
+) -> Result<Topic, Error> {
+    let (reader, mut examples) = (Reader::default(), Vec::new());
+    for path in &definition.examples {
+        let input = reader.open(path)?;
+        if input.kind() == Kind::Rows {
+            for row in input.into_rows()? {
+                examples.push(row?.undated_article());
+            }
+        } else {
+            for page in reader.pages([path]) {
+                examples.push(extractor.extract(&page?)?.article);
+            }
+        }
+    }
+    let examples: Vec<_> =
+        examples.iter().map(|example| segmenter.segment(&example.title, &example.text)).collect();
+    if !definition.examples.is_empty() && examples.iter().all(Segmented::is_empty) {
+        return Err(Error::EmptyExamples(definition.name.clone()));
+    }
+    let mut topic = Topic::new(&definition.name).examples(examples);
+    if let Some(query) = &definition.query {
+        topic = topic.query(query.clone());
+    }
+    if let Some(threshold) = definition.threshold {
+        topic = topic.threshold(threshold);
+    }
+    Ok(topic)
 }
 
 impl Pipeline {
-    /// Loads the models, word lists and examples that a configuration names.
+    /// The pipeline that a configuration describes.
+    ///
+    /// # Errors
+    /// As [`PipelineBuilder::build`].
     pub fn new(config: Config) -> Result<Self, Error> {
-        fn load<T, E: ToString>(
-            path: &Option<PathBuf>,
-            load: impl Fn(&Path) -> Result<T, E>,
-        ) -> Result<Option<T>, Error> {
-            path.as_deref().map(load).transpose().map_err(Error::setup)
-        }
-        let read = |path: &Path| {
-            std::fs::read(path)
-                .map(|bytes| webmine_core::decode(&bytes, None).text.into_owned())
-                .map_err(Error::file(path))
-        };
-        let mut segmenter = Segmenter::new();
-        if let Some(words) = load(&config.dictionary, read)? {
-            segmenter = segmenter.dictionary(&words);
-        }
-        if let Some(words) = load(&config.stop_words, read)? {
-            segmenter = segmenter.stop_words(StopWords::default().with_list(&words));
-        }
-        let models = &config.models;
-        let model = load(&models.extract, |path| webmine_density::Model::load(path))?;
-        let extractor = model.into_iter().fold(Extractor::default(), Extractor::model);
-        let keywords = load(&models.keywords, |path| webmine_keywords::Model::load(path))?;
-        let mut pipeline = Self {
-            extractor: extractor.zone(config.timezone),
-            segmenter,
-            keywords: webmine_keywords::Extractor::default().model(keywords.unwrap_or_default()),
-            classifier: load(&models.classify, |path| Classifier::load(path))?,
-            tone: load(&models.tone, |path| ToneAnalyzer::load(path))?,
-            topics: Vec::new(),
-            config,
-        };
-        pipeline.topics =
-            pipeline.config.topics.iter().map(|topic| pipeline.topic(topic)).collect::<Result<_, _>>()?;
-        Ok(pipeline)
+        Self::builder().config(config).build()
     }
 
-    fn topic(&self, config: &config::TopicDefinition) -> Result<Topic, Error> {
-        let mut examples = Vec::new();
-        for path in &config.examples {
-            let reader = Reader::default();
-            let input = reader.open(path).map_err(Error::setup)?;
-            if input.kind() == Kind::Rows {
-                for row in input.into_rows().map_err(Error::setup)? {
-                    examples.push(row.map_err(Error::setup)?.undated_article());
-                }
-            } else {
-                for page in reader.pages([path]) {
-                    examples.push(
-                        self.extractor.extract(&page.map_err(Error::setup)?).map_err(Error::setup)?.article,
-                    );
-                }
-            }
-        }
-        if !config.examples.is_empty()
-            && examples.iter().all(|example| example.title.is_empty() && example.text.is_empty())
-        {
-            return Err(Error::Setup(format!(
-                "the examples of topic {:?} have no title or text",
-                config.name
-            )));
-        }
-        let examples = examples.iter().map(|example| self.segmenter.segment(&example.title, &example.text));
-        let topic = Topic::new(&config.name).examples(examples);
-        let topic = config.query.iter().cloned().fold(topic, Topic::query);
-        Ok(config.threshold.into_iter().fold(topic, Topic::threshold))
+    /// Starts a pipeline with parts of your own.
+    pub fn builder() -> PipelineBuilder {
+        PipelineBuilder::default()
     }
 
     /// The configuration that it was made from.
@@ -148,103 +216,75 @@ impl Pipeline {
         &self.config
     }
 
-    /// The stage that finds the article on a page.
+    /// What finds the article on a page.
     pub fn extractor(&self) -> &Extractor {
         &self.extractor
     }
 
+    /// What finds keywords and summaries.
+    pub fn keywords(&self) -> &webmine_keywords::Extractor {
+        &self.models.keywords
+    }
+
+    /// The category model.
+    pub fn classifier(&self) -> &Classifier {
+        self.models.classifier()
+    }
+
+    /// The tone model.
+    pub fn tone(&self) -> &ToneAnalyzer {
+        &self.models.tone
+    }
+
     /// The configured topics.
     pub fn topics(&self) -> &[Topic] {
-        &self.topics
+        &self.models.topics
     }
 
-    /// An aggregator that reads pages as this pipeline does, and keeps the articles on `topics`; given
-    /// none, it keeps all.
+    /// An aggregator that reads pages and words as this pipeline does, and keeps the articles on `topics`;
+    /// given none, it keeps all.
     pub fn aggregator(&self, topics: &[Topic]) -> Aggregator {
-        Aggregator::new(topics.iter().cloned()).extractor(self.extractor.clone()).zone(self.zone())
+        let aggregator = Aggregator::new(topics.iter().cloned()).zone(self.config.timezone);
+        aggregator.extractor(self.extractor.clone()).segmenter(self.segmenter.clone())
     }
 
-    pub(crate) fn zone(&self) -> Option<Zone> {
-        self.config.timezone
+    /// Cuts a title and a body into words.
+    pub fn segment(&self, title: &str, body: &str) -> Segmented {
+        self.segmenter.segment(title, body)
     }
 
-    /// Segments an article once, and finds its keywords, summary, category, tone and topics.
-    pub fn annotate(&self, article: Article) -> Annotated {
-        let text = self.segmenter.segment(&article.title, &article.text);
-        let category = self.classifier.as_ref().unwrap_or_else(|| Classifier::builtin()).classify(&text);
-        let tone = self.tone.as_ref().unwrap_or_else(|| ToneAnalyzer::builtin()).analyze(&text);
-        let on_topics = self.topics.iter().filter(|topic| topic.matches(&text));
-        let notes = Notes {
-            keywords: self
-                .keywords
-                .keywords(&text, KEYWORDS)
-                .into_iter()
-                .map(|keyword| keyword.text)
-                .collect(),
-            summary: self.keywords.summary(&text, SUMMARY_SENTENCES),
-            confidence: category.as_ref().map(|category| category.confidence),
-            label: category.map(|category| category.label),
-            tone: tone.polarity,
-            tone_score: tone.score,
-            on_topics: on_topics.map(|topic| topic.name().to_owned()).collect(),
-        };
-        Annotated { profile: Profile::new(&text), article, notes }
-    }
-}
-
-impl Annotated {
-    /// The article and its notes as a row. Given the row that the article was read from, it keeps that
-    /// row's other fields.
-    pub fn row(&self, read_from: Option<Row>) -> Row {
-        let Article { id, url, title, published, author, source, credit, language, text } = &self.article;
-        let Notes { keywords, summary, label, confidence, tone, tone_score, on_topics } = &self.notes;
-        let mut row = read_from.unwrap_or_default();
-        macro_rules! set {
-            ($wanted:expr => $($field:ident)*) => {
-                $(if $wanted(&row, stringify!($field)) {
-                    row.set(stringify!($field), $field);
-                })*
-            };
-        }
-        set!(|row: &Row, name| row.fields().all(|(own, _)| own != name) => id url title published author source credit language text summary);
-        set!(|_, _| published.is_some() => published);
-        set!(|_, _| source.is_some() => source);
-        set!(|_, _| true => keywords label confidence tone tone_score on_topics);
-        row
-    }
-
-    /// The facts that statistics and the report are made from.
-    pub fn mention<'a>(&'a self, standing: Standing<'a>) -> Mention<'a> {
-        let Self { article, notes, .. } = self;
-        Mention {
-            id: &article.id,
-            title: &article.title,
-            url: article.url.as_deref(),
-            published: article.published,
-            source: article.source.as_deref(),
-            credit: article.credit.as_deref(),
-            group: standing.group,
-            event: standing.event,
-            topic: standing.topic,
-            keywords: &notes.keywords,
-            summary: &notes.summary,
-            label: notes.label.as_deref(),
-            tone: Some(notes.tone),
+    /// Hands `read` an article as the category and tone models take it. Most models read characters, so it is
+    /// cut into words here only if those may differ from the built-in segmenter's.
+    pub fn with_text<T>(&self, Article { title, text, .. }: &Article, read: impl FnOnce(Text<'_>) -> T) -> T {
+        if self.is_from_config && self.config.dictionary.is_none() && self.config.stop_words.is_none() {
+            read((title.as_str(), text.as_str()).into())
+        } else {
+            read((&self.segment(title, text)).into())
         }
     }
-}
 
-impl std::borrow::Borrow<Article> for Annotated {
-    fn borrow(&self) -> &Article {
-        &self.article
+    /// Segments an [`Article`] or a [`Record`] once, and runs every stage on it.
+    pub fn annotate(&self, record: impl Into<Record>) -> Record {
+        let mut record = record.into();
+        let Article { title, text, .. } = &record.article;
+        let text = self.segment(title, text);
+        for &stage in &self.builtins {
+            self.models.run(stage, &text, &mut record);
+        }
+        for stage in &self.own_stages {
+            stage.run(&text, &mut record);
+        }
+        record
+    }
+
+    /// Finds the reprints, events and topics among annotated records, by the configuration's settings.
+    pub fn collate(&self, records: Vec<Record>) -> Results {
+        Results::with_settings(records, &self.config.reprints)
     }
 }
 
-impl Standing<'_> {
-    /// Adds `group`, `event` and `topic` to a row.
-    pub fn add_to(self, row: &mut Row) {
-        row.set("group", self.group);
-        row.set("event", self.event);
-        row.set("topic", self.topic);
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pipeline").field("builtins", &self.builtins).finish_non_exhaustive()
     }
 }

@@ -187,11 +187,9 @@ fn search_finds_what_the_query_matches() {
         let query = Query::parse(&query).unwrap();
         let matching = all
             .iter()
-            .map(|stored| &stored.annotated.article)
+            .map(|stored| &stored.record.article)
             .filter(|article| query.matches(&article.title, &article.text));
-        prop_assert!(
-            search(&store, Some(&query)).iter().map(|stored| &stored.annotated.article).eq(matching)
-        );
+        prop_assert!(search(&store, Some(&query)).iter().map(|stored| &stored.record.article).eq(matching));
         Ok(())
     };
     TestRunner::new(settings).run(&queries, agree).unwrap();
@@ -209,9 +207,9 @@ fn a_store_of_version_1_opens_whole_and_repeats_no_alert() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/store-1.db");
     std::fs::copy(stored, room.folder.path().join("webmine.db")).unwrap();
     let found = search(&room.store(), Some(&Query::parse("大雾").unwrap()));
-    assert_eq!(found[0].annotated.article.published.unwrap().offset(), Offset::constant(8));
-    assert_eq!(found[0].annotated.notes.on_topics, ["ferries"]);
-    room.publish("post", day(2), "ferry", &found[0].annotated.article.text);
+    assert_eq!(found[0].record.article.published.unwrap().offset(), Offset::constant(8));
+    assert_eq!(found[0].record.notes.on_topics, ["ferries"]);
+    room.publish("post", day(2), "ferry", &found[0].record.article.text);
     assert_eq!(room.poll(day(2)), []);
     assert_eq!(search(&room.store(), None).len(), 2);
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,15 +12,12 @@ use url::Url;
 use webmine_core::{Article, Fetch, Page, without_credentials};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
-use crate::kind::{Format, HEAD_BYTES, stem};
-use crate::{Cause, Error, Kind, Pages, Place, Rows};
+use crate::format::{Format, HEAD_BYTES, stem};
+use crate::stream::{BUFFER_BYTES, Stream};
+use crate::{Cause, Error, Kind, Place, Rows};
 
 /// The default limit on one page, feed or row, counted after decompression: 32 MiB.
 pub const DEFAULT_MAX_BYTES: usize = 32 << 20;
-
-pub(crate) const BUFFER_BYTES: usize = 128 << 10;
-
-pub(crate) type Stream = Box<dyn BufRead + Send>;
 
 /// Opens paths, URLs and `-` (standard input). Without a [`fetcher`](Self::fetcher) it refuses URLs.
 #[derive(Clone)]
@@ -59,11 +56,6 @@ impl Reader {
     pub fn fetcher(mut self, fetcher: Arc<dyn Fetch>) -> Self {
         self.fetcher = Some(fetcher);
         self
-    }
-
-    /// The pages of any mix of HTML files, folders, WARCs, URLs and `-`. Each is opened when its turn comes.
-    pub fn pages(&self, names: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Pages {
-        Pages::new(self.clone(), names.into_iter().map(|name| name.as_ref().into()))
     }
 
     /// The rows of a JSON Lines, CSV or TSV file, or of `-`.
@@ -109,7 +101,7 @@ impl Reader {
             let _ = MultiGzDecoder::new(head.as_slice()).take(HEAD_BYTES as u64).read_to_end(&mut plain);
         }
         let start = if gzip { &plain } else { &head };
-        let is_binary = crate::kind::is_binary(start);
+        let is_binary = crate::format::is_binary(start);
         let format = match (Format::of_name(name), Format::of_head(start)) {
             (named @ (Format::JsonLines | Format::Table), Format::Feed) => named,
             (named, Format::Unknown) | (named @ (Format::Html | Format::JsonLines), Format::Table) => named,
@@ -159,7 +151,7 @@ pub(crate) enum Content {
 
 /// An opened input, of which nothing is used up yet.
 ///
-/// Look at its [`kind`](Self::kind), then hand it to [`Pages::push`], [`into_rows`](Self::into_rows), or, for
+/// Look at its [`kind`](Self::kind), then hand it to [`Pages::push`](crate::Pages::push), [`into_rows`](Self::into_rows), or, for
 /// a feed or OPML, [`into_page`](Self::into_page).
 pub struct Input {
     pub(crate) name: Arc<str>,
@@ -198,8 +190,9 @@ impl Input {
         if self.kind() != Kind::Rows && self.format != Format::Unknown {
             return Err(place.error(Cause::WrongKind { expected: Kind::Rows, found: self.kind() }));
         }
+        let is_table = (self.format != Format::Unknown).then_some(self.format == Format::Table);
         let stream = self.content.unpacked().map_err(|cause| place.error(cause))?;
-        Rows::new(self.name, stream, self.format, self.max_bytes).map_err(|cause| place.error(cause))
+        Rows::new(self.name, stream, is_table, self.max_bytes).map_err(|cause| place.error(cause))
     }
 
     /// Reads it whole, as one document whose id is the file's stem, the URL or `-`.

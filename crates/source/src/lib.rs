@@ -27,6 +27,7 @@
 mod archive;
 mod body;
 mod error;
+mod format;
 #[cfg(feature = "http")]
 pub mod http;
 mod ids;
@@ -36,6 +37,7 @@ mod mirror;
 mod pages;
 mod parallel;
 mod rows;
+mod stream;
 mod warc;
 
 pub use archive::Archive;

@@ -1,6 +1,7 @@
 //! One stream of pages from many inputs.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -8,8 +9,8 @@ use url::Url;
 use walkdir::WalkDir;
 use webmine_core::{Page, without_credentials};
 
+use crate::format::{Format, is_named_asset, stem};
 use crate::input::{Content, as_url, read_file};
-use crate::kind::{Format, is_named_asset, stem};
 use crate::warc::{Record, Records};
 use crate::{Cause, Error, Ids, Input, Kind, Place, Reader};
 
@@ -89,6 +90,13 @@ impl PendingPage {
         };
         loaded.id = self.id;
         Ok(loaded)
+    }
+}
+
+impl Reader {
+    /// The pages of any mix of HTML files, folders, WARCs, URLs and `-`. Each is opened when its turn comes.
+    pub fn pages(&self, names: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Pages {
+        Pages::new(self.clone(), names.into_iter().map(|name| name.as_ref().into()))
     }
 }
 

@@ -8,7 +8,7 @@ use webmine::core::Url;
 use webmine::learn::file::write_atomically;
 use webmine::monitor::{Feeds, Pipeline};
 use webmine::rss::opml::{self, Subscription};
-use webmine::rss::{Channel, Item, Method, Poll, Rating, State};
+use webmine::rss::{Channel, Item, Method, Rating, State};
 use webmine::source::{CsvWriter, Row};
 
 use crate::network::Network;
@@ -69,13 +69,12 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let mut state =
         args.state.as_ref().filter(|path| path.exists()).map(State::load).transpose()?.unwrap_or_default();
     let client = args.network.or_delay(config.delay).client(shell, &config.feeds);
-    let feeds =
+    let mut feeds =
         Feeds::open(&config.feeds, &shell.reader().fetcher(client.clone()), &*client, config.timezone);
-    feeds.failures.iter().for_each(|(_, error)| shell.fail(error));
-
     let aggregator = pipeline.aggregator(pipeline.topics()).method(args.method).max_entries(args.max_entries);
-    let poll = feeds.poll(&aggregator, &*client, args.fetch, &mut state);
-    report(&poll, shell);
+    let mut poll = feeds.poll(&aggregator, &*client, args.fetch, &mut state);
+    feeds.take_failures(&mut poll).iter().for_each(|error| shell.fail(error));
+    poll.ratings.iter().for_each(|rating| shell.note(rating));
 
     let may_request = |item: &&Item| args.fetch || feeds.saved.iter().all(|saved| saved.id != item.feed);
     let known: Vec<Url> =
@@ -97,12 +96,6 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     print(poll.items, args.format, &Channel::new(title.as_deref().unwrap_or("News")), shell)?;
     // Only what was printed counts as seen.
     Ok(args.state.map_or(Ok(()), |path| state.save(path))?)
-}
-
-fn report(poll: &Poll, shell: &Shell) {
-    poll.failures.iter().for_each(|failure| shell.fail(failure));
-    poll.flaws.iter().for_each(|(feed, flaw)| shell.fail(format_args!("{feed}: {flaw}")));
-    poll.ratings.iter().for_each(|rating| shell.note(rating));
 }
 
 fn print(items: Vec<Item>, format: Format, channel: &Channel, shell: &Shell) -> anyhow::Result<()> {

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use webmine::classify::{Classifier, Text};
+use webmine::classify::Text;
+use webmine::monitor::Pipeline;
 use webmine::source::Row;
 
+use crate::setup::Setup;
 use crate::shell::Shell;
 
 /// Add each row's category and how sure it is
@@ -24,27 +26,29 @@ pub struct Args {
     /// Also add `labels`: this many categories, the likeliest first
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+    #[command(flatten)]
+    setup: Setup,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let loaded = args.model.map(Classifier::load).transpose()?;
-    let classifier = loaded.as_ref().unwrap_or_else(|| Classifier::builtin());
-    shell.annotate(
-        &args.rows,
-        || (),
-        |(), article, row| {
-            let text = Text::from((article.title.as_str(), article.text.as_str()));
-            let category = classifier.classify(text);
-            row.set("label", &category.as_ref().map(|category| &category.label));
-            row.set("confidence", &category.map_or(0.0, |category| category.confidence));
+    let mut config = args.setup.config(shell)?;
+    config.models.classify = args.model.or(config.models.classify);
+    let pipeline = Pipeline::new(config)?;
+    let classifier = pipeline.classifier();
+    shell.annotate(&args.rows, |article, row| {
+        pipeline.with_text(article, |text| {
+            let (label, confidence) =
+                classifier.classify(text).map(|found| (found.label, found.confidence)).unzip();
+            row.set("label", &label);
+            row.set("confidence", &confidence);
             if let Some(count) = args.explain {
                 row.set("label_words", &classifier.explain(text, count));
             }
             if let Some(count) = args.top {
                 row.set("labels", &classifier.rank(text).iter().take(count).collect::<Vec<_>>());
             }
-        },
-    )
+        });
+    })
 }
 
 #[derive(clap::Args)]

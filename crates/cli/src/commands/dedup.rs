@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use webmine::core::Article;
@@ -20,9 +21,12 @@ pub struct Args {
     /// Instead of the rows, print why these two are or are not reprints, and what they share
     #[arg(long, num_args = 2, value_name = "ID", action = clap::ArgAction::Set)]
     explain: Vec<String>,
-    /// `passages`, or the published `title-time`, which also asks for like titles and near dates
-    #[arg(long, value_name = "NAME", default_value_t)]
-    method: Method,
+    /// A TOML file as for `analyze`, whose [reprints] the options below override
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// `passages` (the default), or the published `title-time`, which also asks for like titles and near dates
+    #[arg(long, value_name = "NAME")]
+    method: Option<Method>,
     /// How much of the shorter text must be in the longer, from 0 to 1 [default: 0.68]
     #[arg(long, value_name = "SHARE", value_parser = share)]
     min_shorter: Option<f32>,
@@ -39,12 +43,14 @@ fn share(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let dedup = Dedup::default().method(args.method);
-    let dedup = args.min_shorter.into_iter().fold(dedup, Dedup::min_shorter);
-    let dedup = args.min_longer.into_iter().fold(dedup, Dedup::min_longer);
-    let dedup = args.max_days.into_iter().fold(dedup, Dedup::max_days);
+    let config = shell.config(args.config.as_deref())?;
+    let dedup = config.reprints;
+    let dedup = args.method.map_or(dedup, |method| dedup.method(method));
+    let dedup = args.min_shorter.map_or(dedup, |share| dedup.min_shorter(share));
+    let dedup = args.min_longer.map_or(dedup, |share| dedup.min_longer(share));
+    let dedup = args.max_days.map_or(dedup, |days| dedup.max_days(days));
 
-    let (rows, articles) = shell.articles(&args.rows)?;
+    let (rows, articles) = shell.articles(&args.rows, config.timezone)?;
     if !articles.is_empty() && articles.iter().all(|article| article.text.is_empty()) {
         shell.note("no row has a `text`, so only identical titles are grouped");
     }
@@ -62,12 +68,10 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
 }
 
 fn position(articles: &[Article], id: &str) -> Result<usize, Usage> {
-    let mut found = (0..articles.len()).filter(|&at| articles[at].id == id);
-    match (found.next(), found.next()) {
-        (Some(at), None) => Ok(at),
-        (None, _) => Err(Usage(format!("--explain: no row has the id {id:?}"))),
-        (Some(_), Some(_)) => Err(Usage(format!("--explain: several rows have the id {id:?}"))),
-    }
+    articles
+        .iter()
+        .position(|article| article.id == id)
+        .ok_or_else(|| Usage(format!("--explain: no row has the id {id:?}")))
 }
 
 fn explain(dedup: &Dedup, articles: &[Article], groups: &Groups, pair: [usize; 2]) -> Value {

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use webmine::keywords::{Extractor, Method, Model};
-use webmine::text::{Segmenter, StopWords};
+use webmine::keywords::Method;
+use webmine::monitor::Pipeline;
 
+use crate::setup::Setup;
 use crate::shell::Shell;
 
 /// Add each row's keywords, best first
@@ -31,48 +31,23 @@ pub struct Args {
     #[arg(long, value_name = "SENTENCES")]
     summary: Option<usize>,
     #[command(flatten)]
-    words: Words,
-}
-
-#[derive(clap::Args)]
-pub struct Words {
-    /// Words to keep whole, one a line, as in jieba's user dictionaries
-    #[arg(long, value_name = "FILE")]
-    dictionary: Option<PathBuf>,
-    /// More stop words, one a line
-    #[arg(long, value_name = "FILE")]
-    stop_words: Option<PathBuf>,
-}
-
-impl Words {
-    pub fn segmenter(&self) -> anyhow::Result<Segmenter> {
-        let read = |path: &Option<PathBuf>| {
-            let Some(path) = path else { return Ok(String::new()) };
-            let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
-            anyhow::Ok(webmine::core::decode(&bytes, None).text.into_owned())
-        };
-        let stop_words = StopWords::default().with_list(&read(&self.stop_words)?);
-        Ok(Segmenter::new().dictionary(&read(&self.dictionary)?).stop_words(stop_words))
-    }
+    setup: Setup,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let model = args.model.map(Model::load).transpose()?.unwrap_or_default();
-    let extractor = Extractor::default().model(model).method(args.method);
-    let segmenter = args.words.segmenter()?;
-    shell.annotate(
-        &args.rows,
-        || (),
-        |(), article, row| {
-            let text = segmenter.segment(&article.title, &article.text);
-            let keywords = extractor.keywords(&text, args.top);
-            row.set("keywords", &keywords.iter().map(|keyword| &keyword.text).collect::<Vec<_>>());
-            if args.details {
-                row.set("keyword_details", &keywords);
-            }
-            if let Some(sentences) = args.summary {
-                row.set("summary", &extractor.summary(&text, sentences));
-            }
-        },
-    )
+    let mut config = args.setup.config(shell)?;
+    config.models.keywords = args.model.or(config.models.keywords);
+    let pipeline = Pipeline::new(config)?;
+    let extractor = pipeline.keywords().clone().method(args.method);
+    shell.annotate(&args.rows, |article, row| {
+        let text = pipeline.segment(&article.title, &article.text);
+        let keywords = extractor.keywords(&text, args.top);
+        row.set("keywords", &keywords.iter().map(|keyword| &keyword.text).collect::<Vec<_>>());
+        if args.details {
+            row.set("keyword_details", &keywords);
+        }
+        if let Some(sentences) = args.summary {
+            row.set("summary", &extractor.summary(&text, sentences));
+        }
+    })
 }

@@ -38,7 +38,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let mut table = args.csv.then(|| CsvWriter::new(std::io::stdout())).transpose()?;
     let (mut left, mut printed) = (args.limit.unwrap_or(usize::MAX), Ok(()));
     store.search(args.query.as_ref(), |stored| {
-        if left > 0 && filter.keeps(&stored.annotated.article) {
+        if left > 0 && filter.keeps(&stored.record.article) {
             left -= 1;
             printed = match &mut table {
                 Some(table) => table.write(&stored.row()).map_err(Into::into),

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use webmine::classify::{Text, ToneAnalyzer};
+use webmine::monitor::Pipeline;
 
+use crate::setup::Setup;
 use crate::shell::Shell;
 
 /// Add each row's tone: positive, neutral or negative, and a score from -1 to 1
@@ -19,21 +20,22 @@ pub struct Args {
     /// Also add `tone_phrases`: at most this many phrases that decided
     #[arg(long, value_name = "N")]
     explain: Option<usize>,
+    #[command(flatten)]
+    setup: Setup,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let analyzer = args.model.map(ToneAnalyzer::load).transpose()?.unwrap_or_default();
-    shell.annotate(
-        &args.rows,
-        || (),
-        |(), article, row| {
-            let text = Text::from((article.title.as_str(), article.text.as_str()));
-            let tone = analyzer.analyze(text);
+    let mut config = args.setup.config(shell)?;
+    config.models.tone = args.model.or(config.models.tone);
+    let pipeline = Pipeline::new(config)?;
+    shell.annotate(&args.rows, |article, row| {
+        pipeline.with_text(article, |text| {
+            let tone = pipeline.tone().analyze(text);
             row.set("tone", &tone.polarity);
             row.set("tone_score", &tone.score);
             if let Some(count) = args.explain {
-                row.set("tone_phrases", &analyzer.explain(text, count));
+                row.set("tone_phrases", &pipeline.tone().explain(text, count));
             }
-        },
-    )
+        });
+    })
 }

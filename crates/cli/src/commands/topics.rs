@@ -1,24 +1,20 @@
 //! `webmine topics`.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use rayon::prelude::*;
-use webmine::core::Article;
-use webmine::learn::file::AtomicFile;
-use webmine::opinion::{Analysis, Grouping, Item, Mention, Profile, group};
-use webmine::source::Row;
-use webmine::text::Segmenter;
+use webmine::monitor::{Builtin, Notes, Pipeline, Record, Results};
+use webmine::opinion::Profile;
 
+use crate::setup::Setup;
 use crate::shell::Shell;
 
 /// Add to each row its `event` (one happening) and its `topic` (the running story)
 ///
-/// Both are the id of their earliest article. Rows that share a `group` are reprints and stay together.
+/// Both are the id of their earliest article. Rows that share a `group` are reprints and stay together. If the
+/// configuration names topics, `on_topics` is added too.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine dedup news.jsonl | webmine topics - --stats topics.jsonl")]
 pub struct Args {
@@ -27,59 +23,39 @@ pub struct Args {
     /// Also write a row of statistics for each topic, using the rows' `keywords`, `label` and `tone`
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    #[command(flatten)]
+    setup: Setup,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let (mut rows, articles) = shell.articles(&args.rows)?;
-    let segmenter = Segmenter::new();
-    let profile =
-        |article: &Article| Profile::new(&segmenter.segment(&article.title, Profile::lead(&article.text)));
-    let profiles: Vec<_> = articles.par_iter().map(profile).collect();
-
-    let mut firsts = HashMap::new();
-    let item = |at: usize| Item {
-        profile: &profiles[at],
-        published: articles[at].published,
-        group: rows[at].get("group").map_or(at, |group| *firsts.entry(group.into_owned()).or_insert(at)),
+    let config = args.setup.config(shell)?;
+    let has_topics = !config.topics.is_empty();
+    let (rows, articles) = shell.articles(&args.rows, config.timezone)?;
+    let pipeline = Pipeline::builder().config(config).only(&[Builtin::OnTopics, Builtin::Profile]).build()?;
+    let annotate = |(article, row)| {
+        let mut record = Record::from(article);
+        record.notes = Notes::from_row(row);
+        if !has_topics {
+            record.article.text.truncate(Profile::lead(&record.article.text).len());
+        }
+        pipeline.annotate(record)
     };
-    let items: Vec<_> = (0..rows.len()).map(item).collect();
-    let grouping = group(&items);
+    let records = articles.into_par_iter().zip(&rows).map(annotate).collect();
+    let mut groups = HashMap::new();
+    let first = |at: usize| rows[at].get("group").map_or(at, |group| *groups.entry(group).or_insert(at));
+    let results = Results::with_groups(records, (0..rows.len()).map(first).collect());
     if let Some(path) = &args.stats {
-        write_stats(path, &rows, &articles, &items, &grouping).with_context(|| path.display().to_string())?;
+        results.write_topics(pipeline.config(), path)?;
     }
 
     let mut out = shell.output();
-    for (at, row) in rows.iter_mut().enumerate() {
-        row.set("event", &articles[grouping.events[at]].id);
-        row.set("topic", &articles[grouping.topics[at]].id);
-        out.row(row)?;
+    for (at, mut row) in rows.into_iter().enumerate() {
+        if has_topics {
+            row.set("on_topics", &results.articles()[at].notes.on_topics);
+        }
+        row.set("event", results.standing(at).event);
+        row.set("topic", results.standing(at).topic);
+        out.row(&row)?;
     }
     out.finish()
-}
-
-fn write_stats(
-    path: &Path,
-    rows: &[Row],
-    articles: &[Article],
-    items: &[Item],
-    grouping: &Grouping,
-) -> anyhow::Result<()> {
-    let added: Vec<(_, Option<Cow<str>>)> =
-        rows.iter().map(|row| (row.list("keywords"), row.get("label"))).collect();
-    let mention = |at: usize| Mention {
-        group: &articles[items[at].group].id,
-        event: &articles[grouping.events[at]].id,
-        topic: &articles[grouping.topics[at]].id,
-        keywords: &added[at].0,
-        label: added[at].1.as_deref(),
-        tone: rows[at].value("tone").ok(),
-        ..Mention::from(&articles[at])
-    };
-    let mentions: Vec<_> = (0..rows.len()).map(mention).collect();
-    let mut file = AtomicFile::create(path)?;
-    for topic in Analysis::new(&mentions).found() {
-        serde_json::to_writer(&mut file, &topic)?;
-        file.write_all(b"\n")?;
-    }
-    Ok(file.commit()?)
 }

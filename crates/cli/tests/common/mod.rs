@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod scheduler;
 pub mod server;
 
 use std::path::PathBuf;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Annotated, Outcome};
+use crate::{Outcome, Record};
 
 /// How many records came to what. The counts of shards [merge](Self::merge) in any order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,21 +28,21 @@ impl Counts {
     /// Counts one record.
     pub fn add(&mut self, outcome: &Outcome) {
         match outcome {
-            Outcome::Article(annotated, _) => self.add_article(annotated),
+            Outcome::Article(record) => self.add_article(record),
             Outcome::NotArticle(_) => self.skipped += 1,
             Outcome::Filtered => self.filtered += 1,
             Outcome::Failure(_) => self.failures += 1,
         }
     }
 
-    fn add_article(&mut self, Annotated { article, notes, .. }: &Annotated) {
+    pub(super) fn add_article(&mut self, Record { article, notes, .. }: &Record) {
         self.articles += 1;
         let values = [
             ("day", article.published.map(|time| time.date().to_string())),
             ("source", article.source.clone()),
             ("language", article.language.clone()),
             ("label", notes.label.clone()),
-            ("tone", Some(notes.tone.as_str().to_owned())),
+            ("tone", notes.tone.map(|tone| tone.to_string())),
         ];
         let topics = notes.on_topics.iter().map(|topic| ("on_topics", topic.clone()));
         for (field, value) in

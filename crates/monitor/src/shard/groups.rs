@@ -1,7 +1,7 @@
 //! From pairs to groups, and the choice of the articles that the report covers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, Write};
 
 use webmine_dedup::Groups;
@@ -17,13 +17,12 @@ use crate::Error;
 /// reprint, evenly spread over the inputs.
 pub fn join(report_articles: usize, input: impl BufRead, output: impl Write) -> Result<(), Error> {
     let (mut totals, mut inputs) = (Counts::default(), BTreeMap::new());
-    let (mut linked, mut pairs) = (BTreeMap::new(), Vec::new());
+    let (mut linked, mut pairs, mut repeats) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
     for line in lines::read(input) {
         match line?.1 {
-            ToJoin::Input(input, counts) => {
-                inputs.insert(input, u32::try_from(counts.articles).map_err(Error::input)?);
-                totals.merge(*counts);
-            }
+            ToJoin::Input(input, articles) => _ = inputs.insert(input, articles),
+            ToJoin::Counts(counts) => totals.merge(*counts),
+            ToJoin::Repeat(Packed(number)) => _ = repeats.insert(number),
             ToJoin::Link(Packed((name, others))) => {
                 pairs.extend(others.into_iter().map(|other| (name.number, other)));
                 linked.insert(name.number, name);
@@ -36,8 +35,13 @@ pub fn join(report_articles: usize, input: impl BufRead, output: impl Write) -> 
     let pairs: Vec<_> =
         pairs.into_iter().map(|(a, b)| Ok((position(a)?, position(b)?))).collect::<Result<_, Error>>()?;
     let mut groups = Groups::from_pairs(&articles, pairs).members();
+    for group in &mut groups {
+        group.retain(|&member| !repeats.contains(&numbers[member]));
+    }
+    groups.retain(|group| !group.is_empty());
     groups.sort_by_key(|group| Reverse(group.len()));
-    totals.reprints = (numbers.len() - groups.len()) as u64;
+    let grouped: usize = groups.iter().map(Vec::len).sum();
+    totals.reprints = (grouped - groups.len()) as u64;
 
     let (mut out, mut room) = (Outbox(output), report_articles);
     let chosen = |number, first| ToGather::Chosen(Packed((number, first)));
@@ -54,9 +58,9 @@ pub fn join(report_articles: usize, input: impl BufRead, output: impl Write) -> 
     let all = inputs
         .into_iter()
         .flat_map(|(input, count)| (0..count).map(move |article| Number { input, article }));
-    let alone = totals.articles.saturating_sub(numbers.len() as u64);
+    let alone = totals.articles.saturating_sub(grouped as u64);
     let (share, mut due) = (alone.min(room as u64), 0);
-    for number in all.filter(|number| numbers.binary_search(number).is_err()) {
+    for number in all.filter(|number| numbers.binary_search(number).is_err() && !repeats.contains(number)) {
         due += share;
         if due >= alone && room > 0 {
             (due, room) = (due - alone, room - 1);

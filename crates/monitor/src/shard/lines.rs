@@ -9,14 +9,30 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use webmine_core::{Article, Time};
+use webmine_dedup::Dedup;
 use webmine_dedup::stages::{Holder, Key, Sketch};
 use webmine_source::Row;
 
 use super::Counts;
-use crate::{Annotated, Error};
+use crate::repeats::Entry;
+use crate::{Error, Record};
 
 /// The key of a stage that is one task.
 pub const ALL: &str = "all";
+
+/// The reprint settings travel with the work, so that no stage can have others. The default takes one byte.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Settings(Option<Dedup>);
+
+impl Settings {
+    pub fn new(dedup: Dedup) -> Self {
+        Self((dedup != Dedup::default()).then_some(dedup))
+    }
+
+    pub fn dedup(self) -> Dedup {
+        self.0.unwrap_or_default()
+    }
+}
 
 /// An article's place in input order. As a key it sorts in that order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -75,6 +91,7 @@ pub struct Side {
     pub name: Name,
     pub boilerplate: Vec<Key>,
     pub weight: u32,
+    pub settings: Settings,
 }
 
 /// An article's boilerplate keys, and its votes for later articles.
@@ -86,17 +103,18 @@ pub struct Tally {
 
 #[derive(Serialize, Deserialize)]
 pub enum ToDistinct {
-    Name(Packed<Name>),
-    Sketch(Packed<(Number, Option<Time>, Sketch)>),
+    /// An entry of a feed is counted only once it is known to be no repeat.
+    Name(Packed<(Name, Option<(Entry, Counts)>)>),
+    Sketch(Packed<(Number, Option<Time>, Sketch, Settings)>),
 }
 
-pub type ToDecide = Packed<(Number, Holder)>;
+pub type ToDecide = Packed<(Number, Holder, Settings)>;
 
 #[derive(Serialize, Deserialize)]
 pub enum ToOffer {
     Name(Packed<Name>),
     /// With the number of the article's keys.
-    Words(Words, usize),
+    Words(Words, usize, Settings),
     /// The article that stands for a set of identical ones, which may be this one.
     SameAs(Packed<Number>),
     /// What one task found.
@@ -108,14 +126,18 @@ pub type ToVerify<S = Side, W = Words> = (Option<u32>, Packed<S>, W);
 
 #[derive(Serialize, Deserialize)]
 pub enum ToJoin {
-    Input(u32, Box<Counts>),
+    /// An input, with the number of its articles.
+    Input(u32, u32),
+    Counts(Box<Counts>),
+    /// An entry that another feed brought before.
+    Repeat(Packed<Number>),
     /// An article and some that are in its group. Each of those is named by a link of its own.
     Link(Packed<(Name, Vec<Number>)>),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum ToGather {
-    Facts(Packed<Box<Annotated>>),
+    Facts(Packed<Box<Record>>),
     /// The id, where it had to be changed.
     Id(String),
     /// The report covers this article, which has this one as the first of its group.
@@ -127,15 +149,19 @@ pub enum ToReport {
     /// The counts over all articles, and how many of them the report covers.
     Totals(Box<Counts>, usize),
     /// An article, and the first of its group.
-    Facts(Packed<(Number, Number, Box<Annotated>)>),
+    Facts(Packed<(Number, Number, Box<Record>)>),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum ToFinish {
     Row(String),
-    Id(String),
+    /// `None` for an entry that another feed brought before.
+    Id(Option<String>),
     Group(String),
-    Placed { event: String, topic: String },
+    Placed {
+        event: String,
+        topic: String,
+    },
 }
 
 /// The lines that a task prints.
@@ -151,8 +177,8 @@ impl<W: Write> Outbox<W> {
     }
 
     pub fn send_row(&mut self, result: &str, key: impl Display, row: &Row) -> Result<(), Error> {
-        let json = json(row)?;
-        self.write(|out| writeln!(out, "{result}\t{key}\t{json}"))
+        // A nested value keeps the spacing that it was read with, which may be tabs.
+        self.write(|out| writeln!(out, "{result}\t{key}\t{}", row.as_str().replace('\t', " ")))
     }
 
     pub fn close(mut self) -> Result<(), Error> {
@@ -164,19 +190,10 @@ impl<W: Write> Outbox<W> {
     }
 }
 
-/// A row on one line. A nested value keeps the spacing that it was read with, which may be tabs.
-pub fn json(row: &Row) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    row.write_to(&mut bytes).map_err(Error::input)?;
-    bytes.pop();
-    bytes.iter_mut().filter(|byte| byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
-    String::from_utf8(bytes).map_err(Error::input)
-}
-
 /// The key and value of each line.
 pub fn read<T: DeserializeOwned>(input: impl BufRead) -> impl Iterator<Item = Result<(String, T), Error>> {
     input.lines().zip(1u64..).map(|(line, number)| {
-        let bad = |cause: &dyn Display| Error::Input(format!("the stage's input, line {number}: {cause}"));
+        let bad = |cause: &dyn Display| Error::Lines(format!("is faulty at line {number}: {cause}"));
         let line = line.map_err(|error| bad(&error))?;
         let (key, value) = line.split_once('\t').ok_or_else(|| bad(&"expected a key, a tab and a value"))?;
         Ok((key.to_owned(), serde_json::from_str(value).map_err(|error| bad(&error))?))
@@ -192,7 +209,7 @@ pub fn by_key<T: DeserializeOwned>(
     for line in read(input) {
         let (key, value) = line?;
         if key < current {
-            return Err(Error::Input(format!("the stage's input is not sorted: {key} follows {current}")));
+            return Err(Error::Lines(format!("is not sorted: {key} follows {current}")));
         }
         if key != current && !values.is_empty() {
             each(&current, std::mem::take(&mut values))?;
@@ -205,5 +222,5 @@ pub fn by_key<T: DeserializeOwned>(
 
 /// The error for a key that did not get all its lines.
 pub fn incomplete(key: impl Display) -> Error {
-    Error::Input(format!("the stage's input lacks lines for the key {key}"))
+    Error::Lines(format!("lacks lines for the key {key}"))
 }

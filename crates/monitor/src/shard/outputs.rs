@@ -6,7 +6,7 @@ use std::path::Path;
 use webmine_source::Row;
 
 use super::lines::{self, ALL, Outbox, Packed, ToFinish, ToGather, ToReport, by_key, incomplete};
-use crate::results::Draft;
+use crate::draft::Draft;
 use crate::{Config, Error, Results};
 
 /// Passes on what the report needs of the articles that it covers, which is not their texts.
@@ -82,14 +82,14 @@ pub fn finish(input: impl BufRead, output: impl Write) -> Result<(), Error> {
         let (mut row, mut id, mut group, mut placed) = (None, None, None, None);
         for value in values {
             match value {
-                ToFinish::Row(json) => row = Some(Row::parse(&json).map_err(Error::input)?),
+                ToFinish::Row(json) => row = Some(Row::parse(&json)?),
                 ToFinish::Id(given) => id = Some(given),
                 ToFinish::Group(given) => group = Some(given),
                 ToFinish::Placed { event, topic } => placed = Some((event, topic)),
             }
         }
         let mut row = row.ok_or_else(|| incomplete(key))?;
-        let id = id.ok_or_else(|| incomplete(key))?;
+        let Some(id) = id.ok_or_else(|| incomplete(key))? else { return Ok(()) };
         if row.id() != id {
             row.set("id", &id);
         }

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 
 use webmine_core::{Article, Time};
+use webmine_dedup::Subject;
 use webmine_dedup::stages::{Verifier, weight};
-use webmine_dedup::{Dedup, Subject};
-use webmine_source::Ids;
 
+use super::Counts;
 use super::lines::{
     ALL, Name, Number, Outbox, Packed, Side, Tally, ToDecide, ToDistinct, ToFinish, ToGather, ToJoin,
     ToOffer, ToVerify, Words, by_key, incomplete,
 };
 use crate::Error;
+use crate::repeats::{Entry, Seen};
 
 /// How many votes and boilerplate keys a task of [`decide`] adds up before it prints them.
 const TALLY_ENTRIES: usize = 1 << 21;
 
-/// Numbers the ids that repeat, and lets the earliest of identical articles stand for the others.
+/// Numbers the ids that repeat, finds the entries that several feeds bring, and lets the earliest of identical articles stand for the others.
 pub fn distinct(input: impl BufRead, output: impl Write) -> Result<(), Error> {
     let mut out = Outbox(output);
     by_key(input, |_, values| {
@@ -30,30 +31,41 @@ pub fn distinct(input: impl BufRead, output: impl Write) -> Result<(), Error> {
         }
         claim_ids(names, &mut out)?;
         // Copies of one time differ in nothing that a later stage reads, so ids need not break the tie.
-        let first =
-            copies.iter().min_by_key(|(number, time, _)| (time.is_none(), time.map(Time::timestamp), number));
-        let Some((first, _, sketch)) = first else { return Ok(()) };
+        let first = copies
+            .iter()
+            .min_by_key(|(number, time, ..)| (time.is_none(), time.map(Time::timestamp), number));
+        let Some((first, _, sketch, settings)) = first else { return Ok(()) };
         if copies.len() > 1 {
             copies
                 .iter()
                 .try_for_each(|(copy, ..)| out.send("offer", copy, &ToOffer::SameAs(Packed(*first))))?;
         }
-        let holder: ToDecide = Packed((*first, sketch.holder));
+        let holder: ToDecide = Packed((*first, sketch.holder, *settings));
         sketch.keys.iter().try_for_each(|key| out.send("decide", key, &holder))
     })?;
     out.close()
 }
 
-fn claim_ids(mut names: Vec<Name>, out: &mut Outbox<impl Write>) -> Result<(), Error> {
-    names.sort_unstable_by_key(|name| name.number);
-    let mut ids = Ids::default();
-    for name in names {
-        let id = ids.claim(name.id.clone());
-        if id != name.id {
-            out.send("gather", name.number, &ToGather::Id(id.clone()))?;
-        }
+fn claim_ids(
+    mut names: Vec<(Name, Option<(Entry, Counts)>)>,
+    out: &mut Outbox<impl Write>,
+) -> Result<(), Error> {
+    names.sort_unstable_by_key(|(name, _)| name.number);
+    let mut seen = Seen::default();
+    for (mut name, entry) in names {
+        let (entry, counts) = entry.unzip();
+        let id = seen.admit(&name.id, entry);
         out.send("finish", name.number, &ToFinish::Id(id.clone()))?;
-        out.send("offer", name.number, &ToOffer::Name(Packed(Name { id, ..name })))?;
+        match (&id, counts) {
+            (None, _) => out.send("join", ALL, &ToJoin::Repeat(Packed(name.number)))?,
+            (Some(_), Some(counts)) => out.send("join", ALL, &ToJoin::Counts(Box::new(counts)))?,
+            (Some(_), None) => {}
+        }
+        if let Some(id) = id.filter(|id| *id != name.id) {
+            out.send("gather", name.number, &ToGather::Id(id.clone()))?;
+            name.id = id;
+        }
+        out.send("offer", name.number, &ToOffer::Name(Packed(name)))?;
     }
     Ok(())
 }
@@ -68,10 +80,11 @@ pub fn decide(input: impl BufRead, output: impl Write) -> Result<(), Error> {
     };
     let (mut tallies, mut entries) = (BTreeMap::<Number, Tally>::new(), 0);
     by_key(input, |key, values: Vec<ToDecide>| {
-        let (numbers, holders): (Vec<_>, Vec<_>) = values.into_iter().map(|Packed(held)| held).unzip();
-        let decision = Dedup::default().decide(&holders);
+        let (numbers, holders): (Vec<_>, Vec<_>) = values.iter().map(|Packed(held)| (held.0, held.1)).unzip();
+        let Some(Packed((.., settings))) = values.first() else { return Ok(()) };
+        let decision = settings.dedup().decide(&holders);
         if decision.boilerplate {
-            let key = key.parse().map_err(|_| Error::Input(format!("{key:?} is not a key of `decide`")))?;
+            let key = key.parse().map_err(|_| Error::Lines(format!("has {key:?} for a key of `decide`")))?;
             numbers.iter().for_each(|&number| tallies.entry(number).or_default().boilerplate.push(key));
             entries += numbers.len();
         }
@@ -98,7 +111,7 @@ pub fn offer(input: impl BufRead, output: impl Write) -> Result<(), Error> {
         for value in values {
             match value {
                 ToOffer::Name(Packed(given)) => name = Some(given),
-                ToOffer::Words(given, keys) => words = Some((given, keys)),
+                ToOffer::Words(given, keys, settings) => words = Some((given, keys, settings)),
                 ToOffer::SameAs(Packed(first)) => same_as = Some(first),
                 ToOffer::Tally(Packed(tally)) => {
                     boilerplate.extend(tally.boilerplate);
@@ -114,11 +127,11 @@ pub fn offer(input: impl BufRead, output: impl Write) -> Result<(), Error> {
             link(&name, vec![first], &mut out)?;
         }
         let stands = same_as.is_none_or(|first| first == name.number);
-        let Some((words, keys)) = words.filter(|_| stands) else { return Ok(()) };
+        let Some((words, keys, settings)) = words.filter(|_| stands) else { return Ok(()) };
         boilerplate.sort_unstable();
-        let side = Side { name, weight: weight(keys, boilerplate.len()), boilerplate };
+        let side = Side { name, weight: weight(keys, boilerplate.len()), boilerplate, settings };
         // The other's weight is not known here. It can only ask for more votes than a weight of 0 does.
-        votes.retain(|_, votes| Dedup::default().is_candidate(*votes, side.weight, 0));
+        votes.retain(|_, votes| settings.dedup().is_candidate(*votes, side.weight, 0));
         let pairs = votes.into_iter().map(|(later, votes)| (later, Some(votes)));
         pairs.chain([(side.name.number, None)]).try_for_each(|(to, votes)| {
             out.send::<ToVerify<_, _>>("verify", to, &(votes, Packed(&side), &words))
@@ -129,7 +142,7 @@ pub fn offer(input: impl BufRead, output: impl Write) -> Result<(), Error> {
 
 /// Compares each article with those that were offered to it.
 pub fn verify(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let (dedup, mut out) = (Dedup::default(), Outbox(output));
+    let mut out = Outbox(output);
     by_key(input, |key, values: Vec<ToVerify>| {
         let sides: Vec<_> = (values.into_iter())
             .map(|(votes, Packed(side), Words { title, text })| {
@@ -138,6 +151,7 @@ pub fn verify(input: impl BufRead, output: impl Write) -> Result<(), Error> {
             .collect();
         let (_, article, own) =
             sides.iter().find(|(votes, ..)| votes.is_none()).ok_or_else(|| incomplete(key))?;
+        let dedup = own.settings.dedup();
         let subject = Subject { article, boilerplate: &own.boilerplate };
         let (mut verifier, mut reprints) = (Verifier::new(dedup), Vec::new());
         for (votes, article, other) in &sides {

@@ -12,7 +12,7 @@ use webmine_source::Row;
 use webmine_text::{Query, Required};
 
 pub(crate) use self::writing::Placed;
-use crate::{Annotated, Error, Standing};
+use crate::{Error, Record, Standing};
 
 /// Any failure below the store, before it gets the store's name.
 pub(crate) type Fault = Box<dyn std::error::Error + Send + Sync>;
@@ -29,9 +29,7 @@ pub struct Store {
 #[non_exhaustive]
 pub struct Stored {
     /// The article and its notes.
-    pub annotated: Annotated,
-    /// The feed that brought it.
-    pub feed: String,
+    pub record: Record,
     /// When it was stored.
     pub arrived: Time,
     /// The id of the first article of its reprint group.
@@ -50,11 +48,9 @@ impl Stored {
         Standing { group: &self.group, event: &self.event, topic: &self.topic }
     }
 
-    /// The row that `analyze` would write, with `feed` and `arrived`.
+    /// The row that `analyze` would write, with `arrived`.
     pub fn row(&self) -> Row {
-        let mut row = self.annotated.row(None);
-        self.standing().add_to(&mut row);
-        row.set("feed", &self.feed);
+        let mut row = self.record.row(Some(self.standing()));
         row.set("arrived", &self.arrived);
         row
     }
@@ -75,18 +71,18 @@ impl Store {
             schema::migrate(&mut db)?;
             Ok(Self { db, path: path.to_owned() })
         };
-        connect().map_err(|cause: Fault| Error::Store { path: path.to_owned(), cause: cause.to_string() })
+        connect().map_err(|cause: Fault| Error::Store { path: path.to_owned(), cause })
     }
 
     pub(crate) fn error(&self, cause: Fault) -> Error {
-        Error::Store { path: self.path.clone(), cause: cause.to_string() }
+        Error::Store { path: self.path.clone(), cause }
     }
 
     /// Hands `each` the articles that match, or with no query all, the last to arrive first, until it
     /// returns `false`.
     pub fn search(&self, query: Option<&Query>, mut each: impl FnMut(Stored) -> bool) -> Result<(), Error> {
         let checked = |stored: Stored| {
-            let Article { title, text, .. } = &stored.annotated.article;
+            let Article { title, text, .. } = &stored.record.article;
             query.is_some_and(|query| !query.matches(title, text)) || each(stored)
         };
         match query.and_then(|query| full_text_query(&query.required())) {
@@ -138,12 +134,13 @@ impl Store {
                 article.published = Some(time.in_zone(Zone::fixed(offset)));
             }
             let stored = Stored {
-                annotated: Annotated {
+                record: Record {
                     article,
                     notes: serde_json::from_str(json(7)?)?,
                     profile: serde_json::from_str(json(8)?)?,
+                    feed: row.get(6)?,
+                    fields: Row::default(),
                 },
-                feed: row.get(6)?,
                 arrived: instant(row.get(1)?)?,
                 group: row.get(11)?,
                 event: row.get(12)?,

@@ -10,7 +10,7 @@ use webmine_rss::State;
 
 use super::{Fault, Store, instant};
 use crate::watch::Alert;
-use crate::{Annotated, Error};
+use crate::{Error, Record};
 
 /// An article's story, event and topic, each the number of the article that founded it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,15 +75,8 @@ impl Store {
         Ok(Some(id))
     }
 
-    pub(crate) fn insert(
-        &self,
-        number: i64,
-        annotated: Annotated,
-        feed: &str,
-        placed: Placed,
-        now: Time,
-    ) -> Result<(), Fault> {
-        let Annotated { mut article, notes, profile } = annotated;
+    pub(crate) fn insert(&self, number: i64, record: Record, placed: Placed, now: Time) -> Result<(), Fault> {
+        let Record { mut article, feed, notes, profile, .. } = record;
         let text = std::mem::take(&mut article.text);
         let Article { id, title, published, .. } = &article;
         let mut terms = String::new();
@@ -99,7 +92,7 @@ impl Store {
                 placed.story,
                 placed.event,
                 placed.topic,
-                feed,
+                feed.unwrap_or_default(),
                 serde_json::to_string(&notes)?,
                 serde_json::to_string(&profile)?,
                 serde_json::to_string(&article)?,

@@ -84,16 +84,16 @@ impl Scene<'_> {
                 store.mark_alerted(key, numbers.into_iter().filter(|_| rule.burst))?;
                 continue;
             }
-            members.sort_by(|a, b| a.annotated.article.order().cmp(&b.annotated.article.order()));
+            members.sort_by(|a, b| a.record.article.order().cmp(&b.record.article.order()));
             let mut copies = HashSet::default();
             members.retain(|&stored| {
                 copies.insert((
                     stored.placed.story,
-                    stored.annotated.article.source.as_ref().unwrap_or(&stored.feed),
+                    stored.record.article.source.as_ref().or(stored.record.feed.as_ref()),
                 ))
             });
             let negative =
-                members.iter().filter(|stored| stored.annotated.notes.tone == Polarity::Negative).count();
+                members.iter().filter(|stored| stored.record.notes.tone == Some(Polarity::Negative)).count();
             let share = negative as f64 / members.len().max(1) as f64;
             if members.len() >= rule.min_articles.max(1)
                 && rule.min_negative_share.is_none_or(|least| share >= least)
@@ -111,7 +111,7 @@ impl Scene<'_> {
     fn events<'s>(&'s self, rule: &'s Rule) -> Vec<(&'s str, Vec<&'s Stored>)> {
         let mut events: BTreeMap<i64, Vec<&Stored>> = BTreeMap::new();
         for stored in self.articles {
-            if rule.topic.as_ref().is_none_or(|topic| stored.annotated.notes.on_topics.contains(topic)) {
+            if rule.topic.as_ref().is_none_or(|topic| stored.record.notes.on_topics.contains(topic)) {
                 events.entry(stored.placed.event).or_default().push(stored);
             }
         }
@@ -127,7 +127,7 @@ impl Scene<'_> {
         let grown = events.into_values().filter(|members| {
             members.iter().any(|stored| {
                 stored.number >= self.first_new
-                    && stored.annotated.article.published.is_none_or(|time| time.timestamp() >= self.since)
+                    && stored.record.article.published.is_none_or(|time| time.timestamp() >= self.since)
             })
         });
         grown.map(|members| (name(members[0]), members)).collect()
@@ -146,7 +146,7 @@ impl Scene<'_> {
             let members = topic.members.iter().map(|&position| &self.articles[position]);
             Some((
                 &*topic.name,
-                members.filter(|stored| stored.annotated.article.published.is_some_and(is_within)).collect(),
+                members.filter(|stored| stored.record.article.published.is_some_and(is_within)).collect(),
             ))
         };
         self.topics.iter().filter(wanted).filter_map(burst).collect()
@@ -154,7 +154,7 @@ impl Scene<'_> {
 
     fn alert(&self, rule: &Rule, key: &str, topic: &str, members: &[&Stored], negative_share: f64) -> Alert {
         let (first, count, percent) =
-            (&members[0].annotated.article, members.len(), (100.0 * negative_share).round());
+            (&members[0].record.article, members.len(), (100.0 * negative_share).round());
         let articles = if count == 1 { "article" } else { "articles" };
         let message = match (first.is_chinese(), rule.burst) {
             (true, false) => format!("“{topic}”有新事件：{count} 篇报道，负面占 {percent}%。"),
@@ -164,7 +164,7 @@ impl Scene<'_> {
         };
         let link = |stored: &&Stored| {
             let webmine_core::Article { id, title, url, source, published, .. } =
-                stored.annotated.article.clone();
+                stored.record.article.clone();
             Link { id, title, url, source, published }
         };
         Alert {

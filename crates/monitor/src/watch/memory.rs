@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use webmine_core::Time;
-use webmine_dedup::{GroupId, Index};
+use webmine_dedup::{Dedup, GroupId, Index};
 use webmine_opinion::{Placement, Tracker};
 
-use crate::Annotated;
+use crate::Record;
 use crate::store::{Fault, Placed, Store};
 
 /// The reprint index and event tracker over a window of the store, from which they are rebuilt. Their own
@@ -22,14 +22,14 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub fn recall(store: &Store, since: i64) -> Result<Self, Fault> {
+    pub fn recall(store: &Store, since: i64, dedup: Dedup) -> Result<Self, Fault> {
         let (samples, events, topics) = Default::default();
         let mut memory =
-            Self { since, index: Index::default(), samples, tracker: Tracker::new(), events, topics };
+            Self { since, index: Index::new(dedup), samples, tracker: Tracker::new(), events, topics };
         let mut stories = foldhash::HashSet::default();
         store.since(since, true, |stored| {
-            let (Annotated { article, profile, .. }, Placed { story, event, topic }) =
-                (stored.annotated, stored.placed);
+            let (Record { article, profile, .. }, Placed { story, event, topic }) =
+                (stored.record, stored.placed);
             let group = memory.index.add(&article, stored.arrived).group;
             if stories.insert(story) {
                 memory.tracker.restore(
@@ -47,14 +47,8 @@ impl Memory {
 
     /// Places the article that will be stored as `number`. A reprint goes where its story is, and stories
     /// that it shows to be one are merged in the store.
-    pub fn place(
-        &mut self,
-        store: &Store,
-        annotated: &Annotated,
-        number: i64,
-        now: Time,
-    ) -> Result<Placed, Fault> {
-        let Annotated { article, profile, .. } = annotated;
+    pub fn place(&mut self, store: &Store, record: &Record, number: i64, now: Time) -> Result<Placed, Fault> {
+        let Record { article, profile, .. } = record;
         let added = self.index.add(article, now);
         let placed = |group| self.samples.get(group).map_or(Ok(None), |id| store.placed(id));
         if let Some(original) = placed(&added.group)? {

@@ -20,9 +20,10 @@ use webmine_source::Reader;
 use self::alert::Scene;
 pub use self::alert::{Alert, Link};
 use self::memory::Memory;
+use crate::collate;
 use crate::config::Shape;
+use crate::draft::Draft;
 use crate::report::{AlertNote, FeedHealth};
-use crate::results::{self, Draft};
 use crate::store::{Fault, Store, Stored};
 use crate::{Error, Feeds, Pipeline};
 
@@ -77,7 +78,7 @@ impl Watch {
         let Self { pipeline, fetch, store, memory, .. } = self;
         let config = pipeline.config();
         let since = now.timestamp() - DAY * i64::from(config.window_days.max(1));
-        let feeds = Feeds::open(&config.feeds, &Reader::default(), &**fetch, config.timezone);
+        let mut feeds = Feeds::open(&config.feeds, &Reader::default(), &**fetch, config.timezone);
         let mut state = store.feed_state()?;
         let mut poll =
             feeds.poll(&pipeline.aggregator(pipeline.topics()).keep_all(true), &**fetch, false, &mut state);
@@ -88,12 +89,7 @@ impl Watch {
         }
         // Of a story and its reprints in one poll, the earliest should found the event.
         new.sort_by(|a, b| a.article.order().cmp(&b.article.order()));
-        let annotate = |item: webmine_rss::Item| {
-            let mut annotated = pipeline.annotate(item.article);
-            annotated.notes.on_topics = item.topics;
-            (annotated, item.feed)
-        };
-        let new: Vec<_> = new.into_par_iter().map(annotate).collect();
+        let new: Vec<_> = new.into_par_iter().map(|item| pipeline.annotate(item)).collect();
 
         let keys: Vec<_> = config.alerts.iter().map(|rule| rule.key()).collect();
         let mut round = Round::default();
@@ -101,16 +97,16 @@ impl Watch {
         let mut recalled = memory.take().filter(|memory| since - memory.since < DAY);
         let window = store.atomically(|| {
             let first_new = store.next_number()?;
-            for (mut annotated, feed) in new {
-                let Some(id) = store.free_id(&annotated.article)? else { continue };
-                annotated.article.id = id;
+            for mut record in new {
+                let Some(id) = store.free_id(&record.article)? else { continue };
+                record.article.id = id;
                 let memory = match &mut recalled {
                     Some(memory) => memory,
-                    none => none.insert(Memory::recall(store, since)?),
+                    none => none.insert(Memory::recall(store, since, config.reprints)?),
                 };
                 let number = first_new + round.articles as i64;
-                let placed = memory.place(store, &annotated, number, now)?;
-                store.insert(number, annotated, &feed, placed, now)?;
+                let placed = memory.place(store, &record, number, now)?;
+                store.insert(number, record, placed, now)?;
                 round.articles += 1;
             }
             store.set_feed_state(&state)?;
@@ -133,12 +129,8 @@ impl Watch {
 
         let undelivered = self.deliver(&keys, since)?;
         let unwritten = self.report(&window, &self.health(&feeds, &poll, now)?, since, now)?;
-        round.failures = (feeds.failures.into_iter().map(|(_, error)| error))
-            .chain(poll.failures.iter().map(Error::input))
-            .chain(poll.flaws.iter().map(|(feed, flaw)| Error::Input(format!("{feed}: {flaw}"))))
-            .chain(undelivered)
-            .chain(unwritten)
-            .collect();
+        round.failures =
+            feeds.take_failures(&mut poll).into_iter().chain(undelivered).chain(unwritten).collect();
         Ok(round)
     }
 
@@ -213,7 +205,7 @@ impl Watch {
         let alerts: Vec<_> = self.store.alerts(since)?.into_iter().map(note).collect();
         let config = self.pipeline.config();
         let written = describe(window, &self.pipeline, now, |analysis, topics| {
-            let report = results::report(analysis, topics, config).alerts(&alerts).feeds(feeds);
+            let report = collate::report(analysis, topics, config).alerts(&alerts).feeds(feeds);
             config
                 .report
                 .parent()
@@ -249,9 +241,9 @@ fn describe<T>(
     now: Time,
     then: impl for<'a> FnOnce(&'a Analysis<'a>, &'a [webmine_opinion::TopicStats<'a>]) -> T,
 ) -> T {
-    let mentions: Vec<_> = window.iter().map(|stored| stored.annotated.mention(stored.standing())).collect();
+    let mentions: Vec<_> = window.iter().map(|stored| stored.record.mention(stored.standing())).collect();
     let analysis = Analysis::as_of(&mentions, now);
-    then(&analysis, &results::topics(&analysis, pipeline.config(), |position| &window[position].annotated))
+    then(&analysis, &collate::topics(&analysis, pipeline.config(), |position| &window[position].record))
 }
 
 impl std::fmt::Debug for Watch {

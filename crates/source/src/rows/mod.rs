@@ -16,8 +16,7 @@ pub use self::spreadsheet::CsvWriter;
 use self::table::Table;
 pub(crate) use self::table::has_header;
 use crate::body::read_line;
-use crate::input::{BUFFER_BYTES, Stream};
-use crate::kind::Format;
+use crate::stream::{BUFFER_BYTES, Stream};
 use crate::{Cause, Error, Place};
 
 /// The rows of one input, in order. Made by [`Reader::rows`](crate::Reader::rows).
@@ -39,10 +38,14 @@ enum Parser {
 type Parsed = (u64, Result<Row, Cause>);
 
 impl Rows {
-    pub(crate) fn new(name: Arc<str>, stream: Stream, format: Format, limit: usize) -> Result<Self, Cause> {
+    pub(crate) fn new(
+        name: Arc<str>,
+        stream: Stream,
+        is_table: Option<bool>,
+        limit: usize,
+    ) -> Result<Self, Cause> {
         let (head, rest) = split_head(stream);
-        let is_json = head.trim_ascii_start().starts_with(b"[");
-        let is_table = format == Format::Table || format == Format::Unknown && !is_json;
+        let is_table = is_table.unwrap_or_else(|| !head.trim_ascii_start().starts_with(b"["));
         let encoding = is_table.then(|| webmine_core::decode(&head, None).encoding);
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(encoding.filter(|encoding| encoding.name() != "UTF-8"))

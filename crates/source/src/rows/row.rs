@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::{fmt, io};
 
 use serde::de::{DeserializeOwned, MapAccess, Visitor};
-use serde::{Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use url::Url;
 use webmine_core::{Article, Time, Zone, site_of};
@@ -123,10 +123,32 @@ impl Row {
 
     /// Replaces a field's value, or adds the field at the end. A value that JSON cannot hold becomes null.
     pub fn set<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) {
-        let value = to_json(value);
-        let Some(index) = self.position(name) else { return self.push(&to_json(name), &value) };
+        self.set_json(name, &to_json(value));
+    }
+
+    /// Sets every field that another row has.
+    pub fn merge(&mut self, other: &Self) {
+        for (name, json) in other.fields() {
+            self.set_json(&name, json);
+        }
+    }
+
+    /// Keeps only the fields for whose name and JSON `keep` says so.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
+        let mut kept = Self { place: self.place.take(), ..Self::default() };
+        for field in &self.fields {
+            let json = &self.json[field.value.clone()];
+            if keep(&self.name(field), json) {
+                kept.push(&self.json[field.name.clone()], json);
+            }
+        }
+        *self = kept;
+    }
+
+    fn set_json(&mut self, name: &str, value: &str) {
+        let Some(index) = self.position(name) else { return self.push(&to_json(name), value) };
         let old = self.fields[index].value.clone();
-        self.json.replace_range(old.clone(), &value);
+        self.json.replace_range(old.clone(), value);
         let shift = |at: usize| at + value.len() - old.len();
         self.fields[index].value.end = shift(old.end);
         for field in &mut self.fields[index + 1..] {
@@ -214,11 +236,26 @@ impl fmt::Display for Row {
     }
 }
 
+/// In JSON a row is its object, and in a binary format the text of that.
 impl Serialize for Row {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_str(&self.json);
+        }
         serde_json::from_str::<&RawValue>(&self.json)
             .map_err(serde::ser::Error::custom)?
             .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Row {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let row = if deserializer.is_human_readable() {
+            Self::parse(Box::<RawValue>::deserialize(deserializer)?.get())
+        } else {
+            Self::parse(&String::deserialize(deserializer)?)
+        };
+        row.map_err(serde::de::Error::custom)
     }
 }
 

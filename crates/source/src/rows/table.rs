@@ -8,7 +8,7 @@ use super::row::to_json;
 use super::spreadsheet::unguarded;
 use super::{Parsed, Row, names, split_head};
 use crate::Cause;
-use crate::input::{BUFFER_BYTES, Stream};
+use crate::stream::{BUFFER_BYTES, Stream};
 
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 /// How many lines of titles and notes may stand above the header.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use flate2::bufread::GzDecoder;
 
 use crate::body::GZIP_MAGIC;
-use crate::input::{BUFFER_BYTES, Stream};
+use crate::stream::{BUFFER_BYTES, Stream};
 
 /// The file as stored, and how far it has been read.
 pub(super) struct Counted {

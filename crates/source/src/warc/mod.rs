@@ -12,8 +12,8 @@ use webmine_core::{Page, may_be_html};
 
 use self::members::Unpacked;
 use crate::body::{GZIP_MAGIC, dechunk, decompress, read_line};
-use crate::input::{BUFFER_BYTES, Stream};
-use crate::kind::Format;
+use crate::format::Format;
+use crate::stream::{BUFFER_BYTES, Stream};
 use crate::{Cause, Error, Place};
 
 /// The limit on a record's WARC header, and on its HTTP header.

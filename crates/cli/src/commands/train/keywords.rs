@@ -7,7 +7,7 @@ use anyhow::ensure;
 use webmine::keywords::{DocumentFrequencies, Labelled, Model, Trainer};
 use webmine::source::{Row, par_map};
 
-use crate::commands::keywords::Words;
+use crate::setup::Setup;
 use crate::shell::Shell;
 
 /// Fit keywords to rows that have `keywords`, and count the rows' document frequencies
@@ -23,14 +23,17 @@ pub struct Args {
     #[arg(long)]
     frequencies_only: bool,
     #[command(flatten)]
-    words: Words,
+    setup: Setup,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let segmenter = args.words.segmenter()?;
+    let mut config = args.setup.config(shell)?;
+    // It may name the very model that is about to be made.
+    config.models.keywords = None;
+    let pipeline = webmine::monitor::Pipeline::new(config)?;
     let segment = |row: &Row| {
         let article = row.undated_article();
-        segmenter.segment(&article.title, &article.text)
+        pipeline.segment(&article.title, &article.text)
     };
     let (mut frequencies, mut tagged) = (DocumentFrequencies::default(), Vec::new());
     let read = |(): &mut (), row: Result<Row, _>| row.map(|row| (segment(&row), row));

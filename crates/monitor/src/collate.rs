@@ -1,28 +1,37 @@
-//! From annotated articles to their events, topics and report.
+//! Many articles together: their reprints, events, topics and report.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
-use webmine_learn::file::AtomicFile;
+use webmine_dedup::Dedup;
 use webmine_opinion::{Analysis, Grouping, Item, Mention, TopicStats};
 
 use crate::config::Config;
+use crate::draft::Draft;
 use crate::report::Report;
-use crate::{Annotated, Error, Standing};
+use crate::{Error, Record, Standing};
 
 /// Articles, each with its reprint group, event and topic. Their texts are not needed, and may be empty.
 #[derive(Debug)]
 pub struct Results {
-    articles: Vec<Annotated>,
+    articles: Vec<Record>,
     firsts: Vec<usize>,
     grouping: Grouping,
 }
 
 impl Results {
-    /// Groups reprints, then finds events and topics. The texts are dropped in between, to save memory.
-    pub fn new(mut articles: Vec<Annotated>) -> Self {
-        let firsts = webmine_dedup::Dedup::default().group(&articles).firsts().to_vec();
-        articles.iter_mut().for_each(|annotated| annotated.article.text = String::new());
+    /// Groups reprints by the default settings, then finds events and topics.
+    /// [`Pipeline::collate`](crate::Pipeline::collate) takes a configuration's settings.
+    pub fn new(articles: Vec<Record>) -> Self {
+        Self::with_settings(articles, &Dedup::default())
+    }
+
+    /// The texts are dropped once the reprints are known, to save memory.
+    pub(crate) fn with_settings(mut articles: Vec<Record>, dedup: &Dedup) -> Self {
+        let firsts = dedup.group(&articles).firsts().to_vec();
+        for record in &mut articles {
+            record.article.text = String::new();
+        }
         Self::with_groups(articles, firsts)
     }
 
@@ -30,17 +39,26 @@ impl Results {
     ///
     /// # Panics
     /// If `firsts` does not have one such position for each article.
-    pub fn with_groups(articles: Vec<Annotated>, firsts: Vec<usize>) -> Self {
+    pub fn with_groups(articles: Vec<Record>, firsts: Vec<usize>) -> Self {
         assert!(firsts.len() == articles.len() && firsts.iter().all(|&first| first < articles.len()));
-        let items: Vec<_> = (articles.iter().zip(&firsts))
-            .map(|(one, &group)| Item { profile: &one.profile, published: one.article.published, group })
-            .collect();
-        let grouping = webmine_opinion::group(&items);
+        let mut order: Vec<usize> = (0..articles.len()).collect();
+        order.sort_by_cached_key(|&at| articles[at].article.order());
+        let item = |&at: &usize| Item {
+            profile: &articles[at].profile,
+            published: articles[at].article.published,
+            group: firsts[at],
+        };
+        let sorted = webmine_opinion::group(&order.iter().map(item).collect::<Vec<_>>());
+        let mut grouping = sorted.clone();
+        for (rank, &at) in order.iter().enumerate() {
+            (grouping.events[at], grouping.topics[at]) =
+                (order[sorted.events[rank]], order[sorted.topics[rank]]);
+        }
         Self { articles, firsts, grouping }
     }
 
     /// The articles, in the order given.
-    pub fn articles(&self) -> &[Annotated] {
+    pub fn articles(&self) -> &[Record] {
         &self.articles
     }
 
@@ -74,27 +92,39 @@ impl Results {
         Ok(topics)
     }
 
+    /// Writes only the rows of `topics.jsonl`, to a file of any name.
+    pub fn write_topics(&self, config: &Config, path: &Path) -> Result<(), Error> {
+        let mentions = self.mentions();
+        draft_topics(&topics(&Analysis::new(&mentions), config, |position| &self.articles[position]), path)?
+            .commit()
+    }
+
     pub(crate) fn draft(&self, config: &Config, folder: &Path) -> Result<([Draft; 2], usize), Error> {
         let mentions = self.mentions();
         let analysis = Analysis::new(&mentions);
         let topics = topics(&analysis, config, |position| &self.articles[position]);
-        let rows = Draft::write(&folder.join("topics.jsonl"), |out| {
-            topics.iter().try_for_each(|topic| {
-                serde_json::to_writer(&mut *out, topic)?;
-                out.write_all(b"\n")
-            })
-        })?;
+        let rows = draft_topics(&topics, &folder.join("topics.jsonl"))?;
         let report =
             Draft::write(&folder.join("report.html"), |out| report(&analysis, &topics, config).write(out))?;
         Ok(([rows, report], topics.len()))
     }
 }
 
+fn draft_topics(topics: &[TopicStats<'_>], path: &Path) -> Result<Draft, Error> {
+    Draft::write(path, |out| {
+        for topic in topics {
+            serde_json::to_writer(&mut *out, topic)?;
+            out.write_all(b"\n")?;
+        }
+        Ok(())
+    })
+}
+
 /// The configured topics, then the found ones.
 pub(crate) fn topics<'a>(
     analysis: &Analysis<'a>,
     config: &'a Config,
-    article: impl Fn(usize) -> &'a Annotated,
+    article: impl Fn(usize) -> &'a Record,
 ) -> Vec<TopicStats<'a>> {
     let defined = config.topics.iter().map(|topic| {
         let is_on = |&position: &usize| article(position).notes.on_topics.contains(&topic.name);
@@ -108,28 +138,5 @@ pub(crate) fn report<'a>(
     topics: &'a [TopicStats<'a>],
     config: &'a Config,
 ) -> Report<'a> {
-    let report = Report::new(analysis, topics).language(config.language);
-    config.title.as_deref().into_iter().fold(report, Report::title)
-}
-
-/// A file that is wholly on disk, but does not yet have its name.
-pub(crate) struct Draft {
-    file: AtomicFile,
-    path: std::path::PathBuf,
-}
-
-impl Draft {
-    pub fn write(path: &Path, write: impl FnOnce(&mut AtomicFile) -> io::Result<()>) -> Result<Self, Error> {
-        let draft = || {
-            let mut file = AtomicFile::create(path)?;
-            write(&mut file)?;
-            file.sync()?;
-            Ok(Self { file, path: path.to_owned() })
-        };
-        draft().map_err(Error::file(path))
-    }
-
-    pub fn commit(self) -> Result<(), Error> {
-        self.file.commit().map_err(Error::file(&self.path))
-    }
+    Report::new(analysis, topics).language(config.language).title(config.title.as_deref().unwrap_or_default())
 }

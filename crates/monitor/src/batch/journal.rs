@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use webmine_learn::file::{self, Format};
 use webmine_source::Row;
 
-use super::{Job, Outcome};
-use crate::{Annotated, Error};
+use crate::intake::{Intake, Outcome};
+use crate::{Error, Record};
 
 const FRAME: Format = Format::new("step", 1);
 const HEADER: u64 = 8;
@@ -24,9 +24,8 @@ const HEADER: u64 = 8;
 #[derive(Serialize, Deserialize)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are articles, and each lives for one step")]
 enum Kept<'a> {
-    /// The text is only in the row.
-    Article(Cow<'a, Annotated>, &'a str),
-    NotArticle(&'a str),
+    Article(Cow<'a, Record>),
+    NotArticle(Cow<'a, Row>),
     Filtered,
     Failure(String),
 }
@@ -37,11 +36,12 @@ pub(super) struct Journal {
 }
 
 /// Stands for the job's settings and the size and time of every file that it reads. `None` if an input is
-/// no file or folder, and so may not give the same twice.
-pub(super) fn fingerprint(job: &Job<'_>, names: &[OsString]) -> Option<u64> {
+/// no file or folder, and so may not give the same twice, or if the pipeline has parts of the user's own.
+pub(super) fn fingerprint(intake: &Intake<'_>, names: &[OsString]) -> Option<u64> {
+    let config = intake.pipeline.is_from_config.then(|| intake.pipeline.config())?;
     let mut hasher = DefaultHasher::new();
-    let config = job.pipeline.config();
-    (env!("CARGO_PKG_VERSION"), format!("{job:?}{config:?}"), job.fetch_saved).hash(&mut hasher);
+    (env!("CARGO_PKG_VERSION"), serde_json::to_vec(config).ok()?).hash(&mut hasher);
+    (intake.reader.limit(), &intake.filter, intake.fetch_saved).hash(&mut hasher);
     for root in names.iter().map(Path::new).chain(config.files()) {
         let visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -63,25 +63,14 @@ pub(super) fn fingerprint(job: &Job<'_>, names: &[OsString]) -> Option<u64> {
 }
 
 /// One step's outcomes as they are kept.
-pub(super) fn frame(outcomes: &mut [Outcome]) -> Result<Vec<u8>, file::Error> {
-    fn swap_texts(outcomes: &mut [Outcome], texts: &mut [String]) {
-        for (outcome, text) in outcomes.iter_mut().zip(texts) {
-            if let Outcome::Article(annotated, _) = outcome {
-                std::mem::swap(&mut annotated.article.text, text);
-            }
-        }
-    }
-    let mut texts = vec![String::new(); outcomes.len()];
-    swap_texts(outcomes, &mut texts);
+pub(super) fn frame(outcomes: &[Outcome]) -> Result<Vec<u8>, file::Error> {
     let kept = outcomes.iter().map(|outcome| match outcome {
-        Outcome::Article(annotated, row) => Kept::Article(Cow::Borrowed(annotated), row.as_str()),
-        Outcome::NotArticle(row) => Kept::NotArticle(row.as_str()),
+        Outcome::Article(record) => Kept::Article(Cow::Borrowed(record)),
+        Outcome::NotArticle(row) => Kept::NotArticle(Cow::Borrowed(row)),
         Outcome::Filtered => Kept::Filtered,
         Outcome::Failure(error) => Kept::Failure(error.to_string()),
     });
-    let frame = FRAME.encode(&kept.collect::<Vec<_>>());
-    swap_texts(outcomes, &mut texts);
-    frame
+    FRAME.encode(&kept.collect::<Vec<_>>())
 }
 
 impl Journal {
@@ -113,25 +102,20 @@ impl Journal {
 
     /// Hands over the outcomes of every whole step, and returns how many steps those are.
     pub fn resume(&mut self, mut take: impl FnMut(Outcome)) -> Result<usize, Error> {
-        let mut steps = 0;
-        let read = self.read(|kept| {
-            steps += 1;
-            for kept in kept {
+        let (mut steps, mut end) = (0, HEADER);
+        for (step, bytes) in steps_in(&mut self.file).map_err(Error::file(&self.path))? {
+            (steps, end) = (steps + 1, end + bytes);
+            for kept in step {
                 take(match kept {
-                    Kept::Article(annotated, json) => {
-                        let (mut annotated, row) = (Box::new(annotated.into_owned()), Row::parse(json)?);
-                        annotated.article.text = row.undated_article().text;
-                        Outcome::Article(annotated, row)
-                    }
-                    Kept::NotArticle(json) => Outcome::NotArticle(Row::parse(json)?),
+                    Kept::Article(record) => Outcome::Article(Box::new(record.into_owned())),
+                    Kept::NotArticle(row) => Outcome::NotArticle(row.into_owned()),
                     Kept::Filtered => Outcome::Filtered,
-                    Kept::Failure(message) => Outcome::Failure(Error::Input(message)),
+                    Kept::Failure(message) => Outcome::Failure(Error::Earlier(message)),
                 });
             }
-            Ok(())
-        });
-        let cut = |end| self.file.get_ref().set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end)));
-        read.and_then(cut).map_err(Error::file(&self.path))?;
+        }
+        let cut = self.file.get_ref().set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end)));
+        cut.map_err(Error::file(&self.path))?;
         Ok(steps)
     }
 
@@ -143,37 +127,30 @@ impl Journal {
         frame.map_err(io::Error::other).and_then(write).map_err(Error::file(&self.path))
     }
 
-    /// Hands over each row's JSON, and whether it is an article's.
-    pub fn rows(&mut self, mut each: impl FnMut(&str, bool) -> io::Result<()>) -> io::Result<()> {
-        let end = self.read(|kept| {
-            kept.iter().try_for_each(|kept| match kept {
-                Kept::Article(_, json) => each(json, true),
-                Kept::NotArticle(json) => each(json, false),
-                Kept::Filtered | Kept::Failure(_) => Ok(()),
-            })
-        })?;
-        match self.file.get_ref().metadata()?.len() == end {
-            true => Ok(()),
-            false => Err(io::Error::other(format!("{} is damaged", self.path.display()))),
-        }
-    }
-
-    /// Reads up to the first frame that is cut or damaged, and returns its offset.
-    fn read(&mut self, mut each: impl FnMut(Vec<Kept<'_>>) -> io::Result<()>) -> io::Result<u64> {
-        let mut end = self.file.seek(SeekFrom::Start(HEADER))?;
-        let mut reader = BufReader::with_capacity(1 << 18, self.file.get_ref());
-        let (mut length, mut frame) = ([0; 8], Vec::new());
-        while reader.read_exact(&mut length).is_ok() {
-            frame.clear();
-            (&mut reader).take(u64::from_le_bytes(length)).read_to_end(&mut frame)?;
-            let Ok(kept) = FRAME.decode(&frame) else { break };
-            each(kept)?;
-            end += (length.len() + frame.len()) as u64;
-        }
-        Ok(end)
+    /// The articles, in the order that they were added.
+    pub fn records(&mut self) -> io::Result<impl Iterator<Item = Record> + Send> {
+        Ok(steps_in(&mut self.file)?.flat_map(|(step, _)| step).filter_map(|kept| match kept {
+            Kept::Article(record) => Some(record.into_owned()),
+            _ => None,
+        }))
     }
 
     pub fn remove(self) -> Result<(), Error> {
         std::fs::remove_file(&self.path).map_err(Error::file(&self.path))
     }
+}
+
+/// Each step with its size in the file, up to the first that is cut or damaged.
+fn steps_in(
+    file: &mut BufWriter<File>,
+) -> io::Result<impl Iterator<Item = (Vec<Kept<'static>>, u64)> + Send> {
+    file.seek(SeekFrom::Start(HEADER))?;
+    let mut reader = BufReader::with_capacity(1 << 18, file.get_ref());
+    let (mut length, mut frame) = ([0; 8], Vec::new());
+    Ok(std::iter::from_fn(move || {
+        reader.read_exact(&mut length).ok()?;
+        frame.clear();
+        (&mut reader).take(u64::from_le_bytes(length)).read_to_end(&mut frame).ok()?;
+        Some((FRAME.decode(&frame).ok()?, (length.len() + frame.len()) as u64))
+    }))
 }

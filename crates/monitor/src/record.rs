@@ -1,0 +1,151 @@
+//! One article with all that is known of it: the only definition of a row.
+
+use serde::{Deserialize, Serialize};
+use webmine_classify::Polarity;
+use webmine_core::Article;
+use webmine_opinion::{Mention, Profile};
+use webmine_source::Row;
+
+/// An article on its way through the [`Pipeline`](crate::Pipeline). It depends on no other, so any thread or
+/// machine can make it.
+///
+/// Records pass between processes in a binary form that names no field, so no part of one may use serde's
+/// `flatten`, `untagged` or `skip_serializing_if`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The article.
+    pub article: Article,
+    /// The feed that brought it.
+    pub feed: Option<String>,
+    /// What the built-in stages learned from it.
+    pub notes: Notes,
+    /// What events and topics are found by.
+    pub profile: Profile,
+    /// The other fields of the row that it was read from, and those that your own stages set. They are printed
+    /// after the rest, or in place of a field of the same name.
+    pub fields: Row,
+}
+
+/// What an article is about, and in what tone. A stage that is left out leaves its fields empty.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Notes {
+    /// Its most telling sentences.
+    pub summary: String,
+    /// Its keywords, best first.
+    pub keywords: Vec<String>,
+    /// Its category, unless the model knows none of its words.
+    pub label: Option<String>,
+    /// How likely the category is to be right.
+    pub confidence: Option<f32>,
+    /// Its tone.
+    pub tone: Option<Polarity>,
+    /// Its tone, from -1 to 1.
+    pub tone_score: Option<f32>,
+    /// The names of the configured topics that it is on.
+    pub on_topics: Vec<String>,
+}
+
+impl Notes {
+    /// The notes that a row brings with it.
+    pub fn from_row(row: &Row) -> Self {
+        Self {
+            summary: row.get("summary").unwrap_or_default().into_owned(),
+            keywords: row.list("keywords"),
+            label: row.get("label").map(String::from),
+            tone: row.get("tone").and_then(|tone| tone.parse().ok()),
+            ..Self::default()
+        }
+    }
+}
+
+/// Where an article stands among the others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Standing<'a> {
+    /// The id of the first article of its reprint group.
+    pub group: &'a str,
+    /// The id of its event.
+    pub event: &'a str,
+    /// The id of its topic.
+    pub topic: &'a str,
+}
+
+/// The fields of a row that are ours.
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    article: &'a Article,
+    #[serde(flatten)]
+    notes: &'a Notes,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    feed: Option<&'a str>,
+    #[serde(flatten)]
+    standing: Option<Standing<'a>>,
+}
+
+impl Record {
+    /// The record of a row, given the row's [article](Row::article).
+    pub fn from_row(article: Article, mut row: Row) -> Self {
+        let feed = row.get("feed").map(String::from);
+        row.retain(|name, json| match name {
+            // A numeric id stays a number, and a date that could not be read stays as it was written.
+            "id" => !json.starts_with('"'),
+            "published" => article.published.is_none(),
+            "url" | "title" | "author" | "source" | "credit" | "language" | "text" => false,
+            "keywords" | "label" | "confidence" | "tone" | "tone_score" | "on_topics" => false,
+            "group" | "event" | "topic" => false,
+            _ => true,
+        });
+        Self { article, feed, fields: row, ..Self::default() }
+    }
+
+    /// Gives it another id.
+    pub fn rename(&mut self, id: String) {
+        if id != self.article.id {
+            self.fields.retain(|name, _| name != "id");
+            self.article.id = id;
+        }
+    }
+
+    /// Its row, with `group`, `event` and `topic` if those are known.
+    pub fn row(&self, standing: Option<Standing<'_>>) -> Row {
+        let line = Line { article: &self.article, notes: &self.notes, feed: self.feed.as_deref(), standing };
+        let mut row = Row::from_value(&line).expect("a line is an object with text for its names");
+        row.merge(&self.fields);
+        row
+    }
+
+    /// The facts that statistics and the report are made from.
+    pub fn mention<'a>(&'a self, standing: Standing<'a>) -> Mention<'a> {
+        Mention {
+            group: standing.group,
+            event: standing.event,
+            topic: standing.topic,
+            keywords: &self.notes.keywords,
+            summary: &self.notes.summary,
+            label: self.notes.label.as_deref(),
+            tone: self.notes.tone,
+            ..Mention::from(&self.article)
+        }
+    }
+}
+
+impl From<Article> for Record {
+    fn from(article: Article) -> Self {
+        Self { article, ..Self::default() }
+    }
+}
+
+impl From<webmine_rss::Item> for Record {
+    fn from(item: webmine_rss::Item) -> Self {
+        Self { article: item.article, feed: Some(item.feed), ..Self::default() }
+    }
+}
+
+impl std::borrow::Borrow<Article> for Record {
+    fn borrow(&self) -> &Article {
+        &self.article
+    }
+}

@@ -1,0 +1,81 @@
+//! What can be learned from one article alone.
+
+use webmine_classify::{Classifier, ToneAnalyzer};
+use webmine_opinion::Profile;
+use webmine_rss::Topic;
+use webmine_text::Segmented;
+
+use crate::Record;
+
+const KEYWORDS: usize = 10;
+const SUMMARY_SENTENCES: usize = 2;
+
+/// One step of a [`Pipeline`](crate::Pipeline). A closure is one too.
+pub trait Stage: Send + Sync {
+    /// Adds to a record what its words tell.
+    fn run(&self, text: &Segmented, record: &mut Record);
+}
+
+impl<F: Fn(&Segmented, &mut Record) + Send + Sync> Stage for F {
+    fn run(&self, text: &Segmented, record: &mut Record) {
+        self(text, record);
+    }
+}
+
+/// The built-in stages, in the order that they run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::VariantArray)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// Sets `keywords`.
+    Keywords,
+    /// Sets `summary`.
+    Summary,
+    /// Sets `label` and `confidence`.
+    Category,
+    /// Sets `tone` and `tone_score`.
+    Tone,
+    /// Sets `on_topics`.
+    OnTopics,
+    /// Sets the profile, without which each story is an event and a topic of its own.
+    Profile,
+}
+
+/// What the built-in stages work with.
+#[derive(Debug)]
+pub(crate) struct Models {
+    pub keywords: webmine_keywords::Extractor,
+    pub classifier: Option<Classifier>,
+    pub tone: ToneAnalyzer,
+    pub topics: Vec<Topic>,
+}
+
+impl Models {
+    pub fn classifier(&self) -> &Classifier {
+        self.classifier.as_ref().unwrap_or_else(|| Classifier::builtin())
+    }
+
+    pub fn run(&self, stage: Builtin, text: &Segmented, record: &mut Record) {
+        let notes = &mut record.notes;
+        match stage {
+            Builtin::Keywords => {
+                let keywords = self.keywords.keywords(text, KEYWORDS);
+                notes.keywords = keywords.into_iter().map(|keyword| keyword.text).collect();
+            }
+            Builtin::Summary => notes.summary = self.keywords.summary(text, SUMMARY_SENTENCES),
+            Builtin::Category => {
+                let category = self.classifier().classify(text);
+                (notes.label, notes.confidence) =
+                    category.map(|found| (found.label, found.confidence)).unzip();
+            }
+            Builtin::Tone => {
+                let tone = self.tone.analyze(text);
+                (notes.tone, notes.tone_score) = (Some(tone.polarity), Some(tone.score));
+            }
+            Builtin::OnTopics => {
+                let topics = Topic::matching(&self.topics, text);
+                notes.on_topics = topics.iter().map(|topic| topic.name().to_owned()).collect();
+            }
+            Builtin::Profile => record.profile = Profile::new(text),
+        }
+    }
+}
