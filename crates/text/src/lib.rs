@@ -26,6 +26,8 @@ mod segmenter;
 mod sentence;
 mod stop;
 mod token;
+#[cfg(feature = "jieba")]
+mod whole;
 
 pub use fold::{Folded, fold, fold_char, fold_str, push_folded};
 pub use idf::{MAX_IDF, idf, pack_idf};
@@ -38,6 +40,8 @@ pub use segmenter::Segmenter;
 pub use sentence::{sentence_ranges, sentences};
 pub use stop::{StopWords, is_stop_word};
 pub use token::{Kind, Piece, Tokens, is_han, tokens};
+#[cfg(feature = "jieba")]
+pub use whole::{in_dictionary, is_whole_word};
 
 /// What can go wrong in this crate.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

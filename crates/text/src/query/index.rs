@@ -56,7 +56,12 @@ impl Required {
             Node::Term { needle, .. } if wanted => {
                 terms_of(needle, |term| parts.push(Self::Term(term.to_owned())))
             }
-            Node::Term { .. } => {}
+            Node::AtLeast { operand, .. } if wanted => return Self::of(operand, true),
+            Node::Near { operands, .. } if wanted => {
+                parts.extend(operands.iter().map(|operand| Self::of(operand, true)));
+                parts.retain(|part| *part != Self::Nothing);
+            }
+            Node::Term { .. } | Node::AtLeast { .. } | Node::Near { .. } => {}
             Node::All(nodes) | Node::Any(nodes) => {
                 parts.extend(nodes.iter().map(|node| Self::of(node, wanted)));
                 if matches!(node, Node::Any(_)) == wanted {

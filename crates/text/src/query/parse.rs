@@ -1,9 +1,13 @@
-//! The query grammar. `NOT` binds tightest, then `AND` (or a space), then `OR`.
+//! The query grammar. `NEAR` binds tightest, then `NOT`, then `AND` (or a space), then `OR`.
 
 use super::haystack::{EDGE, normalize};
-use super::{Node, Query};
+use super::{Node, Query, foreign};
 use crate::token::is_blank;
-use crate::{Error, fold_char};
+use crate::{Error, fold_char, is_han};
+
+const AND: [&str; 4] = ["and", "且", "并且", "与"];
+const OR: [&str; 3] = ["or", "或", "或者"];
+const NOT: [&str; 2] = ["not", "非"];
 
 /// What is wrong with a query.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +31,21 @@ pub enum Problem {
     /// A mark that other query languages give a meaning.
     #[error("`{0}` is no operator here: write AND or OR, or put the term in quotation marks")]
     Mark(char),
+    /// A word that other query languages give a meaning, or an operator with no spaces round it.
+    #[error(
+        "the operators are AND, OR, NOT, NEAR/n and ATLEAST/n, with spaces round them; to search for this text, \
+         put it in quotation marks"
+    )]
+    UnknownOperator,
+    /// `NEAR` or `ATLEAST` has no usable number.
+    #[error("a whole number is needed, as in `NEAR/10` or `ATLEAST/3`")]
+    MissingNumber,
+    /// An operand of `NEAR` or `ATLEAST` holds another operator than `OR`.
+    #[error("NEAR and ATLEAST take a term, or terms joined by OR in parentheses")]
+    NotCountable,
+    /// `=` stands before Chinese in a build that has no dictionary.
+    #[error("whole Chinese words need the feature `jieba`")]
+    NoDictionary,
     /// A field other than `title:`.
     #[error("the only field is `title:`; to search for this text, put it in quotation marks")]
     UnknownField,
@@ -87,21 +106,50 @@ impl Parser {
         self.folded[self.at..].iter().copied().take(text.chars().count()).eq(text.chars())
     }
 
-    fn sees_operator(&mut self, name: &str) -> bool {
-        self.sees(name) && self.folded.get(self.at + name.len()).is_none_or(|&c| ends_word(c))
+    fn sees_operator(&mut self, names: &[&str]) -> bool {
+        let word = self.next_word();
+        names.contains(&word.as_str())
+    }
+
+    /// The folded characters up to the next space, parenthesis or quotation mark.
+    fn next_word(&mut self) -> String {
+        self.peek();
+        self.folded[self.at..].iter().take_while(|&&c| !ends_word(c)).collect()
     }
 
     fn takes(&mut self, text: &str) -> bool {
-        self.sees(text).then(|| self.at += text.chars().count()).is_some()
+        let seen = self.sees(text);
+        if seen {
+            self.at += text.chars().count();
+        }
+        seen
     }
 
-    fn takes_operator(&mut self, name: &str) -> bool {
-        self.sees_operator(name) && self.takes(name)
+    fn takes_operator(&mut self, names: &[&str]) -> bool {
+        let word = self.next_word();
+        names.contains(&word.as_str()) && self.takes(&word)
+    }
+
+    /// Reads an operator such as `NEAR/10` or `NEAR10`, and gives its number.
+    fn takes_numbered(&mut self, name: &str, least: usize) -> Result<Option<usize>, Error> {
+        let word = self.next_word();
+        let Some(rest) = word.strip_prefix(name) else { return Ok(None) };
+        let in_capitals = self.written[self.at..][..name.len()].iter().all(|c| c.is_uppercase());
+        if !(rest.starts_with('/')
+            || rest.starts_with(|c: char| c.is_ascii_digit())
+            || rest.is_empty() && in_capitals)
+        {
+            return Ok(None);
+        }
+        let number = rest.strip_prefix('/').unwrap_or(rest).parse().ok().filter(|&number| number >= least);
+        let number = number.ok_or_else(|| self.error(self.at, Problem::MissingNumber))?;
+        self.takes(&word);
+        Ok(Some(number))
     }
 
     fn any(&mut self, depth: usize, title_only: bool) -> Result<Node, Error> {
         let mut nodes = vec![self.all(depth, title_only)?];
-        while self.takes_operator("or") {
+        while self.takes_operator(&OR) {
             nodes.push(self.all(depth, title_only)?);
         }
         Ok(joined(nodes, Node::Any))
@@ -109,8 +157,8 @@ impl Parser {
 
     fn all(&mut self, depth: usize, title_only: bool) -> Result<Node, Error> {
         let mut nodes = vec![self.one(depth, title_only)?];
-        while self.peek().is_some_and(|c| c != ')') && !self.sees_operator("or") {
-            self.takes_operator("and");
+        while self.peek().is_some_and(|c| c != ')') && !self.sees_operator(&OR) {
+            self.takes_operator(&AND);
             nodes.push(self.one(depth, title_only)?);
         }
         Ok(joined(nodes, Node::All))
@@ -121,24 +169,58 @@ impl Parser {
         if depth > Query::MAX_DEPTH {
             return Err(self.error(start, Problem::TooDeep));
         }
-        if first.is_none_or(|c| c == ')') || self.sees_operator("and") || self.sees_operator("or") {
+        if first.is_none_or(|c| c == ')')
+            || self.sees_operator(&AND)
+            || self.sees_operator(&OR)
+            || self.takes_numbered("near", 0)?.is_some()
+        {
             return Err(self.error(start, Problem::MissingTerm));
         }
-        if self.takes_operator("not") || !self.sees("- ") && self.takes("-") {
+        if self.takes_operator(&NOT) || !self.sees("- ") && self.takes("-") {
             return Ok(Node::Not(Box::new(self.one(depth + 1, title_only)?)));
         }
         if self.takes("title:") || self.takes("标题:") {
             return self.one(depth + 1, true);
         }
-        if self.takes("(") {
-            let node = self.any(depth + 1, title_only)?;
-            return if self.takes(")") { Ok(node) } else { Err(self.error(start, Problem::OpenGroup)) };
+        if let Some(count) = self.takes_numbered("atleast", 1)? {
+            return Ok(Node::AtLeast { operand: Box::new(self.countable(depth, title_only)?), count });
         }
-        let needle = if self.takes("\"") { self.phrase(start)? } else { self.word(start)? };
+        let node =
+            if self.takes("(") { self.group(start, depth, title_only)? } else { self.term(title_only)? };
+        let Some(distance) = self.takes_numbered("near", 0)? else { return Ok(node) };
+        if !node.is_countable() {
+            return Err(self.error(start, Problem::NotCountable));
+        }
+        Ok(Node::Near { operands: Box::new([node, self.countable(depth, title_only)?]), distance })
+    }
+
+    fn countable(&mut self, depth: usize, title_only: bool) -> Result<Node, Error> {
+        self.peek();
+        let start = self.at;
+        let node = self.one(depth + 1, title_only)?;
+        if node.is_countable() { Ok(node) } else { Err(self.error(start, Problem::NotCountable)) }
+    }
+
+    fn group(&mut self, open: usize, depth: usize, title_only: bool) -> Result<Node, Error> {
+        let node = self.any(depth + 1, title_only)?;
+        if self.takes(")") { Ok(node) } else { Err(self.error(open, Problem::OpenGroup)) }
+    }
+
+    fn term(&mut self, title_only: bool) -> Result<Node, Error> {
+        let start = self.at;
+        let marked = !self.sees("= ") && self.takes("=");
+        self.peek();
+        let from = self.at;
+        let needle = if self.takes("\"") { self.phrase(from)? } else { self.word(from)? };
         if !needle.contains(char::is_alphanumeric) {
             return Err(self.error(start, Problem::EmptyTerm));
         }
-        Ok(Node::Term { needle, title_only })
+        // Words in other scripts are always whole.
+        let whole = marked && needle.contains(is_han);
+        if whole && cfg!(not(feature = "jieba")) {
+            return Err(self.error(start, Problem::NoDictionary));
+        }
+        Ok(Node::Term { needle, title_only, whole })
     }
 
     fn phrase(&mut self, quote: usize) -> Result<String, Error> {
@@ -150,26 +232,12 @@ impl Parser {
 
     fn word(&mut self, start: usize) -> Result<String, Error> {
         self.at += self.folded[start..].iter().take_while(|&&c| !ends_word(c)).count();
-        let prefix = self.folded[self.at - 1] == '*';
-        let word = &self.folded[start..self.at - usize::from(prefix)];
-        for (i, &c) in word.iter().enumerate() {
-            let between = |test: fn(&char) -> bool| {
-                word[..i].last().is_some_and(test) && word.get(i + 1).is_some_and(test)
-            };
-            let is_mark = match c {
-                ':' if i > 0 && word[..i].iter().all(char::is_ascii_alphabetic) => {
-                    return Err(self.error(start, Problem::UnknownField));
-                }
-                ',' => !between(char::is_ascii_digit),
-                '&' => !between(char::is_ascii_alphanumeric),
-                '+' | '!' | '\'' => i == 0,
-                _ => matches!(c, '|' | ';' | '、' | '*'),
-            };
-            if is_mark {
-                return Err(self.error(start + i, Problem::Mark(self.written[start + i])));
-            }
+        let prefix = self.folded[start..self.at].ends_with(&['*']);
+        let word = start..self.at - usize::from(prefix);
+        if let Some(found) = foreign::find(&self.written[word.clone()], &self.folded[word.clone()]) {
+            return Err(self.error(start + found.at, found.problem));
         }
-        let mut needle = normalize(&String::from_iter(&self.written[start..start + word.len()]));
+        let mut needle = normalize(&String::from_iter(&self.written[word]));
         if prefix && needle.ends_with(EDGE) {
             needle.pop();
         }
