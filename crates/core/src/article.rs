@@ -51,9 +51,9 @@ impl Article {
         if self.is_chinese() { Zone::CHINA } else { Zone::UTC }
     }
 
-    /// The order of publication: by time, undated last, then by id.
+    /// The order of publication: by time, undated last, then by id. See [`Time::latest_timestamp`].
     pub fn order(&self) -> impl Ord + '_ {
-        (self.published.is_none(), self.published.map(Time::timestamp), self.id.as_str())
+        (self.published.is_none(), self.published.map(Time::latest_timestamp), self.id.as_str())
     }
 }
 

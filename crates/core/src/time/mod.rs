@@ -57,6 +57,20 @@ impl Time {
         self.local.duration_since(EPOCH).as_secs() - i64::from(self.offset.seconds())
     }
 
+    /// The timestamp that decides who was first. Exports write a bare date as 00:00:00, so exactly that clock
+    /// time counts as the end of its day too.
+    ///
+    /// ```
+    /// let [midnight, noon] = ["2025-03-07T00:00:00+08:00", "2025-03-07T12:00:00+08:00"].map(str::parse::<webmine_core::Time>);
+    /// assert!(noon?.latest_timestamp() < midnight?.latest_timestamp());
+    /// # Ok::<(), webmine_core::TimeError>(())
+    /// ```
+    pub fn latest_timestamp(self) -> i64 {
+        const LAST_SECOND: i64 = 24 * 60 * 60 - 1;
+        let is_midnight = self.local.time() == jiff::civil::Time::midnight();
+        self.timestamp() + if is_midnight { LAST_SECOND } else { 0 }
+    }
+
     /// The day, as the source states it.
     pub fn date(self) -> Date {
         self.local.date()
