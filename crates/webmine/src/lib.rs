@@ -48,6 +48,7 @@
 //! | [`dom`] | the HTML tree and its links | [`dom::Document`] |
 //! | [`density`] | a page's article, headline, date and byline | [`density::Extractor`] |
 //! | [`text`] | folding, sentences, words (with jieba's dictionary) and queries | [`text::Segmenter`], [`text::Query`] |
+//! | [`names`] | places, organisations and followed subjects | [`names::Gazetteer`] |
 //! | [`keywords`] | keywords and summaries | [`keywords::Extractor`] |
 //! | [`classify`] | categories and tone | [`classify::Classifier`], [`classify::ToneAnalyzer`] |
 //! | [`dedup`] | groups of reprints | [`dedup::Dedup`] |
@@ -111,6 +112,9 @@ pub use webmine_learn as learn;
 #[cfg(feature = "monitor")]
 #[doc(inline)]
 pub use webmine_monitor as monitor;
+#[cfg(feature = "names")]
+#[doc(inline)]
+pub use webmine_names as names;
 #[cfg(feature = "opinion")]
 #[doc(inline)]
 pub use webmine_opinion as opinion;

@@ -1,0 +1,141 @@
+//! The built-in lists: well-known organisations, and the words that bound a name.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use webmine_text::{Segmented, fold_str};
+
+use crate::lexicon::{Hit, Lexicon};
+
+/// A class of `data/words.txt`, which explains each, as a bit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cue {
+    Organisation = 1,
+    Trade = 1 << 1,
+    Inner = 1 << 2,
+    Outer = 1 << 3,
+    Place = 1 << 4,
+    Landmark = 1 << 5,
+    Common = 1 << 6,
+    Firm = 1 << 7,
+    Body = 1 << 8,
+    Feature = 1 << 9,
+    Compass = 1 << 10,
+    Title = 1 << 11,
+    Calendar = 1 << 12,
+}
+
+/// The classes of one word.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Cues(u16);
+
+impl Cues {
+    #[inline]
+    pub fn of(term: &str) -> Self {
+        static WORDS: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
+            let mut words: HashMap<&str, Cues> = HashMap::default();
+            for (class, members) in
+                lines(include_str!("../data/words.txt")).filter_map(|line| line.split_once(' '))
+            {
+                let cue = match class {
+                    "organisation" => Cue::Organisation,
+                    "trade" => Cue::Trade,
+                    "inner" => Cue::Inner,
+                    "outer" => Cue::Outer,
+                    "place" => Cue::Place,
+                    "landmark" => Cue::Landmark,
+                    "common" => Cue::Common,
+                    "firm" => Cue::Firm,
+                    "body" => Cue::Body,
+                    "feature" => Cue::Feature,
+                    "compass" => Cue::Compass,
+                    "title" => Cue::Title,
+                    _ => Cue::Calendar,
+                };
+                for word in members.split(' ') {
+                    words.entry(word).or_default().0 |= cue as u16;
+                }
+            }
+            words
+        });
+        WORDS.get(term).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn has(self, cue: Cue) -> bool {
+        self.0 & cue as u16 != 0
+    }
+}
+
+fn lines(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#'))
+}
+
+/// One name of a well-known organisation.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Known {
+    /// This name, with its capitals.
+    pub written: &'static str,
+    /// The organisation's full name.
+    pub full: &'static str,
+    /// Whether the name is an ordinary word too: 苹果, 美的.
+    pub ordinary: bool,
+}
+
+static KNOWN: LazyLock<Lexicon<Known>> = LazyLock::new(|| {
+    const LIST: &str = include_str!("../data/organisations.txt");
+    static FOLDED: LazyLock<String> = LazyLock::new(|| fold_str(LIST));
+    let mut known = Lexicon::with_capacity(LIST.len() / 4);
+    for (line, folded) in lines(LIST).zip(lines(&FOLDED)) {
+        let names = |line: &'static str| line.trim_start_matches("+ ").split('|');
+        let full = names(line).next().filter(|_| !line.starts_with('+'));
+        for (marked, folded) in names(line).zip(names(folded)) {
+            let written = marked.trim_start_matches('~');
+            let name = Known { written, full: full.unwrap_or(written), ordinary: marked.starts_with('~') };
+            known.insert(folded.trim_start_matches('~'), name);
+        }
+    }
+    known
+});
+
+impl Known {
+    pub fn get(folded: &str) -> Option<Self> {
+        KNOWN.get(folded)
+    }
+
+    #[inline]
+    pub fn longest(text: &Segmented, start: usize) -> Option<Hit<Self>> {
+        KNOWN.longest(text, start)
+    }
+}
+
+/// Whether a Latin name is written with the capitals that make it one: `WHO` and `Apple`, not `who` and `apple`.
+pub(crate) fn has_capitals_of(name: &str, written: &str) -> bool {
+    const LONGEST_ACRONYM: usize = 5;
+    let is_acronym = name.len() <= LONGEST_ACRONYM
+        && name.contains(char::is_uppercase)
+        && !name.contains(char::is_lowercase);
+    if is_acronym {
+        !written.contains(char::is_lowercase)
+    } else {
+        !name.starts_with(char::is_uppercase) || written.contains(char::is_uppercase)
+    }
+}
+
+/// Whether the tokens beside `tokens` show that an ordinary word is a firm's name there: 苹果公司, 格力、美的.
+pub(crate) fn stands_as_firm(text: &Segmented, tokens: std::ops::Range<usize>) -> bool {
+    let term = |at: usize| text.get(at).map_or("", |token| token.term);
+    let is_firm = |at: usize| Known::get(term(at)).is_some_and(|known| !known.ordinary);
+    let joins = |at: usize| matches!(term(at), "、" | "和" | "与" | "及");
+    let next =
+        tokens.end + usize::from(matches!(term(tokens.end), "\"" | "的" | "已" | "将" | "正式" | "'s"));
+    // A model's name or a share's code: 小米SU7, 美的(000333).
+    let has_code = term(tokens.end).starts_with(|c: char| c.is_ascii_alphabetic())
+        && term(tokens.start).len() > 2
+        && !term(tokens.start).is_ascii()
+        || term(tokens.end) == "(" && term(tokens.end + 1).starts_with(|c: char| c.is_ascii_alphanumeric());
+    Cues::of(term(next)).has(Cue::Firm)
+        || has_code
+        || joins(tokens.end) && is_firm(tokens.end + 1)
+        || tokens.start >= 2 && joins(tokens.start - 1) && is_firm(tokens.start - 2)
+}
