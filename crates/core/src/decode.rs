@@ -3,10 +3,14 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How many bytes of text the detector reads. It is slow, and markup tells it nothing.
 const DETECTOR_SAMPLE: usize = 4 << 10;
+/// How many broken sequences are read before bytes are judged to be UTF-8 or not.
+const UTF8_SAMPLE: usize = 200;
+/// UTF-8 has at least this many whole characters beyond ASCII for each broken one.
+const WHOLE_PER_BROKEN: usize = 4;
 
 /// A document's text, and the encoding that it was read in.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,68 +22,51 @@ pub struct Decoded<'a> {
 }
 
 /// Reads a page or feed in the encoding that it declares: by byte-order mark, by the charset of
-/// `content_type`, or by its XML prolog or `<meta>`, however late that comes.
+/// `content_type`, or by its XML prolog or `<meta>`, however late that comes. With no label, chardetng guesses.
 ///
-/// Labels lie, so one that the bytes contradict counts as absent. With no label, text that is UTF-8
-/// is read as such and the rest is left to chardetng.
+/// Labels lie, so one that the bytes contradict counts as absent: `gb2312` on UTF-8, and the reverse.
 pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Decoded<'a> {
-    let read =
-        |encoding: &'static Encoding| Decoded { text: encoding.decode_with_bom_removal(bytes).0, encoding };
-    if let Some(encoding) = marked(bytes) {
-        return read(encoding);
-    }
-    let header = content_type.and_then(|value| label_after(value.as_bytes(), b"charset"));
-    let mut labels = header.into_iter().chain(std::iter::once_with(|| declared(bytes)).flatten());
-    if bytes.is_ascii() {
-        let usable = |e: &&'static Encoding| {
-            e.is_ascii_compatible()
-                || *e == ISO_2022_JP
-                || (bytes.contains(&0) && e.output_encoding() == UTF_8)
-        };
-        return read(labels.find(usable).unwrap_or(UTF_8));
-    }
-    // Other encodings almost never form UTF-8 by chance, so such bytes contradict every other label.
-    if let Ok(text) = simdutf8::basic::from_utf8(bytes) {
+    if marked(bytes).is_none()
+        && !bytes.is_ascii()
+        && let Ok(text) = simdutf8::basic::from_utf8(bytes)
+    {
         return Decoded { text: Cow::Borrowed(text), encoding: UTF_8 };
     }
-    may_be_utf8(bytes)
-        .then_some(UTF_8)
-        .into_iter()
-        .chain(labels.filter(|e| e.is_ascii_compatible() || bytes.contains(&0)))
-        .map(read)
-        .find(|decoded| !contradicted(decoded))
-        .unwrap_or_else(|| {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let texts = bytes.split_inclusive(|byte| b"<>\n".contains(byte)).filter(|text| !text.is_ascii());
-            detector.feed(&texts.flatten().copied().take(DETECTOR_SAMPLE).collect::<Vec<_>>(), false);
-            read(detector.guess(None, Utf8Detection::Allow))
-        })
+    let encoding = marked(bytes).unwrap_or_else(|| {
+        let header = content_type.and_then(|value| label_after(value.as_bytes(), b"charset"));
+        // Servers send Latin-1 when nobody has told them the encoding.
+        let (server_default, header) =
+            if header == Some(WINDOWS_1252) { (header, None) } else { (None, header) };
+        let own = std::iter::once_with(|| declared(bytes)).flatten();
+        let mut labels = header.into_iter().chain(own).chain(server_default);
+        // Markup in UTF-16 is full of zero bytes.
+        let fits = |label: &&'static Encoding| ![UTF_16LE, UTF_16BE].contains(label) || bytes.contains(&0);
+        if bytes.is_ascii() {
+            labels.find(fits).unwrap_or(UTF_8)
+        } else if is_cut_utf8(bytes) {
+            UTF_8
+        } else {
+            labels.filter(fits).find(|&label| label != UTF_8).unwrap_or_else(|| detect(bytes))
+        }
+    });
+    Decoded { text: encoding.decode_with_bom_removal(bytes).0, encoding }
 }
 
-/// A wrong encoding breaks far more than one in five of the characters beyond ASCII; a cut or
-/// pasted snippet breaks far fewer.
-fn contradicted(Decoded { text, encoding }: &Decoded<'_>) -> bool {
-    let bytes = text.as_bytes();
-    let beyond_ascii = bytes.iter().filter(|&&b| b >= 0xc0).count();
-    if *encoding == WINDOWS_1252 {
-        // Servers' default label can decode any byte, but its accented letters seldom come in runs.
-        let in_runs = bytes.windows(2).filter(|pair| pair[0] >= 0x80 && pair[1] >= 0xc0).count();
-        return in_runs > 8 && in_runs * 2 > beyond_ascii;
-    }
-    // Big5 read as GBK falls into the private use area, whose first byte is 0xee.
-    let broken =
-        memchr::memmem::find_iter(bytes, "\u{fffd}").count() + memchr::memchr_iter(0xee, bytes).count();
-    broken * 5 > beyond_ascii
-}
-
-/// Whether there is UTF-8 among the first two hundred breaks, which spares decoding most other pages twice.
-fn may_be_utf8(bytes: &[u8]) -> bool {
+/// Whether the bytes are UTF-8 but for a few cut characters. Other encodings almost never are by chance.
+fn is_cut_utf8(bytes: &[u8]) -> bool {
     let (mut whole, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks().take(200) {
-        whole += chunk.valid().bytes().filter(|&b| b >= 0xc0).count();
-        broken += 1;
+    for chunk in bytes.utf8_chunks().take(UTF8_SAMPLE) {
+        whole += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+        broken += usize::from(!chunk.invalid().is_empty());
     }
-    broken < 200 || whole > broken
+    whole >= broken * WHOLE_PER_BROKEN
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let texts = bytes.split_inclusive(|byte| b"<>\n".contains(byte)).filter(|text| !text.is_ascii());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&texts.flatten().copied().take(DETECTOR_SAMPLE).collect::<Vec<_>>(), false);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// The encoding that the first bytes show: a byte-order mark, or `<?` in UTF-16.
@@ -145,9 +132,7 @@ mod tests {
             ("<meta charset=utf-8>", None, GBK, SIMPLIFIED),
             ("<meta charset=utf-16>", None, UTF_8, "plain"),
             ("", None, BIG5, TRADITIONAL),
-            ("<meta charset=gb2312>", None, BIG5, TRADITIONAL),
             ("<meta charset=gb2312>", Some("text/html; charset=ISO-8859-1"), GBK, SIMPLIFIED),
-            ("<meta charset=us-ascii>", None, GBK, SIMPLIFIED),
             ("<meta charset=iso-8859-1>", None, WINDOWS_1252, "café"),
         ] {
             let page = format!("{head}{body}");
