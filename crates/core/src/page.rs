@@ -5,6 +5,8 @@ use std::fmt;
 
 use url::Url;
 
+use crate::Time;
+
 /// How much of a body is looked at where its `Content-Type` leaves the question open.
 const SNIFFED_BYTES: usize = 512;
 
@@ -17,6 +19,8 @@ pub struct Page {
     pub url: Option<Url>,
     /// The HTTP `Content-Type`, whose charset takes part in decoding.
     pub content_type: Option<String>,
+    /// When it was downloaded, which "3 hours ago" on it counts back from.
+    pub fetched: Option<Time>,
     /// The body, with any transfer or content coding already removed.
     pub bytes: Vec<u8>,
 }
@@ -38,6 +42,13 @@ impl Page {
     #[must_use]
     pub fn with_content_type(mut self, content_type: impl Into<String>) -> Self {
         self.content_type = Some(content_type.into());
+        self
+    }
+
+    /// Sets when it was downloaded.
+    #[must_use]
+    pub fn with_fetched(mut self, fetched: Time) -> Self {
+        self.fetched = Some(fetched);
         self
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use url::Url;
-use webmine_core::{Article, Fetch, Page, without_credentials};
+use webmine_core::{Article, Fetch, Page, Time, without_credentials};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
 use crate::format::{Format, HEAD_BYTES, stem};
@@ -77,7 +77,13 @@ impl Reader {
         if let Some(url) = as_url(path.as_os_str()) {
             let page = self.download(&url)?;
             let input = self.open_stream(&page.id, Cursor::new(page.bytes))?;
-            return Ok(Input { id: page.id, url: page.url, content_type: page.content_type, ..input });
+            return Ok(Input {
+                id: page.id,
+                url: page.url,
+                content_type: page.content_type,
+                fetched: page.fetched,
+                ..input
+            });
         }
         if path.as_os_str() == "-" {
             return Ok(Input { id: "-".into(), ..self.open_stream("standard input", io::stdin())? });
@@ -118,6 +124,7 @@ impl Reader {
             id,
             url: None,
             content_type: None,
+            fetched: None,
             format,
             is_binary: false,
             content,
@@ -158,6 +165,7 @@ pub struct Input {
     pub(crate) id: String,
     url: Option<Url>,
     content_type: Option<String>,
+    fetched: Option<Time>,
     pub(crate) format: Format,
     pub(crate) is_binary: bool,
     pub(crate) content: Content,
@@ -200,7 +208,7 @@ impl Input {
         let mut bytes = Vec::new();
         let read = self.content.unpacked().and_then(|all| read_limited(all, &mut bytes, self.max_bytes));
         read.map_err(|cause| Place::Input(self.name).error(cause))?;
-        Ok(Page { id: self.id, url: self.url, content_type: self.content_type, bytes })
+        Ok(Page { id: self.id, url: self.url, content_type: self.content_type, fetched: self.fetched, bytes })
     }
 }
 

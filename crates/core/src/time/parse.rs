@@ -3,6 +3,7 @@
 mod cursor;
 mod grammar;
 mod names;
+mod partial;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use cursor::{Cursor, is_latin};
 use grammar::{Stamp, Written};
 use jiff::SignedDuration;
 use jiff::civil::Weekday;
+pub use partial::Partial;
 
 use super::{Date, DateTime, Offset, Time, Zone};
 
@@ -130,7 +132,7 @@ impl Time {
                 let (start, first) = (c.at, c.peek()?);
                 let opens = first.is_ascii_digit()
                     || { c }.word(names::month).is_some()
-                    || "一二三四五六七八九十民上下中晚凌".contains(first);
+                    || "一二三四五六七八九十民上下中晚凌早夜深".contains(first);
                 if opens && let Some(stamp) = grammar::stamp(&mut c, false) {
                     return Some(TimeMatch {
                         time: resolve(&stamp, stamp.date, zone),

@@ -223,7 +223,13 @@ impl Fetch for Client {
         let id = without_credentials(&request.url).into();
         // Sitemaps are often served as gzip files.
         let bytes = gunzip(reply.body, self.settings.max_bytes)?;
-        let mut response = Response::new(Page { id, url: Some(url), content_type, bytes });
+        let mut response = Response::new(Page {
+            id,
+            url: Some(url),
+            content_type,
+            fetched: Some(webmine_core::Time::now()),
+            bytes,
+        });
         (response.etag, response.last_modified) = (etag, last_modified);
         Ok(response)
     }

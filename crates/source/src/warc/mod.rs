@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use url::Url;
-use webmine_core::{Page, may_be_html};
+use webmine_core::{Page, Time, may_be_html};
 
 use self::members::Unpacked;
 use crate::body::{GZIP_MAGIC, dechunk, decompress, read_line};
@@ -55,6 +55,7 @@ pub(crate) struct Record {
     pub(crate) offset: Option<u64>,
     pub(crate) target: String,
     pub(crate) status: u16,
+    fetched: Option<Time>,
     /// The HTTP header of a response, or the WARC header of a resource.
     pub(crate) header: Header,
     /// As it was sent: perhaps chunked and compressed.
@@ -79,6 +80,7 @@ impl Record {
             id: self.target,
             url,
             content_type: self.header.get("content-type").map(String::from),
+            fetched: self.fetched,
             bytes,
         })
     }
@@ -188,6 +190,7 @@ fn start_record(
     offset: Option<u64>,
 ) -> Result<Option<Record>, Cause> {
     let target = header.get("warc-target-uri").unwrap_or("").trim_matches(['<', '>']).to_owned();
+    let fetched = header.get("warc-date").and_then(|date| date.parse().ok());
     let status = match header.get("warc-type") {
         Some("resource") => 200,
         Some("response") if header.get("content-type").is_none_or(|media| media.contains("http")) => {
@@ -197,5 +200,5 @@ fn start_record(
         }
         _ => return Ok(None),
     };
-    Ok(Some(Record { place: place.clone(), offset, target, status, header, body: Vec::new() }))
+    Ok(Some(Record { place: place.clone(), offset, target, status, fetched, header, body: Vec::new() }))
 }

@@ -70,11 +70,12 @@ impl<'a> Cursor<'a> {
         self.attempt(|c| c.digits().filter(|(_, n)| (min..=max).contains(n)).map(|(value, _)| value))
     }
 
-    /// A number in Han numerals: 二〇二四, 三十一 or 廿五.
+    /// A number in Han numerals: 二〇二四, 三十一, 廿五 or 一百一十四.
     pub fn han_number(&mut self) -> Option<i64> {
-        let (start, mut tens, mut units) = (self.at, 0, 0);
-        for c in self.rest().chars().take(4) {
+        let (start, mut hundreds, mut tens, mut units) = (self.at, 0, 0, 0);
+        for c in self.rest().chars().take(5) {
             match c {
+                '百' => (hundreds, units) = (units * 100, 0),
                 '十' => (tens, units) = (units.max(1) * 10, 0),
                 '廿' => tens = 20,
                 _ => match han_digit(c) {
@@ -84,7 +85,7 @@ impl<'a> Cursor<'a> {
             }
             self.at += c.len_utf8();
         }
-        (self.at > start).then_some(tens + units)
+        (self.at > start).then_some(hundreds + tens + units)
     }
 
     /// One or two digits, or Han numerals.

@@ -5,6 +5,12 @@ use jiff::civil::{self, Date};
 use super::cursor::Cursor;
 use super::names;
 
+const MINGUO: &[&str] = &["中華民國", "中华民国", "民國", "民国"];
+/// The year before the first of the Minguo calendar.
+const MINGUO_EPOCH: i64 = 1911;
+/// Years that can only be of that calendar.
+const MINGUO_YEARS: std::ops::Range<i64> = 100..150;
+
 /// A zone as it is written.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Written {
@@ -14,6 +20,14 @@ pub(super) enum Written {
     Seasonal(i64),
     /// China's or Chicago's.
     Cst,
+}
+
+/// A time of day as it is written.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Clock {
+    pub time: civil::Time,
+    /// Whether it is past the midnight that ends the written day, as 晚上12:30 is.
+    pub is_next_day: bool,
 }
 
 /// A time as it is written, before the document's zone is applied.
@@ -27,8 +41,27 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    pub fn on(date: Date) -> Self {
+    pub const fn on(date: Date) -> Self {
         Self { date, month_first: None, clock: None, zone: None }
+    }
+
+    pub fn at(self, clock: Clock, zone: Option<Written>) -> Self {
+        let shift = |date: Date| if clock.is_next_day { date.tomorrow().unwrap_or(date) } else { date };
+        Self {
+            date: shift(self.date),
+            month_first: self.month_first.map(shift),
+            clock: Some(clock.time),
+            zone,
+        }
+    }
+
+    /// Adds the time of day that follows, if one does.
+    pub fn and_time(self, c: &mut Cursor, field: bool) -> Self {
+        let time = c.attempt(|c| {
+            filler(c);
+            time_and_zone(c, field)
+        });
+        time.map_or(self, |(clock, zone)| self.at(clock, zone))
     }
 }
 
@@ -52,23 +85,14 @@ fn full_year(short: i64) -> i64 {
 /// forms that would be a guess in running text are read too.
 pub(super) fn stamp(c: &mut Cursor, field: bool) -> Option<Stamp> {
     c.attempt(|c| {
-        let mut stamp = day(c, field)?;
-        if stamp.clock.is_none() {
-            let time = c.attempt(|c| {
-                filler(c);
-                time_and_zone(c, field)
-            });
-            if let Some((clock, zone)) = time {
-                (stamp.clock, stamp.zone) = (Some(clock), zone);
-            }
-        }
-        Some(stamp)
+        let stamp = day(c, field)?;
+        Some(if stamp.clock.is_none() { stamp.and_time(c, field) } else { stamp })
     })
     .or_else(|| {
         c.attempt(|c| {
             let (clock, zone) = time_and_zone(c, false)?;
             filler(c);
-            Some(Stamp { clock: Some(clock), zone, ..day(c, field)? })
+            Some(day(c, field)?.at(clock, zone))
         })
     })
 }
@@ -76,6 +100,7 @@ pub(super) fn stamp(c: &mut Cursor, field: bool) -> Option<Stamp> {
 fn day(c: &mut Cursor, field: bool) -> Option<Stamp> {
     c.attempt(year_first)
         .or_else(|| c.attempt(han_day))
+        .or_else(|| c.attempt(|c| minguo_day(c, field)))
         .or_else(|| c.attempt(|c| day_then_name(c, field)))
         .map(Stamp::on)
         .or_else(|| c.attempt(name_then_day))
@@ -105,14 +130,30 @@ fn year_first(c: &mut Cursor) -> Option<Date> {
     date(year, month, day)
 }
 
+/// 民國114/3/7, and 114/03/07 or 114.03.07 as Taiwan's offices write it.
+fn minguo_day(c: &mut Cursor, field: bool) -> Option<Date> {
+    let is_named = c.phrase(MINGUO).is_some();
+    // An address such as 10.114.10.12 is no date.
+    (is_named || !c.text[..c.at].ends_with(['.', '-', '/'])).then_some(())?;
+    c.skip("");
+    let year = c.number(2, 3).filter(|year| is_named || MINGUO_YEARS.contains(year))?;
+    let mark = c.one_of("-/.")?;
+    let least = if is_named || field || mark == '/' { 1 } else { 2 };
+    let month = c.number(least, 2)?;
+    (c.one_of("-/.")? == mark).then_some(())?;
+    let day = c.number(least, 2)?;
+    let mut ahead = *c;
+    (ahead.one_of("-/.").is_none() || ahead.digits().is_none()).then_some(())?;
+    date(year + MINGUO_EPOCH, month, day)
+}
+
 /// 2025年3月7日, 二〇二五年三月七日, 25年3月7日, 民國114年3月7日, 2025년 3월 7일.
 fn han_day(c: &mut Cursor) -> Option<Date> {
-    let republic = c.phrase(&["民國", "民国"]).is_some();
+    let republic = c.phrase(MINGUO).is_some();
     c.skip("");
     let year = c.number(2, 4).or_else(|| c.han_number())?;
     let year = match year {
-        _ if republic => year + 1911,
-        100..150 => year + 1911,
+        _ if republic || MINGUO_YEARS.contains(&year) => year + MINGUO_EPOCH,
         0..50 => year + 2000,
         _ => year,
     };
@@ -135,13 +176,13 @@ fn month_name(c: &mut Cursor) -> Option<i64> {
     c.word(names::month).or_else(|| c.attempt(|c| c.small_number().filter(|_| c.one_of("月").is_some())))
 }
 
-fn ordinal_day(c: &mut Cursor) -> Option<i64> {
+pub(super) fn ordinal_day(c: &mut Cursor) -> Option<i64> {
     let day = c.number(1, 2)?;
     c.word(|word| matches!(word, "st" | "nd" | "rd" | "th" | "er").then_some(()));
     Some(day)
 }
 
-fn skip_of(c: &mut Cursor) {
+pub(super) fn skip_of(c: &mut Cursor) {
     c.skip(".,-/");
     c.word(|word| matches!(word, "of" | "de" | "del").then_some(()));
     c.skip("");
@@ -168,11 +209,7 @@ fn name_then_day(c: &mut Cursor) -> Option<Stamp> {
     let time = c.attempt(|c| time_and_zone(c, false));
     c.skip(",");
     let date = date(c.number(4, 4)?, month, day)?;
-    Some(Stamp {
-        clock: time.map(|(clock, _)| clock),
-        zone: time.and_then(|(_, zone)| zone),
-        ..Stamp::on(date)
-    })
+    Some(time.map_or(Stamp::on(date), |(clock, zone)| Stamp::on(date).at(clock, zone)))
 }
 
 /// 31/01/2024, 1/31/2024, 31.01.2024. Dots put the day first wherever they are the custom.
@@ -208,19 +245,37 @@ fn filler(c: &mut Cursor) {
     c.skip("");
 }
 
-fn time_and_zone(c: &mut Cursor, field: bool) -> Option<(civil::Time, Option<Written>)> {
+pub(super) fn time_and_zone(c: &mut Cursor, field: bool) -> Option<(Clock, Option<Written>)> {
     let clock = time_of_day(c, field)?;
     Some((clock, c.attempt(zone)))
 }
 
-fn time_of_day(c: &mut Cursor, field: bool) -> Option<civil::Time> {
-    const PERIODS: &[&str] =
-        &["上午", "早上", "凌晨", "清晨", "오전", "中午", "下午", "傍晚", "晚上", "晚间", "晚間", "오후"];
-    let period = c.phrase(PERIODS);
+/// The part of the day that Chinese and Korean put before an hour.
+#[derive(Clone, Copy, PartialEq)]
+enum Period {
+    Morning,
+    Noon,
+    Afternoon,
+    Night,
+}
+
+const PERIODS: [(Period, &[&str]); 4] = [
+    (Period::Morning, &["上午", "早上", "早晨", "凌晨", "清晨", "오전"]),
+    (Period::Noon, &["中午"]),
+    (Period::Afternoon, &["下午", "午后", "午後", "傍晚", "오후"]),
+    (Period::Night, &["晚上", "晚间", "晚間", "夜里", "夜裡", "夜间", "夜間", "深夜", "半夜", "午夜", "晚"]),
+];
+/// A night's hours before this one are past its midnight.
+const DAWN: i64 = 5;
+
+fn time_of_day(c: &mut Cursor, field: bool) -> Option<Clock> {
+    let period = PERIODS.iter().find(|(_, words)| c.phrase(words).is_some()).map(|(period, _)| *period);
     c.skip("");
-    let hour = c.number(1, 2)?;
+    // Without a period, 一点 and 一时 are ordinary words.
+    let number = |c: &mut Cursor| if period.is_some() { c.small_number() } else { c.number(1, 2) };
+    let hour = number(c)?;
     let mark = c.one_of(":时時点點h");
-    let minute = mark.and_then(|_| c.number(1, 2));
+    let minute = mark.and_then(|_| spoken_minutes(c).or_else(|| number(c)));
     let second = minute.and_then(|_| {
         c.attempt(|c| {
             c.one_of(":分")?;
@@ -235,14 +290,26 @@ fn time_of_day(c: &mut Cursor, field: bool) -> Option<civil::Time> {
     if minute.is_none() && afternoon.is_none() && mark.is_none_or(|mark| mark.is_ascii()) {
         return None;
     }
+    let is_next_day = period == Some(Period::Night) && hour % 12 < DAWN && !(13..24).contains(&hour);
     let hour = match (period, afternoon) {
-        (Some("中午"), _) if hour >= 10 => hour,
-        (Some("上午" | "早上" | "凌晨" | "清晨" | "오전"), _) | (_, Some(false)) if hour == 12 => 0,
-        (Some("上午" | "早上" | "凌晨" | "清晨" | "오전"), _) => hour,
+        _ if is_next_day => hour % 12,
+        (Some(Period::Noon), _) if hour >= 10 => hour,
+        (Some(Period::Morning), _) | (_, Some(false)) if hour == 12 => 0,
+        (Some(Period::Morning), _) => hour,
         (Some(_), _) | (_, Some(true)) if hour < 12 => hour + 12,
         _ => hour,
     };
-    clock(hour, minute.unwrap_or(0), second.unwrap_or(0))
+    Some(Clock { time: clock(hour, minute.unwrap_or(0), second.unwrap_or(0))?, is_next_day })
+}
+
+/// The minutes of 3点整, 3点一刻, 3点半 and 3点三刻.
+fn spoken_minutes(c: &mut Cursor) -> Option<i64> {
+    Some(match c.phrase(&["整", "钟", "鐘", "一刻", "半", "三刻"])? {
+        "一刻" => 15,
+        "半" => 30,
+        "三刻" => 45,
+        _ => 0,
+    })
 }
 
 /// Whether `am`, `p.m.` or the like means the afternoon.

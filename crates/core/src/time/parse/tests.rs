@@ -12,6 +12,16 @@ const CHINESE: &[(&str, &str)] = &[
     ("２０２５年３月７日　１５：０５", "2025-03-07T15:05:00+08:00"),
     ("二〇二五年十二月三十一日", "2025-12-31"),
     ("民國114年3月7日", "2025-03-07"),
+    ("中華民國一百一十四年三月七日", "2025-03-07"),
+    ("民國 99/3/7", "2010-03-07"),
+    ("114/03/07 15:05", "2025-03-07T15:05:00+08:00"),
+    ("114.03.07", "2025-03-07"),
+    ("2025年3月7日 下午3点半", "2025-03-07T15:30:00+08:00"),
+    ("2025年3月7日下午三点一刻", "2025-03-07T15:15:00+08:00"),
+    ("2025年3月7日 晚8点整", "2025-03-07T20:00:00+08:00"),
+    ("2025年3月7日 晚上12:30", "2025-03-08T00:30:00+08:00"),
+    ("2025年3月7日 深夜1点", "2025-03-08T01:00:00+08:00"),
+    ("2025年3月7日 晚上23:30", "2025-03-07T23:30:00+08:00"),
     ("25年3月7号", "2025-03-07"),
     ("2025/3/7 下午 03:05:00", "2025-03-07T15:05:00+08:00"),
     ("2025-3-7 15:05:00.0", "2025-03-07T15:05:00+08:00"),
@@ -92,9 +102,30 @@ fn finds_dates_in_running_text() {
         ("7 March 2025 15:05 - 3 comments", Some("2025-03-07T15:05:00+08:00")),
         ("01/02/2024, or rather 2 Jan 2024", Some("2024-01-02")),
         ("order 12025-03-07, version 1.2.30, to our dismay 7, 2025", None),
+        ("from 10.114.10.12 and 114.10.12.5, version 114.1.2", None),
         ("© 2009-2026, 3月7日", None),
     ] {
         assert_eq!(Time::find(text, Zone::CHINA).map(|time| time.to_string()).as_deref(), want, "{text}");
+    }
+}
+
+#[test]
+fn counts_back_from_the_time_of_reading() {
+    let now = Time::parse("2025-01-01T17:00:00Z", Zone::UTC).unwrap();
+    for (text, want) in [
+        ("3小时前　来源：晨报", Some("2025-01-01T22:00:00+08:00")),
+        ("半个小时前", Some("2025-01-02T00:30:00+08:00")),
+        ("By Ada · an hour ago", Some("2025-01-02T00:00:00+08:00")),
+        ("2 days ago", Some("2024-12-31")),
+        ("昨天 09:30", Some("2025-01-01T09:30:00+08:00")),
+        ("Yesterday at 9:30 PM", Some("2025-01-01T21:30:00+08:00")),
+        ("06-12 09:30", Some("2024-06-12T09:30:00+08:00")),
+        ("1月2日", Some("2025-01-02")),
+        ("12 June", Some("2024-06-12")),
+        ("今天是 2025-06-12, 3-1, 5 min read, 2 months ago", None),
+    ] {
+        let time = Partial::find(text).and_then(|partial| partial.before(now, Zone::CHINA));
+        assert_eq!(time.map(|time| time.to_string()).as_deref(), want, "{text}");
     }
 }
 
@@ -114,6 +145,7 @@ proptest! {
     #[test]
     fn mentions_lie_within_any_text(text in "([0-9]{1,4}|[-/.:, T+年月日十二２İ]|Mar|pm|GMT){0,24}") {
         let _ = Time::parse(&text, Zone::UTC);
+        prop_assert!(Partial::find(&text).is_none_or(|partial| text.get(partial.span()).is_some()));
         for mention in Time::mentions(&text, Zone::UTC) {
             prop_assert!(text.get(mention.span).is_some());
         }
