@@ -30,7 +30,7 @@ fn a_method_has_one_name_in_options_messages_and_serde() {
     assert_named(cluster::Method::VARIANTS);
     assert_named(cluster::Order::VARIANTS);
     assert_named(dedup::Method::VARIANTS);
-    assert_named(&density::Method::ALL);
+    assert_named(density::Method::VARIANTS);
     assert_named(keywords::Method::VARIANTS);
     assert_named(rss::Method::VARIANTS);
     assert_named(site::Method::VARIANTS);

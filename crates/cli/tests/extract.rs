@@ -29,7 +29,9 @@ fn prints_the_article_and_goes_on_past_a_bad_page() {
     let ran = folder.run(&["extract", "pages"]);
     assert!(ran.status == 1 && ran.stderr.contains("deep.html: elements nest deeper"), "{}", ran.stderr);
     let mut rows = parse(&ran.stdout);
-    assert!(rows[0].as_object_mut().unwrap().remove("confidence").unwrap().as_f64().unwrap() > 0.5);
+    assert!(
+        rows[0].as_object_mut().unwrap().remove("extraction_confidence").unwrap().as_f64().unwrap() > 0.5
+    );
     let want = json!({
         "id": "market", "url": null, "title": "南岸夜市周五恢复营业", "published": "2025-09-15T08:30:00+08:00",
         "author": null, "source": "晨报网", "credit": "南岸日报", "language": "zh", "text": BODY.join("\n"), "kind": "article",

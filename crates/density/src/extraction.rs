@@ -15,6 +15,7 @@ pub struct Extraction {
     /// What sort of page it is.
     pub kind: PageKind,
     /// From 0 to 1: how sure it is that the page is an article and that this is its text.
+    #[serde(rename = "extraction_confidence")]
     pub confidence: f32,
     /// Where the publication time was found.
     pub published_from: Option<DateSource>,

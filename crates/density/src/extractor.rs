@@ -1,9 +1,10 @@
 //! From a page to its [`Extraction`].
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
-use webmine_core::{Article, Fetch, Page, Url, Zone, site_of};
+use strum::{Display, EnumString, VariantArray};
+use webmine_core::{Article, Fetch, Page, Url, Zone, site_of, without_credentials};
 use webmine_dom::Document;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::block::Composer;
 use crate::body::threshold::{Piece, pieces};
@@ -16,7 +17,20 @@ use crate::{Block, Error, Extraction, Model, PageKind, kind};
 const MAX_PAGES: usize = 50;
 
 /// How body text is told from the rest. Metadata is found in the same way under both.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = Method::unknown)]
@@ -30,9 +44,6 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method, the default first.
-    pub const ALL: [Self; 2] = [Self::Blocks, Self::Density];
-
     fn unknown(name: &str) -> Error {
         Error::UnknownMethod(name.into())
     }
@@ -72,9 +83,23 @@ impl Extractor {
     /// # Errors
     /// If the page is past the parser's default [`Limits`](webmine_dom::Limits).
     pub fn extract(&self, page: &Page) -> Result<Extraction, Error> {
-        let mut extraction = self.extract_document(&Document::from_page(page)?);
-        extraction.article.id.clone_from(&page.id);
-        Ok(extraction)
+        Ok(self.extract_document(&Document::from_page(page)?))
+    }
+
+    /// Extracts markup that is already text. The article's id is a hash of it.
+    ///
+    /// ```
+    /// let html = "<h1>Lido reopens</h1><p>The seawater pool was filled again on Saturday, after nine years.</p>";
+    /// let article = webmine_density::Extractor::default().extract_str(html)?.article;
+    /// assert_eq!(article.title, "Lido reopens");
+    /// assert!(article.text.starts_with("The seawater pool") && !article.id.is_empty());
+    /// # Ok::<(), webmine_density::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the markup is past the parser's default [`Limits`](webmine_dom::Limits).
+    pub fn extract_str(&self, html: &str) -> Result<Extraction, Error> {
+        Ok(self.extract_document(&Document::parse(html)?))
     }
 
     /// Fetches the article's later pages and [appends](Extraction::append) them. It stays on the
@@ -112,7 +137,8 @@ impl Extractor {
         Ok(())
     }
 
-    /// Extracts a page that is already parsed. The article's `id` is left empty.
+    /// Extracts a page that is already parsed. The article's id is the page's, or else its address, or
+    /// else a hash of its markup, so it is never empty.
     pub fn extract_document(&self, document: &Document) -> Extraction {
         let model = self.model.clone().unwrap_or_else(Model::builtin);
         let declared = Declared::new(document);
@@ -154,7 +180,7 @@ impl Extractor {
             declared.image.or(declared.linked.image.as_deref()).and_then(|image| addresses.resolve(image));
         let mut extraction = Extraction {
             article: Article {
-                id: String::new(),
+                id: id_of(document),
                 url: addresses.own().map(ToString::to_string),
                 title: title.clone(),
                 published: published.map(|found| found.0),
@@ -174,5 +200,13 @@ impl Extractor {
         };
         extraction.lead_image = shared.or_else(|| extraction.images().next().map(|image| image.url.clone()));
         extraction
+    }
+}
+
+fn id_of(document: &Document) -> String {
+    match (document.id(), document.url()) {
+        ("", Some(url)) => without_credentials(url).into(),
+        ("", None) => format!("{:016x}", xxh3_64(document.source().as_bytes())),
+        (id, _) => id.to_owned(),
     }
 }

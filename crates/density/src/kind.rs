@@ -169,7 +169,7 @@ fn opens_with_teaser(scene: &Scene, kept: &[(usize, f32)]) -> bool {
         (frame.tag, &frame.tokens, frame.depth)
     };
     let is_title = |&line: &usize| {
-        layout.heading_level(line).is_some() || layout.hints_within(line, 1).any(Hints::TITLE)
+        layout.heading_level(line).is_some() || layout.hints_within(line, 1).intersects(Hints::TITLE)
     };
     let Some(title) = (opening.saturating_sub(6)..opening).rfind(is_title) else { return false };
     // A card may be covered by an empty link, so that its heading is none.

@@ -41,7 +41,7 @@ impl Reading {
                 .any(|&(line, chance)| chance > 0.6 && visible.layout.lines[line].plain() > 60);
         let is_marked = long
             .iter()
-            .any(|&id| hints_of(document.node(id)).only(Hints::BODY | Hints::CLUTTER) == Hints::BODY);
+            .any(|&id| hints_of(document.node(id)).intersection(Hints::BODY | Hints::CLUTTER) == Hints::BODY);
         if revealed.mass() > 2.0 * visible.mass() && (is_marked || !is_found) { revealed } else { visible }
     }
 

@@ -21,11 +21,13 @@
 
 mod document;
 mod error;
+mod limits;
 mod links;
 mod node;
 mod parse;
 #[cfg(feature = "rcdom")]
 mod rcdom;
+mod record;
 #[cfg(feature = "selectors")]
 mod select;
 mod tag;
@@ -33,11 +35,13 @@ mod walk;
 
 pub use document::Document;
 pub use error::Error;
+pub use limits::Limits;
 pub use links::{Link, LinkKind};
-pub use node::{Kind, Namespace, Node, NodeId};
-pub use parse::{Limits, Parser, unescape, unescape_attribute};
+pub use node::{Node, NodeId};
+pub use parse::{Parser, unescape, unescape_attribute};
 #[cfg(feature = "rcdom")]
 pub use rcdom::parse_stock;
+pub use record::{Kind, Namespace};
 #[cfg(feature = "selectors")]
 pub use select::Selector;
 pub use tag::Tag;

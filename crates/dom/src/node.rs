@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::document::{Attribute, Record};
-use crate::{Descendants, Document, Edge, Tag, Walk};
+use crate::record::{Attribute, Record};
+use crate::{Descendants, Document, Edge, Kind, Namespace, Tag, Walk};
 
 /// A node's place in document order. The root is 0, and a subtree's ids are consecutive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,32 +17,6 @@ impl NodeId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
-}
-
-/// What sort of node it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// The root.
-    Document,
-    /// `<!DOCTYPE>`.
-    Doctype,
-    /// An element.
-    Element,
-    /// A run of text.
-    Text,
-    /// A comment.
-    Comment,
-}
-
-/// The language that an element belongs to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Namespace {
-    /// HTML.
-    Html,
-    /// SVG.
-    Svg,
-    /// MathML.
-    MathMl,
 }
 
 /// A node of a [`Document`]. Methods that are about elements give nothing for other nodes.

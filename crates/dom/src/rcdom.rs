@@ -3,8 +3,8 @@
 use html5ever::tendril::TendrilSink;
 use markup5ever_rcdom::{NodeData, RcDom};
 
-use crate::document::{Attribute, Content, Span};
 use crate::parse::Arena;
+use crate::record::{Attribute, Content, Span};
 use crate::{Document, Error, Kind, Limits};
 
 /// Parses with html5ever's own tokenizer into an `RcDom`, then converts that: the slow reference that

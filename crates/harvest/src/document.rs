@@ -6,7 +6,7 @@ use webmine_dom::{Document, Selector};
 
 use crate::Error;
 
-/// The article on a page of HTML or plain text, with the id left empty.
+/// The article on a page of HTML or plain text. The caller sets its id.
 pub(crate) fn read(
     page: &Page,
     url: &Url,

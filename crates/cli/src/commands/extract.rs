@@ -53,7 +53,7 @@ struct Brief<'a> {
     #[serde(flatten)]
     article: &'a Article,
     kind: PageKind,
-    confidence: f32,
+    extraction_confidence: f32,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -71,7 +71,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         if args.format == Format::Markdown {
             found.article.text = found.markdown();
         }
-        let brief = Brief { article: &found.article, kind: found.kind, confidence: found.confidence };
+        let brief =
+            Brief { article: &found.article, kind: found.kind, extraction_confidence: found.confidence };
         anyhow::Ok(if args.details { serde_json::to_vec(&found)? } else { serde_json::to_vec(&brief)? })
     };
     let mut out = shell.output();

@@ -54,7 +54,7 @@ fn read_words(survey: &Survey, candidates: &[usize], cues: &Cues) -> Vec<Words> 
         line_tokens(text, |token, placed| {
             let phrase = Hints::of_phrase(token);
             words.phrases |= phrase;
-            words.formulas += u8::from(phrase.any(Hints::CLUTTER));
+            words.formulas += u8::from(phrase.intersects(Hints::CLUTTER));
             words.leaning = words.leaning.and(cues.of(placed));
         });
         if let Some(earlier) = seen.insert(foldhash::fast::FixedState::default().hash_one(text), line) {
@@ -163,9 +163,9 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
         row.add([previous.leaning.features()[0], next.leaning.features()[0], own.repeated]);
         row.add(
             [
-                own.phrases.any(Hints::CLUTTER),
-                previous.phrases.any(Hints::CLUTTER),
-                next.phrases.any(Hints::CLUTTER),
+                own.phrases.intersects(Hints::CLUTTER),
+                previous.phrases.intersects(Hints::CLUTTER),
+                next.phrases.intersects(Hints::CLUTTER),
             ]
             .map(u8::from),
         );

@@ -49,7 +49,7 @@ fn is_dateline(text: &str) -> bool {
 
 fn phrases(text: &str, role: Hints) -> usize {
     let mut count = 0;
-    text_tokens(text, |token| count += usize::from(Hints::of_phrase(token).any(role)));
+    text_tokens(text, |token| count += usize::from(Hints::of_phrase(token).intersects(role)));
     count
 }
 

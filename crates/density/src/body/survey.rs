@@ -158,14 +158,15 @@ impl<'a> Survey<'a> {
             let is_wrapper = if self.anchors.headline.is_some() { has_headline } else { prose > 28 };
             // A heading such as "Comments" names the frame that it opens.
             let opener = frame.lines.clone().next().filter(|_| frame.lines.len() > 2);
-            let announced = opener.map_or(Hints::NONE, |line| self.wordings[line].phrases);
-            let hints = frame.hints | announced.only(Hints::COMMENT | Hints::RELATED | Hints::CONTENTS);
+            let announced = opener.map_or(Hints::empty(), |line| self.wordings[line].phrases);
+            let hints =
+                frame.hints | announced.intersection(Hints::COMMENT | Hints::RELATED | Hints::CONTENTS);
             let name = tokens.iter().take(3).fold(frame.tag as u32, |hash, &token| mix(hash, token));
             let fresh = paths.len();
             let inside =
                 [matches!(frame.tag, Tag::Li | Tag::Dd), frame.tag == Tag::Table, frame.tag == Tag::Figure];
             self.settings.push(Setting {
-                hints: if is_wrapper { Hints::NONE } else { parent.hints | hints },
+                hints: if is_wrapper { Hints::empty() } else { parent.hints | hints },
                 leaning: if is_wrapper { Leaning::default() } else { parent.leaning.and(own_leaning) },
                 own_leaning,
                 holder: if frame.lines.len() > 1 { index } else { parent.holder },
@@ -183,8 +184,12 @@ impl<'a> Survey<'a> {
                 },
                 story: if frame.tag == Tag::Article { 2 - u8::from(has_headline) } else { parent.story },
                 path: *paths.entry((parent.path as u32, name)).or_insert(fresh),
-                clutter: if hints.any(Hints::CLUTTER) { prose } else { parent.clutter },
-                body: if hints.any(Hints::BODY) && frame.lines.len() > 1 { prose } else { parent.body },
+                clutter: if hints.intersects(Hints::CLUTTER) { prose } else { parent.clutter },
+                body: if hints.intersects(Hints::BODY) && frame.lines.len() > 1 {
+                    prose
+                } else {
+                    parent.body
+                },
                 article: if frame.tag == Tag::Article { prose } else { parent.article },
                 inside: std::array::from_fn(|kind| {
                     parent.inside[kind].saturating_add(u8::from(inside[kind]))
@@ -200,7 +205,8 @@ impl<'a> Survey<'a> {
         let mut kin = vec![Kin::default(); self.paths];
         for (line, wording) in self.layout.lines.iter().zip(&self.wordings) {
             let Setting { holder, path, hints, .. } = self.settings[line.frame];
-            let prose = wording.prose * if hints.any(Hints::COMMENT | Hints::FOOTER) { 0.1 } else { 1.0 };
+            let prose =
+                wording.prose * if hints.intersects(Hints::COMMENT | Hints::FOOTER) { 0.1 } else { 1.0 };
             let outer = self.settings[holder].outer;
             self.settings[holder].held += prose;
             self.settings[outer].held += prose / 2.0;
@@ -328,9 +334,9 @@ impl<'a> Survey<'a> {
             row.add((setting.hints | line.hints).flags());
             row.add(
                 [
-                    setting.hints.any(Hints::CLUTTER),
-                    frames[own[0]].hints.any(Hints::BODY),
-                    wording.phrases != Hints::NONE,
+                    setting.hints.intersects(Hints::CLUTTER),
+                    frames[own[0]].hints.intersects(Hints::BODY),
+                    wording.phrases != Hints::empty(),
                 ]
                 .map(u8::from),
             );
@@ -355,7 +361,7 @@ impl<'a> Survey<'a> {
                 share(common.lines.len() as f32, lines.len() as f32),
             ]);
             row.add([scale(frame.depth - common.depth), scale(headline_depth - common.depth)]);
-            if wording.phrases.any(Hints::COMMENT | Hints::RELATED)
+            if wording.phrases.intersects(Hints::COMMENT | Hints::RELATED)
                 && index > headline
                 && self.prose.over(&between) > 100.0
             {

@@ -95,9 +95,9 @@ impl Example {
         // Frames that had different names must still be told apart.
         copy.layout.tokens.iter_mut().for_each(|token| *token = mix(*token, 1));
         for frame in copy.layout.frames.iter_mut().filter(|frame| !frame.tokens.is_empty()) {
-            frame.hints = Hints::NONE;
+            frame.hints = Hints::empty();
         }
-        copy.layout.lines.iter_mut().for_each(|line| line.hints = Hints::NONE);
+        copy.layout.lines.iter_mut().for_each(|line| line.hints = Hints::empty());
         copy
     }
 

@@ -1,64 +1,55 @@
 //! What class names and stock phrases say about a part of a page.
 
-use std::ops::{BitOr, BitOrAssign};
 use std::sync::LazyLock;
 
+use bitflags::bitflags;
 use foldhash::HashMap;
 
-/// A set of roles that a part of a page may play.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Hints(u32);
+bitflags! {
+    /// A set of roles that a part of a page may play.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub(crate) struct Hints: u32 {
+        const BODY = 1;
+        const COMMENT = 1 << 1;
+        const RELATED = 1 << 2;
+        const MENU = 1 << 3;
+        const FOOTER = 1 << 4;
+        const SIDE = 1 << 5;
+        const SHARE = 1 << 6;
+        const PROMOTION = 1 << 7;
+        const CAPTION = 1 << 8;
+        const AUTHOR = 1 << 9;
+        const DATE = 1 << 10;
+        const NOTICE = 1 << 11;
+        const SUMMARY = 1 << 12;
+        const TITLE = 1 << 13;
+        const HEADER = 1 << 14;
+        const CONTROL = 1 << 15;
+        const CONCEALED = 1 << 16;
+        const TAGS = 1 << 17;
+        const QUOTE = 1 << 18;
+        const CONTENTS = 1 << 19;
+        const MODIFIED = 1 << 20;
+        const LOGO = 1 << 21;
+    }
+}
 
 impl Hints {
-    pub const NONE: Self = Self(0);
-    pub const BODY: Self = Self(1);
-    pub const COMMENT: Self = Self(1 << 1);
-    pub const RELATED: Self = Self(1 << 2);
-    pub const MENU: Self = Self(1 << 3);
-    pub const FOOTER: Self = Self(1 << 4);
-    pub const SIDE: Self = Self(1 << 5);
-    pub const SHARE: Self = Self(1 << 6);
-    pub const PROMOTION: Self = Self(1 << 7);
-    pub const CAPTION: Self = Self(1 << 8);
-    pub const AUTHOR: Self = Self(1 << 9);
-    pub const DATE: Self = Self(1 << 10);
-    pub const NOTICE: Self = Self(1 << 11);
-    pub const SUMMARY: Self = Self(1 << 12);
-    pub const TITLE: Self = Self(1 << 13);
-    pub const HEADER: Self = Self(1 << 14);
-    pub const CONTROL: Self = Self(1 << 15);
-    pub const CONCEALED: Self = Self(1 << 16);
-    pub const TAGS: Self = Self(1 << 17);
-    pub const QUOTE: Self = Self(1 << 18);
-    pub const CONTENTS: Self = Self(1 << 19);
-    pub const MODIFIED: Self = Self(1 << 20);
-    pub const LOGO: Self = Self(1 << 21);
     /// The roles that the model sees are the first so many.
     pub const MODELLED: usize = 20;
-
     /// Parts that hold other stories' text, dates and names.
-    pub const ELSEWHERE: Self = Self(Self::COMMENT.0 | Self::RELATED.0 | Self::MENU.0 | Self::SIDE.0);
+    pub const ELSEWHERE: Self = Self::COMMENT.union(Self::RELATED).union(Self::MENU).union(Self::SIDE);
     /// Parts that are seldom body text.
-    pub const CLUTTER: Self = Self(
-        Self::ELSEWHERE.0
-            | Self::FOOTER.0
-            | Self::SHARE.0
-            | Self::PROMOTION.0
-            | Self::NOTICE.0
-            | Self::CONTROL.0,
-    );
-
-    pub fn any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn only(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
+    pub const CLUTTER: Self = Self::ELSEWHERE
+        .union(Self::FOOTER)
+        .union(Self::SHARE)
+        .union(Self::PROMOTION)
+        .union(Self::NOTICE)
+        .union(Self::CONTROL);
 
     /// One 0 or 1 for each modelled role.
     pub fn flags(self) -> [u8; Self::MODELLED] {
-        std::array::from_fn(|bit| (self.0 >> bit & 1) as u8)
+        std::array::from_fn(|bit| (self.bits() >> bit & 1) as u8)
     }
 
     /// The role of a token from [`name_tokens`].
@@ -78,20 +69,6 @@ impl Hints {
             })
         });
         TABLE.get(&token).copied().unwrap_or_default()
-    }
-}
-
-impl BitOr for Hints {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Hints {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }
 
@@ -282,9 +259,9 @@ mod tests {
         for (names, want) in [
             ("userComments", Hints::COMMENT),
             ("x_RELATEDPOSTS-2 sidebar", Hints::RELATED | Hints::SIDE),
-            ("shadow tag-advert", Hints::NONE),
+            ("shadow tag-advert", Hints::empty()),
         ] {
-            let mut hints = Hints::NONE;
+            let mut hints = Hints::empty();
             name_tokens(names, |token| hints |= Hints::of_name(token));
             assert_eq!(hints, want, "{names}");
         }
@@ -293,9 +270,9 @@ mod tests {
     #[test]
     fn phrases_are_found_in_both_scripts() {
         for (text, want) in
-            [("Read More:", Hints::RELATED), ("网友评论（4条）", Hints::COMMENT), ("Read it", Hints::NONE)]
+            [("Read More:", Hints::RELATED), ("网友评论（4条）", Hints::COMMENT), ("Read it", Hints::empty())]
         {
-            let mut hints = Hints::NONE;
+            let mut hints = Hints::empty();
             text_tokens(text, |token| hints |= Hints::of_phrase(token));
             assert_eq!(hints, want, "{text}");
         }

@@ -122,7 +122,7 @@ fn tag_hints(tag: Tag) -> Hints {
         Tag::Blockquote => Hints::QUOTE,
         Tag::Address => Hints::AUTHOR,
         Tag::Time => Hints::DATE,
-        _ => Hints::NONE,
+        _ => Hints::empty(),
     }
 }
 
@@ -244,7 +244,7 @@ fn blank_line(node: NodeId, at: usize) -> Line {
         images: 0,
         after_break: false,
         jumps: false,
-        hints: Hints::NONE,
+        hints: Hints::empty(),
     }
 }
 
@@ -352,12 +352,12 @@ impl<'d> Builder<'d> {
             // The names of links and of what is in them are many, and say little.
             let names = if open.is_anchor { ["", "", open.names[2]] } else { open.names };
             let hints = tag_hints(node.tag())
-                | if self.style.linked { Hints::NONE } else { self.read_names(names).0 };
+                | if self.style.linked { Hints::empty() } else { self.read_names(names).0 };
             let inline = Inline { node: node.id(), span, hints };
             if inline.span.len() * 2 >= self.line.span.len() && !self.line.span.is_empty() {
                 self.line.hints |= hints;
             }
-            if hints.any(Hints::AUTHOR | Hints::DATE) {
+            if hints.intersects(Hints::AUTHOR | Hints::DATE) {
                 self.layout.marks.push(inline.clone());
             }
             if open.is_anchor && inline.span.len() > LONGEST_LINK {
@@ -392,14 +392,14 @@ impl<'d> Builder<'d> {
     #[inline]
     fn read_names(&mut self, names: [&str; 3]) -> (Hints, Range<usize>) {
         if names.iter().all(|names| names.is_empty()) {
-            return (Hints::NONE, 0..0);
+            return (Hints::empty(), 0..0);
         }
         let tokens = &mut self.layout.tokens;
         let read = || {
             let start = tokens.len();
             names.iter().for_each(|names| name_tokens(names, |token| tokens.push(token)));
             (
-                tokens[start..].iter().fold(Hints::NONE, |hints, &token| hints | Hints::of_name(token)),
+                tokens[start..].iter().fold(Hints::empty(), |hints, &token| hints | Hints::of_name(token)),
                 start..tokens.len(),
             )
         };

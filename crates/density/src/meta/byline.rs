@@ -101,11 +101,13 @@ impl Scene<'_> {
         let (layout, text) = (self.layout, self.layout.text_of(line));
         let span = &layout.lines[line].span;
         let marks = layout.marks[layout.marks.partition_point(|mark| mark.span.end <= span.start)..].iter();
-        let mut marks =
-            marks.take_while(|mark| mark.span.end <= span.end).filter(|mark| mark.hints.any(Hints::AUTHOR));
+        let mut marks = marks
+            .take_while(|mark| mark.span.end <= span.end)
+            .filter(|mark| mark.hints.intersects(Hints::AUTHOR));
         let marked = marks
             .find_map(|mark| layout.text.get(mark.span.clone()).map(str::trim).filter(|name| name.len() > 3));
-        let whole = (layout.hints_within(line, 1).any(Hints::AUTHOR) && text.len() < 40).then_some(text);
+        let whole =
+            (layout.hints_within(line, 1).intersects(Hints::AUTHOR) && text.len() < 40).then_some(text);
         let name = marked
             .map(|name| without_by(name).unwrap_or(name))
             .or(without_by(text).filter(|_| text.len() < 120))

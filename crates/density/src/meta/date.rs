@@ -178,7 +178,7 @@ impl Search<'_> {
         let hints = layout.hints_within(index, 2);
         let weight = weight
             - if self.scene.is_elsewhere(index) { 4.0 } else { 0.0 }
-            - if hints.any(Hints::CAPTION) { 3.0 } else { 0.0 };
+            - if hints.intersects(Hints::CAPTION) { 3.0 } else { 0.0 };
         let labelled = |before: &str, hints: Hints| {
             let before = before[before.floor_char_boundary(before.len().saturating_sub(26))..].to_lowercase();
             let last = |words: &[&str]| {
@@ -191,8 +191,8 @@ impl Search<'_> {
                 }
                 _ if before.contains("originally") => (DateSource::Text, 8.0),
                 (_, Some(_)) => (DateSource::Text, 1.5),
-                _ if hints.any(Hints::MODIFIED) => (DateSource::Modified, -3.0),
-                _ => (DateSource::Text, if hints.any(Hints::DATE) { 0.5 } else { 0.0 }),
+                _ if hints.intersects(Hints::MODIFIED) => (DateSource::Modified, -3.0),
+                _ => (DateSource::Text, if hints.intersects(Hints::DATE) { 0.5 } else { 0.0 }),
             }
         };
         let label_line = index

@@ -167,8 +167,9 @@ impl<'a> Headlines<'a> {
             let bytes = text.as_bytes();
             let echoes = (0..4).filter(|third| raw.has(&bytes[(bytes.len() - 4) * third / 3..])).count() >= 3;
             let is_h1 = |frame: &Frame| frame.tag == Tag::H1;
-            let is_named =
-                line.linked == 0 && candidates.len() < 8 && (frame.hints | line.hints).any(Hints::TITLE);
+            let is_named = line.linked == 0
+                && candidates.len() < 8
+                && (frame.hints | line.hints).intersects(Hints::TITLE);
             if !(echoes || is_named || is_h1(frame) || is_h1(&layout.frames[frame.parent])) {
                 continue;
             }
@@ -186,9 +187,14 @@ impl<'a> Headlines<'a> {
             };
             let soon = &layout.lines[index + 1..layout.lines.len().min(index + 25)];
             for (applies, change) in [
-                (hints.any(Hints::TITLE), 0.8),
-                (hints.any(Hints::LOGO) || letters == site, -5.0),
-                (layout.hints_within(index, 12).any(Hints::ELSEWHERE | Hints::FOOTER | Hints::CAPTION), -1.2),
+                (hints.intersects(Hints::TITLE), 0.8),
+                (hints.intersects(Hints::LOGO) || letters == site, -5.0),
+                (
+                    layout
+                        .hints_within(index, 12)
+                        .intersects(Hints::ELSEWHERE | Hints::FOOTER | Hints::CAPTION),
+                    -1.2,
+                ),
                 (line.linked * 2 > line.len(), -1.2),
                 (letters.len() < 13, -1.5),
                 (soon.iter().all(|line| line.plain() < 90), -1.5),

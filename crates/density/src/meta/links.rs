@@ -85,7 +85,7 @@ impl<'a> Addresses<'a> {
                 _ => {}
             }
         }
-        if hints_of(node).any(Hints::LOGO | Hints::SHARE | Hints::PROMOTION) || is_hidden(node) {
+        if hints_of(node).intersects(Hints::LOGO | Hints::SHARE | Hints::PROMOTION) || is_hidden(node) {
             return None;
         }
         let sibling = || {
@@ -130,7 +130,7 @@ impl Scene<'_> {
                     .is_some_and(|line| !around.subtree().contains(&line.node.index()))
             };
             let is_clutter =
-                |around: Node| hints_of(around).any(Hints::CLUTTER | Hints::AUTHOR | Hints::LOGO);
+                |around: Node| hints_of(around).intersects(Hints::CLUTTER | Hints::AUTHOR | Hints::LOGO);
             if (first..=self.body.end).contains(&line)
                 && !node.ancestors().take(5).take_while(beside_body).any(is_clutter)
             {
@@ -157,7 +157,9 @@ impl Scene<'_> {
                 || label.eq_ignore_ascii_case("next page");
             let possible = label.eq_ignore_ascii_case("next") || label.parse::<u8>().is_ok();
             let is_comments = || {
-                layout.hints_apart(layout.line_at(anchor.span.end - 1), self.body.start).any(Hints::COMMENT)
+                layout
+                    .hints_apart(layout.line_at(anchor.span.end - 1), self.body.start)
+                    .intersects(Hints::COMMENT)
             };
             ((certain || possible) && !is_comments())
                 .then_some((self.document.node(anchor.node).attr("href")?, certain))

@@ -40,7 +40,7 @@ impl Scene<'_> {
     fn is_elsewhere(&self, line: usize) -> bool {
         [self.top(), self.body.start]
             .iter()
-            .all(|&anchor| self.layout.hints_apart(line, anchor).any(Hints::ELSEWHERE))
+            .all(|&anchor| self.layout.hints_apart(line, anchor).intersects(Hints::ELSEWHERE))
     }
 
     /// The lines where bylines are, likeliest first: under the headline, at the body's start, over the

@@ -58,3 +58,16 @@ fn another_article_or_site_is_not_joined() {
     Extractor::default().join_pages(&mut found, &Everywhere(paginated(&CHINESE[2..], ""))).unwrap();
     assert_eq!(found.article.text, CHINESE[..2].join("\n"));
 }
+
+#[test]
+fn an_article_always_has_an_id() {
+    use webmine_dom::Document;
+
+    let extractor = Extractor::default();
+    let [first, second] = [0, 1].map(|n| extractor.extract_str(ENGLISH[n]).unwrap().article.id);
+    assert!(!first.is_empty() && first != second);
+    let id = |document: Document| extractor.extract_document(&document).article.id;
+    assert_eq!(id(Document::from_page(&page("a")).unwrap()), "page");
+    let url = "https://reader:secret@gannet.example/a".parse().unwrap();
+    assert_eq!(id(Document::parse("a").unwrap().with_url(url)), "https://gannet.example/a");
+}

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use html5ever::{QualName, ns};
 
 use super::references::{self, Place};
-use crate::document::{Attribute, Content, Record, Span, Strings};
+use crate::record::{Attribute, Content, Record, Span, Strings};
 use crate::{Document, Error, Kind, Limits, Namespace, Tag};
 
 /// The root is nobody's child or sibling, so its id also stands for "none".
@@ -52,6 +52,8 @@ impl Tree {
     pub fn with_source(self, source: Cow<'_, str>) -> Document<'_> {
         let Self { extra, nodes, attributes } = self;
         Document {
+            id: String::new(),
+            fetched: None,
             strings: Strings { source, extra },
             nodes,
             attributes,

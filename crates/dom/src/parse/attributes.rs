@@ -10,7 +10,7 @@ use html5ever::{LocalName, QualName, local_name, ns};
 use super::arena::Arena;
 use super::raw::find_near;
 use super::references::Place;
-use crate::document::{Attribute, Span};
+use crate::record::{Attribute, Span};
 use crate::{Error, Tag};
 
 const SPACE: u8 = 1;

@@ -20,37 +20,10 @@ pub(crate) use arena::Arena;
 pub use references::{unescape, unescape_attribute};
 use webmine_core::Page;
 
-use crate::{Document, Error};
+use crate::{Document, Error, Limits};
 
 /// Offsets are 32 bits, and decoding and joining texts can take six times the source.
 const LARGEST_SOURCE: usize = 512 << 20;
-
-/// Where a page is refused. The defaults are far above real pages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Limits {
-    /// Bytes of decoded source, and of attributes that are copied to other elements: 64 MiB, and never more than 512 MiB.
-    pub max_bytes: usize,
-    /// Nesting of elements: 2,048.
-    pub max_depth: usize,
-    /// Attributes of one tag: 1,024.
-    pub max_attributes: usize,
-    /// Nodes: 1,000,000.
-    pub max_nodes: usize,
-    /// Steps of tree construction, where each tag costs about its depth: 300,000,000.
-    pub max_steps: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            max_bytes: 64 << 20,
-            max_depth: 2048,
-            max_attributes: 1024,
-            max_nodes: 1_000_000,
-            max_steps: 300_000_000,
-        }
-    }
-}
 
 /// Settings for parsing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -81,12 +54,30 @@ impl Parser {
         if html.len() > self.limits.max_bytes {
             return Err(Error::TooLarge(self.limits.max_bytes));
         }
-        Ok(scanner::parse(&html, self, false)?.with_source(html))
+        Ok(scanner::parse(&html, self.limits, self.parse_noscript, false)?.with_source(html))
     }
 
-    /// Decodes and parses a page, keeping its address and encoding for its links.
+    /// Decodes and parses a page, keeping its id, address, time of download and encoding.
     pub fn parse_page<'s>(&self, page: &'s Page) -> Result<Document<'s>, Error> {
         let decoded = page.decode();
-        Ok(Document { url: page.url.clone(), encoding: Some(decoded.encoding), ..self.parse(decoded.text)? })
+        Ok(Document {
+            id: page.id.clone(),
+            fetched: page.fetched,
+            url: page.url.clone(),
+            encoding: Some(decoded.encoding),
+            ..self.parse(decoded.text)?
+        })
+    }
+}
+
+impl<'s> Document<'s> {
+    /// Parses markup with the default [`Parser`].
+    pub fn parse(html: impl Into<Cow<'s, str>>) -> Result<Self, Error> {
+        Parser::default().parse(html)
+    }
+
+    /// Decodes and parses a page with the default [`Parser`].
+    pub fn from_page(page: &'s Page) -> Result<Self, Error> {
+        Parser::default().parse_page(page)
     }
 }

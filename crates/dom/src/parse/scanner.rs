@@ -14,8 +14,8 @@ use super::raw;
 use super::references::Place;
 use super::shortcut::Shortcut;
 use super::sink::{Handle, Sink, Text, Token};
-use crate::document::{Content, Span};
-use crate::{Error, Kind, Parser, Tag};
+use crate::record::{Content, Span};
+use crate::{Error, Kind, Limits, Tag};
 
 /// The builder compares a formatting tag with each open one, which costs it this many plain steps.
 const FORMATTING_STEPS: usize = 16;
@@ -23,9 +23,14 @@ const FORMATTING_STEPS: usize = 16;
 type Builder<'s> = TreeBuilder<Handle, Sink<'s>>;
 
 /// `literal` shows the builder each text itself instead of a stand-in, which is slower.
-pub(super) fn parse(source: &str, parser: &Parser, literal: bool) -> Result<Tree, Error> {
+pub(super) fn parse(
+    source: &str,
+    limits: Limits,
+    parse_noscript: bool,
+    literal: bool,
+) -> Result<Tree, Error> {
     let has_nul = memchr::memchr(0, source.as_bytes()).is_some();
-    let options = TreeBuilderOpts { scripting_enabled: !parser.parse_noscript, ..TreeBuilderOpts::default() };
+    let options = TreeBuilderOpts { scripting_enabled: !parse_noscript, ..TreeBuilderOpts::default() };
     let mut scanner = Scanner {
         source,
         at: if source.starts_with('\u{feff}') { 3 } else { 0 },
@@ -36,14 +41,14 @@ pub(super) fn parse(source: &str, parser: &Parser, literal: bool) -> Result<Tree
         shown: Shown::default(),
         shortcut: Shortcut::default(),
         stand_ins: ["x", " ", " x"].map(StrTendril::from_slice),
-        builder: TreeBuilder::new(Sink::new(Arena::new(source, parser.limits), literal || has_nul), options),
+        builder: TreeBuilder::new(Sink::new(Arena::new(source, limits), literal || has_nul), options),
     };
     while scanner.at < source.len() {
         scanner.text();
         scanner.markup();
         scanner.builder.sink.arena.borrow_mut().check()?;
         if scanner.restart {
-            return parse(source, parser, true);
+            return parse(source, limits, parse_noscript, true);
         }
     }
     let _ = scanner.send(tokenizer::EOFToken);

@@ -9,7 +9,7 @@ use html5ever::{Attribute, ExpandedName, LocalName, QualName, local_name, ns};
 
 use super::arena::Arena;
 use super::attributes::redeem;
-use crate::document::{Content, Span};
+use crate::record::{Content, Span};
 use crate::{Error, Kind, Namespace, Tag};
 
 /// By [`Namespace`], with a spare so that any two bits index it.
