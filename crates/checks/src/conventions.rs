@@ -50,14 +50,14 @@ macro_rules! all_are {
 
 // Errors fit in `anyhow` and `Box<dyn Error + Send + Sync>`.
 all_are!([Error + Send + Sync + 'static]:
-    classify::Error, cluster::Error, core::FetchError, core::TimeError, dedup::Error, density::Error, dom::Error,
+    classify::Error, cluster::Error, core::FetchError, core::TimeError, crawl::Error, dedup::Error, density::Error, dom::Error,
     harvest::Error, hmt::Error, keywords::Error, learn::file::Error, monitor::Error, opinion::Error, rss::Error,
     site::Error, source::Error, suffixtree::Error, text::Error, zipf::Error,
 );
 
 // Settings.
 all_are!([Default + Clone + Debug + Send + Sync]:
-    classify::Trainer, cluster::Clusterer, cluster::Crawler, dedup::Dedup, density::Extractor, density::Trainer,
+    classify::Trainer, cluster::Clusterer, cluster::Crawler, crawl::Crawler, dedup::Dedup, density::Extractor, density::Trainer,
     dom::Parser, hmt::Em, keywords::Extractor, keywords::Trainer, monitor::Config, rss::Aggregator, site::Search,
     site::Trainer, source::Reader, source::http::Settings, text::Segmenter,
 );

@@ -2,25 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use webmine_core::Url;
+use webmine_core::{Url, without_tracking};
 
 use crate::mark::{Kind, Mark, hash, hash_shape};
 
-/// Equal for the spellings of one page: `/a/`, `/a/index.html`, `/a.html#top`, with or without `www.`.
+/// Matches a link to a surveyed page. It is looser than a crawl's identity of pages, as the files of a mirror
+/// are not named quite like the links to them: `/a/`, `/a/index.html` and `/a.html` have one key.
 pub(crate) fn key(url: &Url) -> u64 {
+    let cleaned = url.query().map(|_| without_tracking(url));
+    let url = cleaned.as_ref().unwrap_or(url);
     let path = url.path();
     let path = path.strip_suffix(".html").or_else(|| path.strip_suffix(".htm")).unwrap_or(path);
     let path = path.strip_suffix("/index").unwrap_or(path).trim_end_matches('/');
-    [host(url), path, url.query().unwrap_or_default()].into_iter().fold(0, hash)
-}
-
-fn host(url: &Url) -> &str {
-    url.host_str().unwrap_or_default().trim_start_matches("www.")
-}
-
-pub(crate) fn same_host(a: &Url, b: &Url) -> bool {
-    let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
-    host(a) == host(b) && a.port() == b.port() && (a.scheme() == b.scheme() || is_web(a) && is_web(b))
+    let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
+    [host, path, url.query().unwrap_or_default()].into_iter().fold(0, hash)
 }
 
 /// The path up to and with its last slash.
@@ -101,7 +96,7 @@ mod tests {
 
     #[test]
     fn spellings_of_one_page_have_one_key() {
-        for path in ["/a/index.html", "/a#top", "http://www.daily.example/a/"] {
+        for path in ["/a/index.html", "/a#top", "/a?utm_source=x", "http://www.daily.example/a/"] {
             assert_eq!(key(&url(path)), key(&url("/a/")), "{path}");
         }
         assert_ne!(key(&url("/a?page=2")), key(&url("/a")));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use webmine_core::{Page, Url};
+use webmine_crawl::same_host;
 use webmine_dom::{Document, Node, Tag};
 
 use crate::address;
@@ -132,7 +133,7 @@ impl Profile {
     pub(crate) fn links(&self, list: &LinkList) -> impl Iterator<Item = (Mark, Url)> {
         let links = self.links[list.links.clone()].iter().filter(|link| !link.text.is_empty());
         let resolved = links.filter_map(|link| Some((link.place, self.resolve(self.text(&link.text))?)));
-        resolved.filter(|(_, url)| address::same_host(url, &self.url))
+        resolved.filter(|(_, url)| same_host(url, &self.url))
     }
 }
 

@@ -7,8 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use webmine_core::{Fetch, FetchError, Request, Response, Url, is_download};
+use webmine_crawl::Address;
 
-use crate::scope::{Address, home_of};
+use crate::scope::home_of;
 use crate::{Error, Model, Site, Verdict};
 
 /// Settings of a search for new sites.

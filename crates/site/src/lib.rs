@@ -3,7 +3,7 @@
 //! A [`Site`] is a tree of pages, each a tree of text blocks, crawled through any
 //! [`Fetch`](webmine_core::Fetch) within a [`Budget`]. A [`Trainer`] turns labelled sites into a
 //! [`Model`], which reads a new site only as far as it needs to and gives a [`Verdict`]. A [`Search`]
-//! follows outside links to find more sites on a topic.
+//! follows outside links to find more sites on a topic. [`Categories`] needs no training.
 //!
 //! ```
 //! use webmine_core::{FetchError, Page, Request, Response, Url};
@@ -28,6 +28,7 @@
 //! ```
 
 mod blocks;
+mod categories;
 mod crawl;
 mod discover;
 mod error;
@@ -43,10 +44,12 @@ mod train;
 mod verdict;
 
 pub use blocks::Block;
-pub use crawl::{Budget, Failure, Site, SitePage};
+pub use categories::Categories;
+pub use crawl::{Failure, Site, SitePage};
 pub use discover::{Discovery, Found, Search, Tally};
 pub use error::Error;
 pub use method::{Method, Part};
 pub use model::Model;
 pub use train::Trainer;
-pub use verdict::{PageVerdict, Verdict};
+pub use verdict::{PageVerdict, UNKNOWN, Verdict};
+pub use webmine_crawl::Budget;

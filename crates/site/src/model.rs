@@ -150,7 +150,8 @@ impl Model {
     pub(crate) fn visit(&self, fetch: &dyn Fetch, home: &Url) -> Result<(Verdict, Site), Error> {
         let Lessons { method, parts, trees, labels, .. } = &self.lessons;
         let stops_itself = *method == Method::Linear || parts.contains(&Part::Pruning);
-        let budget = if stops_itself { self.budget } else { self.budget.no_deeper_than(FIXED_DEPTH) };
+        let budget =
+            if stops_itself { self.budget } else { self.budget.depth(self.budget.depth.min(FIXED_DEPTH)) };
         let mut crawl = Crawl::start(fetch, home, budget)?;
         let reading = match trees {
             Some(trees) => self.read_trees(trees, &mut crawl)?,

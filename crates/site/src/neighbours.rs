@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use webmine_crawl::Address;
 use webmine_hmt::ndarray::{Array1, Array2, Axis};
 
 use crate::Site;
-use crate::scope::Address;
 
 /// Outside links that are kept of one site.
 const MOST_LINKS: usize = 500;

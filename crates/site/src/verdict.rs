@@ -3,13 +3,16 @@ use webmine_core::Url;
 
 use crate::Failure;
 
+/// The label of a site that no class fits well enough.
+pub const UNKNOWN: &str = "unknown";
+
 /// A site's class, and what it rests on.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// The likeliest of the model's labels.
+    /// The likeliest of the model's labels, or [`UNKNOWN`].
     pub label: String,
-    /// Its probability, calibrated on training sites that were held out.
+    /// The likeliest label's probability. A trained model's is calibrated on sites that were held out.
     pub confidence: f32,
     /// Every page that was opened, whether or not it was used.
     pub pages_read: usize,
@@ -21,6 +24,18 @@ pub struct Verdict {
     pub pages: Vec<PageVerdict>,
     /// The links within the site that gave no page.
     pub failures: Vec<Failure>,
+}
+
+impl Verdict {
+    /// The same verdict with the label [`UNKNOWN`], if its confidence is under `least`.
+    #[must_use]
+    pub fn or_unknown(self, least: f32) -> Self {
+        if self.confidence < least {
+            Self { label: UNKNOWN.into(), evidence: Vec::new(), ..self }
+        } else {
+            self
+        }
+    }
 }
 
 /// One page's class.

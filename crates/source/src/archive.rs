@@ -1,37 +1,44 @@
 //! A WARC that answers like the sites it was taken from.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use tempfile::TempPath;
 use url::Url;
-use webmine_core::{Fetch, FetchError, Request, Response};
+use webmine_core::{Fetch, FetchError, Page, Request, Response, without_tracking};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::warc::{Record, Records};
-use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place};
+use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place, Reader};
 
 const MAX_REDIRECTS: usize = 10;
 
 /// A WARC as a [`Fetch`]. It follows the recorded redirects, and what was not recorded is status 404.
 ///
 /// Opening reads the file once, and keeps only each address's place. Of several records for an address,
-/// the first success counts.
+/// the first success counts. Addresses that differ only in tracking parameters are one.
 #[derive(Debug)]
 pub struct Archive {
     path: PathBuf,
     /// An unpacked copy of a file that was compressed as a whole, and so cannot be entered midway.
     copy: Option<TempPath>,
-    answers: HashMap<Url, Answer>,
+    /// By the [`key`] of their address.
+    answers: HashMap<u64, Stored>,
     first: Option<Url>,
     damage: Vec<Error>,
+    /// Where the last record starts, and whether damage follows that place.
+    last_offset: u64,
+    ends_whole: bool,
     max_bytes: usize,
 }
 
 #[derive(Debug)]
-enum Answer {
+pub(crate) enum Stored {
+    /// At this offset.
     Record(u64),
-    Redirect(Url),
+    Redirect(Box<Url>),
     Status(u16),
 }
 
@@ -44,6 +51,8 @@ impl Archive {
             answers: HashMap::default(),
             first: None,
             damage: Vec::new(),
+            last_offset: 0,
+            ends_whole: true,
             max_bytes: DEFAULT_MAX_BYTES,
         };
         if !archive.index()? {
@@ -65,6 +74,11 @@ impl Archive {
         self.first.as_ref()
     }
 
+    /// Every HTML page, in the order recorded.
+    pub fn pages(&self) -> impl Iterator<Item = Result<Page, Error>> + Send + use<> {
+        Reader::default().max_bytes(self.max_bytes).pages([&self.path])
+    }
+
     /// The records that could not be read.
     pub fn damage(&self) -> &[Error] {
         &self.damage
@@ -79,13 +93,17 @@ impl Archive {
         let mut records = self.records(0)?;
         let mut seekable = true;
         let mut damage = Vec::new();
+        let ends_whole = Cell::new(true);
         let mut note = |record: &Record| {
             seekable &= self.note(record);
+            ends_whole.set(true);
             false
         };
         while let Some(result) = records.next(&mut note) {
+            ends_whole.set(false);
             damage.extend(result.err());
         }
+        self.ends_whole = ends_whole.get();
         if self.copy.is_none() {
             self.damage = damage;
         }
@@ -94,20 +112,54 @@ impl Archive {
 
     fn note(&mut self, record: &Record) -> bool {
         let Some(offset) = record.offset else { return false };
+        self.last_offset = offset;
         let Ok(url) = Url::parse(&record.target) else { return true };
         let target = record.header.get("location").and_then(|location| url.join(location).ok());
         let answer = match (record.status, target) {
-            (200..300, _) => Answer::Record(offset),
-            (300..400, Some(target)) => Answer::Redirect(target),
-            (status, _) => Answer::Status(status),
+            (200..300, _) => Stored::Record(offset),
+            (300..400, Some(target)) => Stored::Redirect(target.into()),
+            (status, _) => Stored::Status(status),
         };
         if self.first.is_none() && record.may_be_page() {
             self.first = Some(url.clone());
         }
-        if !matches!(self.answers.get(&url), Some(Answer::Record(_))) {
-            self.answers.insert(url, answer);
-        }
+        self.insert(&url, answer);
         true
+    }
+
+    pub(crate) fn insert(&mut self, url: &Url, stored: Stored) {
+        if !self.has_page(url) {
+            self.answers.insert(key(url), stored);
+        }
+    }
+
+    pub(crate) fn has_page(&self, url: &Url) -> bool {
+        matches!(self.answers.get(&key(url)), Some(Stored::Record(_)))
+    }
+
+    /// Where to cut a file that does not end in a whole record. The damage may lie in the last bytes of one
+    /// that reads well, so that one goes too.
+    #[cfg(feature = "http")]
+    pub(crate) fn last_offset(&self) -> u64 {
+        self.last_offset
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn ends_whole(&self) -> bool {
+        self.ends_whole
+    }
+
+    /// What was recorded for an address, after its redirects; `None` if nothing was.
+    pub(crate) fn replay(&self, url: &Url) -> Option<Result<Response, FetchError>> {
+        let mut url = url;
+        for _ in 0..=MAX_REDIRECTS {
+            match self.answers.get(&key(url))? {
+                Stored::Record(offset) => return Some(self.read(*offset).map_err(FetchError::from)),
+                Stored::Redirect(target) => url = target,
+                Stored::Status(status) => return Some(Err(FetchError::Status(*status))),
+            }
+        }
+        Some(Err(FetchError::Failed(format!("more than {MAX_REDIRECTS} redirects"))))
     }
 
     fn unpack(&mut self) -> io::Result<()> {
@@ -134,15 +186,10 @@ impl Fetch for Archive {
         if request.body.is_some() {
             return Err(FetchError::Status(405));
         }
-        let mut url = request.url.clone();
-        for _ in 0..=MAX_REDIRECTS {
-            url.set_fragment(None);
-            match self.answers.get(&url).ok_or(FetchError::Status(404))? {
-                Answer::Record(offset) => return Ok(self.read(*offset)?),
-                Answer::Redirect(target) => url = target.clone(),
-                Answer::Status(status) => return Err(FetchError::Status(*status)),
-            }
-        }
-        Err(FetchError::Failed(format!("more than {MAX_REDIRECTS} redirects")))
+        self.replay(&request.url).unwrap_or(Err(FetchError::Status(404)))
     }
+}
+
+fn key(url: &Url) -> u64 {
+    xxh3_64(without_tracking(url)[..url::Position::AfterQuery].as_bytes())
 }

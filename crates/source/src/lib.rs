@@ -5,7 +5,7 @@
 //! a stream on all cores, in order and in bounded memory.
 //!
 //! Crawlers ask a [`Fetch`](webmine_core::Fetch) for pages: a [`Mirror`] folder, an [`Archive`] (a WARC), or,
-//! with the feature `http`, the live web through `http::Client`.
+//! with the feature `http`, the live web through `http::Client`, which a `Recorder` saves as a WARC.
 //!
 //! ```
 //! use webmine_source::Reader;
@@ -36,7 +36,10 @@ mod kind;
 mod mirror;
 mod pages;
 mod parallel;
+#[cfg(feature = "http")]
+mod record;
 mod rows;
+mod saved;
 mod stream;
 mod warc;
 
@@ -48,4 +51,7 @@ pub use kind::Kind;
 pub use mirror::Mirror;
 pub use pages::{Pages, PendingPage};
 pub use parallel::par_map;
+#[cfg(feature = "http")]
+pub use record::Recorder;
 pub use rows::{CsvWriter, Row, Rows};
+pub use saved::SavedSite;

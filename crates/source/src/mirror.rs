@@ -1,5 +1,6 @@
 //! A saved site that answers like the live one.
 
+use std::cmp::Reverse;
 use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -7,11 +8,15 @@ use url::Url;
 use webmine_core::{Fetch, FetchError, Page, Request, Response};
 
 use crate::input::read_file;
+use crate::kind::stem;
 use crate::pages::id_in_folder;
+use crate::warc::Records;
 use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place, Reader};
 
 /// The host of a mirror whose folder is not named after one.
 const PLACEHOLDER_HOST: &str = "mirror.invalid";
+/// The WARC that a `Recorder` keeps in a folder.
+pub(crate) const JOURNAL: &str = ".webmine.warc.gz";
 /// What a crawler may have added to an address to make it a file's name.
 const ENDINGS: [&str; 9] = [
     "",
@@ -27,8 +32,9 @@ const ENDINGS: [&str; 9] = [
 
 /// A folder that holds a saved site, as a [`Fetch`]. It never reads outside the folder, nor a hidden file.
 ///
-/// Its pages have addresses on the host that the folder is named after, as `wget` names them, or else on
-/// `mirror.invalid`. A file has one address however it was asked for, and its id is as in
+/// Its pages have addresses on the host that it was crawled from, or that the folder is named after, as
+/// `wget` names them, or else on `mirror.invalid`.
+/// A file has one address however it was asked for, and its id is as in
 /// [`Pages`](crate::Pages). Other hosts and missing files are status 404.
 #[derive(Debug, Clone)]
 pub struct Mirror {
@@ -48,7 +54,8 @@ impl Mirror {
         let at =
             |host: &str| Url::parse(&format!("http://{host}/")).ok().filter(|url| url.domain() == Some(host));
         let name = root.file_name().and_then(|name| name.to_str()).filter(|name| name.contains('.'));
-        let base = name.and_then(at).or_else(|| at(PLACEHOLDER_HOST)).expect("the placeholder is a host");
+        let base = crawled_from(&root).or_else(|| name.and_then(at)).or_else(|| at(PLACEHOLDER_HOST));
+        let base = base.expect("the placeholder is a host");
         Ok(Self { root, base, max_bytes: DEFAULT_MAX_BYTES })
     }
 
@@ -59,9 +66,25 @@ impl Mirror {
         self
     }
 
-    /// The address of the home page: the folder's `index.html` or the like.
+    /// The address of the home page: the folder's `index.html` or the like. Where there is none, it is the
+    /// topmost page, and of several the one so named or else the largest.
     pub fn home(&self) -> Url {
-        self.find(&self.base).map_or_else(|| self.base.clone(), |path| self.url_of(&path))
+        self.find_home().unwrap_or_else(|| self.base.clone())
+    }
+
+    pub(crate) fn find_home(&self) -> Option<Url> {
+        let topmost = || {
+            let pages = Reader::default().pages([&self.root]).deferred();
+            pages.filter_map(|page| page.path().map(Path::to_owned)).min_by_key(|path| {
+                let is_index = matches!(&*stem(path).to_lowercase(), "index" | "default" | "home");
+                (
+                    path.components().count(),
+                    !is_index,
+                    Reverse(path.metadata().map_or(0, |facts| facts.len())),
+                )
+            })
+        };
+        self.find(&self.base).or_else(topmost).map(|path| self.url_of(&path))
     }
 
     /// Every page in the folder, in sorted order, each with its address.
@@ -108,6 +131,12 @@ impl Mirror {
         let bytes = read_file(path, self.max_bytes)?;
         Ok(Page::new(id_in_folder(&self.root, path), bytes).with_url(self.url_of(path)))
     }
+}
+
+/// The origin of the crawl that made a folder.
+fn crawled_from(root: &Path) -> Option<Url> {
+    let first = Records::open(&root.join(JOURNAL), 0, DEFAULT_MAX_BYTES).ok()?.next_page()?.ok()?;
+    Url::parse(&first.target).ok()?.join("/").ok()
 }
 
 impl Fetch for Mirror {

@@ -54,6 +54,7 @@
 //! | [`dedup`] | groups of reprints | [`dedup::Dedup`] |
 //! | [`opinion`] | events, topics, trends and warnings | [`opinion::group`], [`opinion::Analysis`] |
 //! | [`rss`] | feeds, and aggregation by topic | [`rss::Feed`], [`rss::Aggregator`] |
+//! | [`crawl`] | every page of a site | [`crawl::Crawler`] |
 //! | [`cluster`] | a site's kinds of page, and a scraper for each | [`cluster::Clusterer`], [`cluster::Wrapper`] |
 //! | [`site`] | the class of a whole site | [`site::Trainer`] |
 //! | [`harvest`] | the documents behind a search form | [`harvest::Harvester`] |
@@ -88,6 +89,9 @@ pub use webmine_cluster as cluster;
 #[cfg(any(feature = "core", feature = "dedup"))]
 #[doc(inline)]
 pub use webmine_core as core;
+#[cfg(feature = "crawl")]
+#[doc(inline)]
+pub use webmine_crawl as crawl;
 #[cfg(feature = "dedup")]
 #[doc(inline)]
 pub use webmine_dedup as dedup;

@@ -12,7 +12,7 @@ use webmine::cluster::{
 };
 use webmine::core::Fetch;
 use webmine::learn::file::write_atomically;
-use webmine::source::{Mirror, as_url, par_map};
+use webmine::source::{SavedSite, as_url, par_map};
 
 use crate::network::Network;
 use crate::shell::Shell;
@@ -21,7 +21,7 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine cluster https://example.org/ --budget 100 --map site.html")]
 pub struct Args {
-    /// A mirror folder, all of whose pages are read, or a URL to crawl from
+    /// A mirror folder or a WARC, all of whose pages are read, or a URL to crawl from
     site: OsString,
     /// Crawl at most this many pages from the home page, in a folder too [default for a URL: 200]
     #[arg(long, value_name = "N")]
@@ -72,8 +72,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let (fetch, home, whole): (Arc<dyn Fetch>, _, _) = match as_url(&args.site) {
         Some(url) => (args.network.client(shell, [&args.site]), url, None),
         None => {
-            let mirror = Mirror::open(&args.site)?.max_bytes(shell.reader().limit());
-            (Arc::new(mirror.clone()), mirror.home(), args.budget.is_none().then_some(mirror))
+            let saved = Arc::new(SavedSite::open(&args.site, shell.reader().limit())?);
+            (saved.clone(), saved.home().clone(), args.budget.is_none().then_some(saved))
         }
     };
     let mut colours = if args.no_colour { Colours::default() } else { Colours::new(&*fetch) };
@@ -87,7 +87,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         }
     };
     match whole {
-        Some(mirror) => read_all(&mirror, shell, take)?,
+        Some(saved) => read_all(&saved, shell, take)?,
         None => report(&crawler.visit(&*fetch, &home, &mut take)?, "dead links", shell, |skipped| {
             if skipped.is_failure() { shell.fail(skipped) } else { shell.note(skipped) }
         }),
@@ -111,13 +111,17 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     out.finish()
 }
 
-fn read_all(mirror: &Mirror, shell: &Shell, mut take: impl FnMut(Profile) + Send) -> anyhow::Result<()> {
+pub fn read_all(
+    saved: &SavedSite,
+    shell: &Shell,
+    mut take: impl FnMut(Profile) + Send,
+) -> anyhow::Result<()> {
     let profile = |(): &mut (), page: Result<_, webmine::source::Error>| {
         let page = page?;
         Profile::new(&page).map_err(|error| anyhow!("{}: {error}", page.id))
     };
     par_map(
-        mirror.pages(),
+        saved.pages(),
         || (),
         profile,
         |profile| {

@@ -7,9 +7,9 @@ use anyhow::Context;
 use serde::Serialize;
 use webmine::core::{Url, without_credentials};
 use webmine::site::{Model, Search};
-use webmine::source::as_url;
 
-use super::site::{Classified, Limits};
+use super::crawl::address;
+use super::site::{Classified, Limits, check_confidence};
 use crate::network::Network;
 use crate::shell::{Shell, Usage};
 
@@ -20,7 +20,7 @@ use crate::shell::{Shell, Usage};
 )]
 pub struct Args {
     /// The home pages of the seed sites
-    #[arg(required = true, value_name = "URL", value_parser = url)]
+    #[arg(required = true, value_name = "URL", value_parser = address)]
     seeds: Vec<Url>,
     /// A model from `webmine train site`
     #[arg(long, value_name = "FILE")]
@@ -35,16 +35,12 @@ pub struct Args {
     #[arg(long, value_name = "SHARE")]
     min_confidence: Option<f32>,
     /// Let links lead to this URL's host and port although it is on a private network; may be repeated
-    #[arg(long, value_name = "URL", value_parser = url)]
+    #[arg(long, value_name = "URL", value_parser = address)]
     allow: Vec<Url>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     network: Network,
-}
-
-fn url(text: &str) -> Result<Url, &'static str> {
-    as_url(text.as_ref()).ok_or("expected an address that starts with http:// or https://")
 }
 
 #[derive(Serialize)]
@@ -56,14 +52,16 @@ struct Discovered<'a> {
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    if args.min_confidence.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
-        return Err(Usage("--min-confidence takes a number from 0 to 1".into()).into());
-    }
+    check_confidence(args.min_confidence)?;
     let model = Model::load(&args.model)?.with_budget(args.limits.budget());
     let client = args.network.client(shell, args.seeds.iter().chain(&args.allow).map(Url::as_str));
-    let search = args.topic.into_iter().fold(Search::default(), Search::topic);
-    let search = args.budget.into_iter().fold(search, Search::max_sites);
-    let search = args.min_confidence.into_iter().fold(search, Search::min_confidence);
+    let mut search = args.topic.into_iter().fold(Search::default(), Search::topic);
+    if let Some(sites) = args.budget {
+        search = search.max_sites(sites);
+    }
+    if let Some(least) = args.min_confidence {
+        search = search.min_confidence(least);
+    }
     let mut discovery = search.start(&model, &*client).map_err(|error| Usage(error.to_string()))?;
     for seed in args.seeds.iter().map(without_credentials) {
         shell.ok(discovery.seed(&seed).with_context(|| seed.to_string()));

@@ -7,10 +7,10 @@ use webmine::core::{Encoding, Url};
 use webmine::density::Extractor;
 use webmine::dom::Selector;
 use webmine::harvest::{Event, Harvester, Stop, Template};
-use webmine::source::as_url;
 use webmine::zipf::policy::Recapture;
 use webmine::zipf::{Cost, Method};
 
+use super::crawl::address;
 use crate::network::Network;
 use crate::shell::{Shell, Usage};
 
@@ -67,10 +67,6 @@ pub struct Args {
     content: Option<Selector>,
     #[command(flatten)]
     network: Network,
-}
-
-fn address(text: &str) -> Result<Url, &'static str> {
-    as_url(text.as_ref()).ok_or("expected an address that starts with http:// or https://")
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

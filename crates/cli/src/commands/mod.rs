@@ -5,6 +5,7 @@ mod analyze;
 mod classify;
 mod cluster;
 mod completions;
+mod crawl;
 mod dedup;
 mod discover;
 mod evaluate;
@@ -36,6 +37,7 @@ pub enum Command {
     Aggregate(aggregate::Args),
     Watch(watch::Args),
     Search(search::Args),
+    Crawl(crawl::Args),
     Cluster(cluster::Args),
     Scrape(scrape::Args),
     Site(site::Args),
@@ -63,6 +65,7 @@ impl Command {
             Self::Aggregate(args) => aggregate::run(args, shell),
             Self::Watch(args) => watch::run(args, shell),
             Self::Search(args) => search::run(args, shell),
+            Self::Crawl(args) => crawl::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),
             Self::Scrape(args) => scrape::run(args, shell),
             Self::Site(args) => site::run(args, shell),

@@ -1,29 +1,37 @@
 //! `webmine site`, and what it shares with `train site` and `discover`.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
 use serde::Serialize;
 use webmine::core::{Fetch, Url, without_credentials};
-use webmine::site::{Budget, Model, Verdict};
+use webmine::site::{Budget, Categories, Model, Verdict};
 use webmine::source::http::Client;
-use webmine::source::{Archive, Ids, Mirror, as_url, par_map};
+use webmine::source::{Ids, SavedSite, as_url, par_map};
 
 use crate::network::Network;
-use crate::shell::Shell;
+use crate::shell::{Shell, Usage};
+
+const REQUESTS_PER_PAGE: usize = 10;
 
 /// Classify whole sites, each from as few of its pages as will do
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  webmine site --model sectors.model mirrors/* https://harbour.example/")]
+#[command(
+    after_help = "Examples:\n  webmine site https://harbour.example/\n  webmine site --model sectors.model mirrors/*"
+)]
 pub struct Args {
     /// Mirror folders, WARC files of one site each, or the URLs of home pages
     #[arg(required = true, value_name = "SITE")]
     sites: Vec<OsString>,
-    /// A model from `webmine train site`
+    /// A model from `webmine train site` [default: the 16 built-in news categories]
     #[arg(long, value_name = "FILE")]
-    model: PathBuf,
+    model: Option<PathBuf>,
+    /// Under this confidence the label is "unknown" [default: 0.4, or 0 with --model]
+    #[arg(long, value_name = "SHARE")]
+    min_confidence: Option<f32>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -33,11 +41,11 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Limits {
     /// The most pages to open on one site [default: 20]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    max_pages: Option<u32>,
+    #[arg(long, value_name = "N")]
+    max_pages: Option<NonZeroUsize>,
     /// The most addresses to try on one site, dead links included [default: 200, or 10 for each of --max-pages]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    max_requests: Option<u32>,
+    #[arg(long, value_name = "N")]
+    max_requests: Option<NonZeroUsize>,
     /// The most links between the home page and another page [default: no limit]
     #[arg(long, value_name = "N")]
     max_depth: Option<usize>,
@@ -45,13 +53,14 @@ pub struct Limits {
 
 impl Limits {
     pub fn budget(&self) -> Budget {
-        let (pages, requests) = (self.max_pages.map(|n| n as usize), self.max_requests.map(|n| n as usize));
-        let budget = pages.into_iter().fold(Budget::default(), Budget::pages);
-        let budget = requests
-            .or(pages.map(|pages| pages.saturating_mul(10)))
-            .into_iter()
-            .fold(budget, Budget::requests);
-        self.max_depth.into_iter().fold(budget, Budget::depth)
+        let mut budget = Budget::default();
+        if let Some(pages) = self.max_pages.map(NonZeroUsize::get) {
+            budget = budget.pages(pages).requests(pages.saturating_mul(REQUESTS_PER_PAGE));
+        }
+        if let Some(requests) = self.max_requests {
+            budget = budget.requests(requests.get());
+        }
+        budget.depth(self.max_depth.unwrap_or(usize::MAX))
     }
 }
 
@@ -76,33 +85,33 @@ pub fn open(name: &OsStr, client: &Arc<Client>, shell: &Shell) -> anyhow::Result
         let home = without_credentials(&url);
         return Ok(Opened { id: home.to_string(), fetch: client.clone(), home });
     }
-    let (path, limit) = (Path::new(name), shell.reader().limit());
-    // `.` and `..` are known by the name of the folder that they stand for.
-    let named =
-        if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
-    let id = named.file_name().unwrap_or(name).to_string_lossy().into_owned();
-    if !path.is_file() {
-        let mirror = Mirror::open(path)?.max_bytes(limit);
-        let home = mirror.home();
-        anyhow::ensure!(home.path() != "/", "{}: has no home page, such as index.html", path.display());
-        return Ok(Opened { id, home, fetch: Arc::new(mirror) });
+    let site = SavedSite::open(name, shell.reader().limit())?;
+    site.damage().iter().for_each(|error| shell.fail(error));
+    Ok(Opened { id: site.name().into(), home: site.home().clone(), fetch: Arc::new(site) })
+}
+
+pub fn check_confidence(least: Option<f32>) -> Result<(), Usage> {
+    if least.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
+        return Err(Usage("--min-confidence takes a number from 0 to 1".into()));
     }
-    let lower = id.to_ascii_lowercase();
-    let stem = lower.strip_suffix(".gz").unwrap_or(&lower).strip_suffix(".warc");
-    let stem = stem
-        .with_context(|| format!("{}: a site is a folder, a WARC or a URL, not one page", path.display()))?;
-    let archive = Archive::open(path)?.max_bytes(limit);
-    archive.damage().iter().for_each(|error| shell.fail(error));
-    let home = archive.home().with_context(|| format!("{}: holds no web page", path.display()))?.clone();
-    Ok(Opened { id: id[..stem.len()].into(), home, fetch: Arc::new(archive) })
+    Ok(())
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let model = Model::load(&args.model)?.with_budget(args.limits.budget());
+    check_confidence(args.min_confidence)?;
+    let (budget, least) = (args.limits.budget(), args.min_confidence);
+    let model = args.model.as_ref().map(Model::load).transpose()?.map(|model| model.with_budget(budget));
+    let judge = |fetch: &dyn Fetch, home: &Url| match (&model, least) {
+        (Some(model), _) => Ok(model.classify(fetch, home)?.or_unknown(least.unwrap_or(0.0))),
+        (None, Some(least)) => {
+            Categories::default().budget(budget).min_confidence(least).classify(fetch, home)
+        }
+        (None, None) => Categories::default().budget(budget).classify(fetch, home),
+    };
     let client = args.network.client(shell, &args.sites);
     let classify = |(): &mut (), name: &OsString| {
         let Opened { id, fetch, home } = open(name, &client, shell)?;
-        let verdict = model.classify(&*fetch, &home).with_context(|| id.clone())?;
+        let verdict = judge(&*fetch, &home).with_context(|| id.clone())?;
         anyhow::Ok((id, verdict))
     };
     let (mut out, mut ids) = (shell.output(), Ids::default());

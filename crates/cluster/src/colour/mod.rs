@@ -15,8 +15,8 @@ pub(crate) use histogram::{Histogram, Hue};
 pub(crate) use style::colours_in;
 use webmine_core::{Fetch, Url};
 
-use crate::error::{Cause, Skipped};
 use crate::survey::{Content, Resource};
+use webmine_crawl::{Cause, Skipped};
 
 /// The paper takes this many of a page's largest pictures.
 const LARGEST: usize = 10;

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 use webmine_core::Url;
+use webmine_crawl::Engine;
 
 use super::Order;
 use crate::cabsw::Queue;
@@ -36,7 +37,7 @@ impl Frontier {
     }
 
     /// Takes in the page that the last link led to.
-    pub fn visit(&mut self, page: &Profile, wanted: impl Fn(&Url) -> bool) {
+    pub fn visit(&mut self, page: &Profile, engine: &Engine) {
         if let State::Novelty(novelty) = &mut self.order {
             novelty.judge(page);
         }
@@ -44,7 +45,7 @@ impl Frontier {
         lists.sort_by_key(|list| list.position);
         for list in lists {
             let mut keys = Vec::new();
-            for (place, url) in page.links(list).filter(|(_, url)| wanted(url)) {
+            for (place, url) in page.links(list).filter(|(_, url)| engine.wants(url)) {
                 let (key, known) = (address::key(&url), self.urls.len());
                 let url = self.urls.entry(key).or_insert(url);
                 match &mut self.order {
@@ -59,16 +60,16 @@ impl Frontier {
         }
     }
 
-    /// A link that is not among those `asked` for, to which it is added.
-    pub fn next(&mut self, asked: &mut HashSet<u64>) -> Option<Url> {
+    /// A link that is new to the engine, which admits it.
+    pub fn next(&mut self, engine: &mut Engine) -> Option<Url> {
         loop {
             let key = match &mut self.order {
                 State::Novelty(novelty) => novelty.next(),
-                State::Cabsw(collections) => collections.next(asked),
+                State::Cabsw(collections) => collections.next(|key| engine.knows(&self.urls[key])),
                 State::BreadthFirst(queue) => queue.pop_front(),
             }?;
-            if asked.insert(key) {
-                return self.urls.get(&key).cloned();
+            if let Some(url) = engine.admit(&self.urls[&key]) {
+                return Some(url);
             }
         }
     }
@@ -161,10 +162,10 @@ impl Collections {
         self.queue.push(number, self.lists[number].0);
     }
 
-    fn next(&mut self, asked: &HashSet<u64>) -> Option<u64> {
+    fn next(&mut self, is_known: impl Fn(&u64) -> bool) -> Option<u64> {
         while self.batch.is_empty() {
             let links = self.lists[self.queue.pop()?].1.by_ref();
-            self.batch.extend(links.filter(|key| !asked.contains(key)).take(self.per_collection));
+            self.batch.extend(links.filter(|key| !is_known(key)).take(self.per_collection));
         }
         self.batch.pop_front()
     }

@@ -2,14 +2,13 @@
 
 mod frontier;
 
-use foldhash::HashSet;
 use frontier::Frontier;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
-use webmine_core::{Fetch, Url, is_download};
+use webmine_core::{Fetch, Url};
+use webmine_crawl::{Budget, Cause, Engine, Skipped};
 
-use crate::error::{Cause, Error, Skipped};
-use crate::{Profile, Survey, address, cabsw};
+use crate::{Error, Profile, Survey, cabsw};
 
 /// A crawl ends after this many requests for each page of its budget, however few of them brought a page.
 const REQUESTS_PER_PAGE: usize = 20;
@@ -49,7 +48,7 @@ impl Order {
     }
 }
 
-/// Follows links on the home page's host and under its folder.
+/// Samples a site: it follows the links most likely to show a new kind of page, within the site's scope.
 #[derive(Debug, Clone)]
 pub struct Crawler {
     order: Order,
@@ -113,36 +112,24 @@ impl Crawler {
         if self.budget == 0 {
             return Ok(skipped);
         }
-        let first = read(fetch, home).map_err(Error::Home)?;
-        let root = first.url.clone();
-        let in_scope =
-            |url: &Url| address::same_host(url, &root) && url.path().starts_with(address::folder(&root));
+        let requests = self.budget.saturating_mul(REQUESTS_PER_PAGE);
+        let budget = Budget::UNLIMITED.pages(self.budget).requests(requests);
+        let (mut engine, first) = Engine::start(fetch, home, budget).map_err(Error::Home)?;
         let mut frontier = Frontier::new(self.order, self.per_collection);
-        let (mut asked, mut taken) = (HashSet::from_iter([address::key(home)]), HashSet::default());
-        let mut arrived = Some(first);
-        for _ in 0..self.budget.saturating_mul(REQUESTS_PER_PAGE) {
-            // A redirect may lead out of the site, or to a page that was read already.
-            if let Some(page) =
-                arrived.take().filter(|page| in_scope(&page.url) && taken.insert(address::key(&page.url)))
-            {
-                asked.insert(address::key(&page.url));
-                frontier.visit(&page, |url| in_scope(url) && !is_download(url));
-                take(page);
+        let mut opened: Result<_, Box<Skipped>> = Ok(first);
+        loop {
+            match opened {
+                Ok(visit) => {
+                    let page = Profile::from_document(&visit.page.id, &visit.document);
+                    frontier.visit(&page, &engine);
+                    take(page);
+                }
+                Err(link) if matches!(link.cause, Cause::Repeat | Cause::Outside(_)) => {}
+                Err(link) => skipped.push(*link),
             }
-            let Some(url) = frontier.next(&mut asked).filter(|_| taken.len() < self.budget) else { break };
-            arrived = read(fetch, &url).map_err(|link| skipped.push(*link)).ok();
+            let Some(url) = frontier.next(&mut engine).filter(|_| engine.has_budget()) else { break };
+            opened = engine.open(&url);
         }
         Ok(skipped)
     }
-}
-
-fn read(fetch: &dyn Fetch, url: &Url) -> Result<Profile, Box<Skipped>> {
-    let skipped = |cause| Box::new(Skipped { url: url.clone(), cause });
-    let mut page = fetch.get(url).map_err(|error| skipped(Cause::Fetch(error)))?;
-    if let Some(kind) = page.content_type.as_ref().filter(|kind| !kind.to_ascii_lowercase().contains("html"))
-    {
-        return Err(skipped(Cause::NotHtml(kind.clone())));
-    }
-    page.url.get_or_insert_with(|| url.clone());
-    Profile::new(&page).map_err(|error| skipped(Cause::Parse(error.to_string())))
 }

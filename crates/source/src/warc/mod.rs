@@ -1,6 +1,8 @@
 //! WARC files (ISO 28500), plain or compressed.
 
 mod members;
+#[cfg(feature = "http")]
+pub(crate) mod write;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};

@@ -4,6 +4,8 @@
 mod http;
 mod pages;
 mod parallel;
+#[cfg(feature = "http")]
+mod recorder;
 mod rows;
 mod sites;
 
