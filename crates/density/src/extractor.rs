@@ -103,21 +103,23 @@ impl Extractor {
     }
 
     /// Fetches the article's later pages and [appends](Extraction::append) them. It stays on the
-    /// article's site, and stops after 50 pages, or before a login wall or an error page, with `next_page`
-    /// still set.
+    /// article's site, and stops before a login wall or an error page with `next_page` still set.
     ///
     /// # Errors
-    /// If a page cannot be fetched or parsed. `extraction` then holds the pages before it.
+    /// If a page cannot be fetched or parsed, or there are over 50. `extraction` then holds the pages before.
     pub fn join_pages(&self, extraction: &mut Extraction, fetch: &dyn Fetch) -> Result<(), Error> {
         let address = |url: &Option<String>| url.as_deref()?.parse::<Url>().ok();
         let mut seen: Vec<Url> = address(&extraction.article.url).into_iter().collect();
-        while let Some(next) = address(&extraction.next_page).filter(|_| seen.len() < MAX_PAGES) {
+        while let Some(next) = address(&extraction.next_page) {
             if seen.first().is_none_or(|first| site_of(first) != site_of(&next)) {
                 break;
             }
             if seen.contains(&next) {
                 extraction.next_page = None;
                 break;
+            }
+            if seen.len() >= MAX_PAGES {
+                return Err(Error::TooManyPages { limit: MAX_PAGES });
             }
             let mut page =
                 fetch.get(&next).map_err(|cause| Error::NextPage { url: next.to_string(), cause })?;

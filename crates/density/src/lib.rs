@@ -54,6 +54,12 @@ pub enum Error {
         /// What went wrong.
         cause: webmine_core::FetchError,
     },
+    /// An article goes on for more pages than are joined.
+    #[error("only its first {limit} pages were joined")]
+    TooManyPages {
+        /// The most pages that are.
+        limit: usize,
+    },
     /// A model's file could not be read or written.
     #[error(transparent)]
     File(#[from] webmine_learn::file::Error),

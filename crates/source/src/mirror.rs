@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use webmine_core::{Fetch, FetchError, Page, Request, Response};
 
+use crate::format::stem;
 use crate::input::read_file;
-use crate::kind::stem;
 use crate::pages::id_in_folder;
 use crate::warc::Records;
 use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place, Reader};

@@ -5,7 +5,7 @@ use std::path::Path;
 use url::Url;
 use webmine_core::{Fetch, FetchError, Page, Request, Response};
 
-use crate::kind::Format;
+use crate::format::Format;
 use crate::{Archive, Cause, Error, Mirror, Place};
 
 /// A [`Mirror`] folder or a WARC of one site, as a [`Fetch`].
@@ -44,7 +44,7 @@ impl SavedSite {
         }
         let archive = Archive::open(path)?.max_bytes(max_bytes);
         let home = archive.home().ok_or_else(|| refuse("holds no web page"))?.clone();
-        Ok(Self { store: Store::Archive(archive), home, name: crate::kind::stem(path) })
+        Ok(Self { store: Store::Archive(archive), home, name: crate::format::stem(path) })
     }
 
     /// The folder's name, or the WARC's without its extensions.
