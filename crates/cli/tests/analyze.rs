@@ -7,7 +7,7 @@ use std::path::Path;
 use common::{Folder, parse};
 use serde_json::{Value, json};
 
-const FILES: [&str; 4] = ["articles.jsonl", "topics.jsonl", "skipped.jsonl", "report.html"];
+const FILES: [&str; 5] = ["articles.jsonl", "topics.jsonl", "subjects.jsonl", "skipped.jsonl", "report.html"];
 
 fn newsroom() -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/newsroom").to_str().unwrap().to_owned()

@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
+use serde::Serialize;
 use webmine_dedup::Dedup;
 use webmine_opinion::{Analysis, Grouping, Item, Mention, TopicStats};
 
 use crate::config::Config;
 use crate::draft::Draft;
 use crate::report::Report;
+use crate::subjects::SubjectStats;
 use crate::{Error, Record, Standing};
 
 /// Articles, each with its reprint group, event and topic. Their texts are not needed, and may be empty.
@@ -85,7 +87,7 @@ impl Results {
         self.firsts.iter().enumerate().filter(|(position, first)| position == *first).count()
     }
 
-    /// Writes `topics.jsonl` and `report.html` into a folder, and returns the number of topics.
+    /// Writes `topics.jsonl`, `subjects.jsonl` and `report.html` into a folder, and returns the number of topics.
     pub fn write(&self, config: &Config, folder: &Path) -> Result<usize, Error> {
         let (drafts, topics) = self.draft(config, folder)?;
         drafts.into_iter().try_for_each(Draft::commit)?;
@@ -95,25 +97,27 @@ impl Results {
     /// Writes only the rows of `topics.jsonl`, to a file of any name.
     pub fn write_topics(&self, config: &Config, path: &Path) -> Result<(), Error> {
         let mentions = self.mentions();
-        draft_topics(&topics(&Analysis::new(&mentions), config, |position| &self.articles[position]), path)?
+        draft_rows(&topics(&Analysis::new(&mentions), config, |position| &self.articles[position]), path)?
             .commit()
     }
 
-    pub(crate) fn draft(&self, config: &Config, folder: &Path) -> Result<([Draft; 2], usize), Error> {
+    pub(crate) fn draft(&self, config: &Config, folder: &Path) -> Result<([Draft; 3], usize), Error> {
         let mentions = self.mentions();
         let analysis = Analysis::new(&mentions);
         let topics = topics(&analysis, config, |position| &self.articles[position]);
-        let rows = draft_topics(&topics, &folder.join("topics.jsonl"))?;
+        let rows = draft_rows(&topics, &folder.join("topics.jsonl"))?;
+        let subjects = subjects(&analysis, config, |position| &self.articles[position]);
+        let subject_rows = draft_rows(&subjects, &folder.join("subjects.jsonl"))?;
         let report =
             Draft::write(&folder.join("report.html"), |out| report(&analysis, &topics, config).write(out))?;
-        Ok(([rows, report], topics.len()))
+        Ok(([rows, subject_rows, report], topics.len()))
     }
 }
 
-fn draft_topics(topics: &[TopicStats<'_>], path: &Path) -> Result<Draft, Error> {
+fn draft_rows(rows: &[impl Serialize], path: &Path) -> Result<Draft, Error> {
     Draft::write(path, |out| {
-        for topic in topics {
-            serde_json::to_writer(&mut *out, topic)?;
+        for row in rows {
+            serde_json::to_writer(&mut *out, row)?;
             out.write_all(b"\n")?;
         }
         Ok(())
@@ -131,6 +135,15 @@ pub(crate) fn topics<'a>(
         analysis.defined(&topic.name, (0..analysis.mentions().len()).filter(is_on))
     });
     defined.chain(analysis.found()).collect()
+}
+
+/// The configured subjects, over the configured period.
+pub(crate) fn subjects<'a>(
+    analysis: &Analysis<'a>,
+    config: &'a Config,
+    article: impl Fn(usize) -> &'a Record,
+) -> Vec<SubjectStats<'a>> {
+    SubjectStats::all(&config.subjects, analysis, article, config.period_days.map(usize::from))
 }
 
 pub(crate) fn report<'a>(

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use webmine_core::{Url, Zone};
 use webmine_dedup::Dedup;
+use webmine_names::Subjects;
 use webmine_text::Query;
 
 use crate::report::Language;
@@ -71,6 +72,11 @@ pub struct Config {
     /// The `[[topic]]` tables.
     #[serde(rename = "topic")]
     pub topics: Vec<TopicDefinition>,
+    /// The `[[subject]]` tables.
+    #[serde(rename = "subject")]
+    pub subjects: Subjects,
+    /// The days over which a subject is compared with as many before; by default 7, or half of a shorter collection.
+    pub period_days: Option<std::num::NonZeroUsize>,
     /// The `[[alert]]` tables.
     #[serde(rename = "alert", skip_serializing)]
     pub alerts: Vec<Rule>,
@@ -91,7 +97,7 @@ pub struct Models {
     pub tone: Option<PathBuf>,
 }
 
-/// A subject that the user names: a query, example articles, or both.
+/// A topic that the user names: a query, example articles, or both.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -189,6 +195,8 @@ impl Default for Config {
             models: Models::default(),
             reprints: Dedup::default(),
             topics: Vec::new(),
+            subjects: Subjects::default(),
+            period_days: None,
             alerts: Vec::new(),
         }
     }
@@ -306,6 +314,8 @@ mod tests {
             ("delay = -1", "line 1: expected a number of seconds"),
             ("[[topic]]\nname = 'a'\nquery = '(b'", "line 3"),
             ("[[topic]]\nname = 'a'", "neither `query` nor `examples`"),
+            ("[[subject]]\nname = 'a'\nalias = ['b']", "line 3: unknown field `alias`"),
+            ("[[subject]]\nname = 'a'\nrivals = ['A']", "is its own rival"),
             ("[[alert]]\ntopic = 'a'", "no [[topic]] defines"),
             ("[[alert]]\n[[alert]]\nmin_articles = 9", "alerts 1 and 2 cannot be told apart"),
             ("[[alert]]\nname = 'a'\n[[alert]]\nname = 'a'\nburst = true", "cannot be told apart"),

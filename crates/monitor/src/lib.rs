@@ -34,6 +34,7 @@ pub mod shard;
 mod stages;
 #[cfg(feature = "store")]
 pub mod store;
+pub mod subjects;
 #[cfg(feature = "store")]
 pub mod watch;
 

@@ -139,6 +139,7 @@ impl PipelineBuilder {
             keywords: given_or_loaded(keywords, &paths.keywords, load_keywords)?.unwrap_or_default(),
             classifier: given_or_loaded(classifier, &paths.classify, |path| Classifier::load(path))?,
             tone: given_or_loaded(tone, &paths.tone, |path| ToneAnalyzer::load(path))?.unwrap_or_default(),
+            subjects: config.subjects.clone(),
             topics: config.topics.iter().map(topic).collect::<Result<_, _>>()?,
         };
         let builtins = Builtin::VARIANTS.iter().copied().filter(|stage| !left_out.contains(stage)).collect();

@@ -1,10 +1,15 @@
 //! One article with all that is known of it: the only definition of a row.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use webmine_classify::Polarity;
 use webmine_core::Article;
+use webmine_names::Name;
 use webmine_opinion::{Mention, Profile};
 use webmine_source::Row;
+
+use crate::subjects::SubjectNote;
 
 /// An article on its way through the [`Pipeline`](crate::Pipeline). It depends on no other, so any thread or
 /// machine can make it.
@@ -36,6 +41,8 @@ pub struct Notes {
     pub summary: String,
     /// Its keywords, best first.
     pub keywords: Vec<String>,
+    /// The organisations and places that it names.
+    pub names: Vec<Name>,
     /// Its category, unless the model knows none of its words.
     pub label: Option<String>,
     /// How likely the category is to be right.
@@ -44,6 +51,8 @@ pub struct Notes {
     pub tone: Option<Polarity>,
     /// Its tone, from -1 to 1.
     pub tone_score: Option<f32>,
+    /// What it says of each configured subject that it names, by the subject's name.
+    pub subject_tones: BTreeMap<String, SubjectNote>,
     /// The names of the configured topics that it is on.
     pub on_topics: Vec<String>,
 }
@@ -56,6 +65,8 @@ impl Notes {
             keywords: row.list("keywords"),
             label: row.get("label").map(String::from),
             tone: row.get("tone").and_then(|tone| tone.parse().ok()),
+            names: row.value("names").unwrap_or_default(),
+            subject_tones: row.value("subject_tones").unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -95,6 +106,7 @@ impl Record {
             "published" => article.published.is_none(),
             "url" | "title" | "author" | "source" | "credit" | "language" | "text" => false,
             "keywords" | "label" | "confidence" | "tone" | "tone_score" | "on_topics" => false,
+            "names" | "subject_tones" => false,
             "group" | "event" | "topic" => false,
             _ => true,
         });

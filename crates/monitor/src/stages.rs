@@ -1,6 +1,7 @@
 //! What can be learned from one article alone.
 
 use webmine_classify::{Classifier, ToneAnalyzer};
+use webmine_names::Subjects;
 use webmine_opinion::Profile;
 use webmine_rss::Topic;
 use webmine_text::Segmented;
@@ -26,6 +27,10 @@ impl<F: Fn(&Segmented, &mut Record) + Send + Sync> Stage for F {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::VariantArray)]
 #[non_exhaustive]
 pub enum Builtin {
+    /// Sets `credit` from a dateline or a source line, where the article has none.
+    Credit,
+    /// Sets `names`.
+    Names,
     /// Sets `keywords`.
     Keywords,
     /// Sets `summary`.
@@ -34,6 +39,8 @@ pub enum Builtin {
     Category,
     /// Sets `tone` and `tone_score`.
     Tone,
+    /// Sets `subject_tones`.
+    Subjects,
     /// Sets `on_topics`.
     OnTopics,
     /// Sets the profile, without which each story is an event and a topic of its own.
@@ -47,6 +54,7 @@ pub(crate) struct Models {
     pub classifier: Option<Classifier>,
     pub tone: ToneAnalyzer,
     pub topics: Vec<Topic>,
+    pub subjects: Subjects,
 }
 
 impl Models {
@@ -57,6 +65,9 @@ impl Models {
     pub fn run(&self, stage: Builtin, text: &Segmented, record: &mut Record) {
         let notes = &mut record.notes;
         match stage {
+            Builtin::Credit if record.article.credit.is_some() => {}
+            Builtin::Credit => record.article.credit = webmine_names::credit(text.body()).map(str::to_owned),
+            Builtin::Names => notes.names = webmine_names::find(text),
             Builtin::Keywords => {
                 let keywords = self.keywords.keywords(text, KEYWORDS);
                 notes.keywords = keywords.into_iter().map(|keyword| keyword.text).collect();
@@ -70,6 +81,9 @@ impl Models {
             Builtin::Tone => {
                 let tone = self.tone.analyze(text);
                 (notes.tone, notes.tone_score) = (Some(tone.polarity), Some(tone.score));
+            }
+            Builtin::Subjects => {
+                notes.subject_tones = crate::subjects::notes(self.subjects.iter(), &self.tone, text)
             }
             Builtin::OnTopics => {
                 let topics = Topic::matching(&self.topics, text);

@@ -89,7 +89,8 @@ fn after_date(text: &str) -> Option<&str> {
 
 fn chinese(text: &str) -> Option<Dateline<'_>> {
     let is_head = |c: char| {
-        (is_han(c) || c.is_ascii_alphabetic() || matches!(c, '·' | ' ')) && !matches!(c, '讯' | '訊')
+        (is_han(c) || c.is_ascii_alphabetic() || matches!(c, '·' | ' ' | '-' | '－'))
+            && !matches!(c, '讯' | '訊')
     };
     let head = &text[..text.chars().take(LONGEST_HEAD).take_while(|&c| is_head(c)).map(char::len_utf8).sum()];
     let outlet = OUTLET_ENDINGS.iter().filter_map(|ending| Some(head.rfind(ending)? + ending.len())).max()?;

@@ -1,23 +1,12 @@
 //! Words that the dictionary lacks, found from their repeats across a collection.
 
-use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
 use webmine_text::{Pos, Segmented, in_dictionary, is_han};
 
 use crate::characters::{Class, is_single};
 use crate::unknown::{TOGETHER, each_pair, is_fragment};
-
-/// A word that the segmenter cuts apart, or only guesses at.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct NewWord {
-    /// The folded word.
-    pub word: String,
-    /// How many texts have it.
-    pub texts: u64,
-}
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Count {
@@ -55,8 +44,11 @@ impl Discovery {
         for token in text.tokens() {
             if token.term.starts_with(is_han) {
                 terms.push(token.term);
-                let may_be_word = !is_single(token.term) && token.pos != Pos::Numeral;
-                if may_be_word && !in_dictionary(token.term) && !is_fragment(&token, previous.as_ref()) {
+                if token.pos.is_name()
+                    && !is_single(token.term)
+                    && !in_dictionary(token.term)
+                    && !is_fragment(&token, previous.as_ref())
+                {
                     candidates.push(token.term.to_owned());
                 }
             }
@@ -65,10 +57,12 @@ impl Discovery {
         each_pair(text, |_, left, right| {
             let single = if is_single(left.term) { left } else { right };
             let is_known_word = |token: &webmine_text::Token<'_>| {
-                token.stop || !is_single(token.term) && !token.pos.is_name() && in_dictionary(token.term)
+                token.stop
+                    || token.pos == Pos::Numeral
+                    || !is_single(token.term) && !token.pos.is_name() && in_dictionary(token.term)
             };
             let is_grammar =
-                Class::Function.starts(single.term) || matches!(single.pos, Pos::Verb | Pos::Numeral);
+                Class::Function.starts(single.term) || single.pos == Pos::Verb || single.term == "讯";
             if !is_grammar && !is_known_word(left) && !is_known_word(right) {
                 candidates.push(format!("{} {}", left.term, right.term));
             }
@@ -88,24 +82,43 @@ impl Discovery {
         }
     }
 
-    /// The words that at least so many texts have, the commonest first.
-    pub fn words(&self, least_texts: u64) -> Vec<NewWord> {
+    /// The folded words that at least so many texts have, in the order of their characters.
+    pub fn words(&self, least_texts: u64) -> Vec<String> {
         let occurrences = |term: &str| self.tokens.get(term).map_or(0, |count| count.occurrences);
-        let (mut words, mut pieces) = (HashMap::<String, u64>::default(), HashSet::default());
+        let (mut words, mut pieces) = (BTreeSet::new(), HashSet::default());
+        let (mut lefts, mut rights) = (HashMap::default(), HashMap::default());
         for (candidate, count) in self.candidates.iter().filter(|(_, count)| count.texts >= least_texts) {
-            if let Some((left, right)) = candidate.split_once(' ') {
-                let rarer = if occurrences(left) < occurrences(right) { left } else { right };
-                if (count.occurrences as f32) < TOGETHER * occurrences(rarer) as f32 {
-                    continue;
-                }
-                pieces.insert(rarer);
+            let Some((left, right)) = candidate.split_once(' ') else {
+                words.insert(candidate.clone());
+                continue;
+            };
+            // Over a half, so that a piece holds to one neighbour on each side.
+            let holds = |piece: &str| count.occurrences as f32 >= TOGETHER * occurrences(piece) as f32;
+            if holds(left) {
+                rights.insert(left, right);
+                pieces.insert(left);
             }
-            let texts = words.entry(candidate.replace(' ', "")).or_default();
-            *texts = count.texts.max(*texts);
+            if holds(right) {
+                lefts.insert(right, left);
+                pieces.insert(right);
+            }
         }
-        words.retain(|word, _| !pieces.contains(word.as_str()));
-        let mut words: Vec<_> = words.into_iter().map(|(word, texts)| NewWord { word, texts }).collect();
-        words.sort_unstable_by(|a, b| (Reverse(a.texts), &a.word).cmp(&(Reverse(b.texts), &b.word)));
-        words
+        words.retain(|word| !pieces.contains(word.as_str()));
+        let joined: BTreeSet<_> = pieces
+            .iter()
+            .map(|piece| {
+                [lefts.get(piece), Some(piece), rights.get(piece)]
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .collect::<String>()
+            })
+            .collect();
+        let ends: HashSet<&str> = joined
+            .iter()
+            .flat_map(|word| word.char_indices().skip(1).flat_map(|(at, _)| [&word[..at], &word[at..]]))
+            .collect();
+        words.extend(joined.iter().filter(|word| !ends.contains(word.as_str())).cloned());
+        words.into_iter().collect()
     }
 }

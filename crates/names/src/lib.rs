@@ -30,7 +30,7 @@ mod vocabulary;
 
 pub use dateline::{Dateline, credit};
 #[cfg(feature = "jieba")]
-pub use discover::{Discovery, NewWord};
+pub use discover::Discovery;
 #[cfg(feature = "jieba")]
 pub use find::{Kind, Name, find};
 pub use gazetteer::{Gazetteer, Level, Place, PlaceMention};

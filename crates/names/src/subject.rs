@@ -346,13 +346,17 @@ fn judge(text: &Segmented, terms: &str, form: &Form, folded: &Range<usize>, at: 
 }
 
 /// The subjects that are followed, with their rivals.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+///
+/// With serde it is a list of tables with the keys `name`, `aliases`, `exclude`, `context` and `rivals`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Definition>", into = "Vec<Definition>")]
 pub struct Subjects {
     all: Vec<Subject>,
 }
 
 impl Subjects {
     /// Checks the subjects. A rival that is no subject's name or alias is added as a subject with that one name.
+    /// A subject with no rivals of its own gets those that list it, and their other rivals.
     ///
     /// # Errors
     ///
@@ -376,6 +380,17 @@ impl Subjects {
                 }
             }
             all[at].rivals = rivals;
+        }
+        let listed: Vec<Vec<String>> = all
+            .iter()
+            .map(|subject| [std::slice::from_ref(&subject.name), &subject.rivals].concat())
+            .collect();
+        for subject in all.iter_mut().filter(|subject| subject.rivals.is_empty()) {
+            for name in listed.iter().filter(|names| names.contains(&subject.name)).flatten() {
+                if *name != subject.name && !subject.rivals.contains(name) {
+                    subject.rivals.push(name.clone());
+                }
+            }
         }
         for (at, subject) in all.iter().enumerate() {
             subject.check()?;
@@ -401,5 +416,44 @@ impl Subjects {
         self.iter()
             .find(|subject| subject.name == name)
             .or_else(|| self.iter().find(|subject| subject.is_called(name)))
+    }
+}
+
+/// A subject as it is written down.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Definition {
+    name: String,
+    #[serde(default)]
+    aliases: Vec<String>,
+    #[serde(default, alias = "exclusions")]
+    exclude: Vec<String>,
+    #[serde(default)]
+    context: Vec<String>,
+    #[serde(default)]
+    rivals: Vec<String>,
+}
+
+impl TryFrom<Vec<Definition>> for Subjects {
+    type Error = Error;
+
+    fn try_from(definitions: Vec<Definition>) -> Result<Self, Error> {
+        Self::new(definitions.into_iter().map(|Definition { name, aliases, exclude, context, rivals }| {
+            Subject::new(&name).aliases(aliases).exclude(exclude).context(context).rivals(rivals)
+        }))
+    }
+}
+
+impl From<Subjects> for Vec<Definition> {
+    fn from(subjects: Subjects) -> Self {
+        let written = |forms: &[Form]| forms.iter().map(|form| form.written.clone()).collect();
+        let define = |subject: Subject| Definition {
+            aliases: written(&subject.forms[1..]),
+            exclude: written(&subject.exclusions),
+            context: written(&subject.context),
+            name: subject.name,
+            rivals: subject.rivals,
+        };
+        subjects.all.into_iter().map(define).collect()
     }
 }

@@ -13,6 +13,7 @@ mod extract;
 mod feed;
 mod harvest;
 mod keywords;
+mod names;
 mod scrape;
 mod search;
 mod site;
@@ -30,6 +31,7 @@ pub enum Command {
     Extract(extract::Args),
     Dedup(dedup::Args),
     Keywords(keywords::Args),
+    Names(names::Args),
     Classify(classify::Args),
     Tone(tone::Args),
     Topics(topics::Args),
@@ -58,6 +60,7 @@ impl Command {
             Self::Extract(args) => extract::run(args, shell),
             Self::Dedup(args) => dedup::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
+            Self::Names(args) => names::run(args, shell),
             Self::Classify(args) => classify::run(args, shell),
             Self::Tone(args) => tone::run(args, shell),
             Self::Topics(args) => topics::run(args, shell),

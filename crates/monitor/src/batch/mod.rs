@@ -17,7 +17,7 @@ use crate::intake::{Intake, Outcome};
 use crate::repeats::Seen;
 use crate::{Error, Filter, Pipeline, Record};
 
-const FILES: [&str; 4] = ["articles.jsonl", "topics.jsonl", "skipped.jsonl", "report.html"];
+const FILES: [&str; 5] = ["articles.jsonl", "topics.jsonl", "subjects.jsonl", "skipped.jsonl", "report.html"];
 
 /// Reads pages, WARCs, rows, feeds and OPML on rayon's current pool, and writes the results to a folder.
 ///

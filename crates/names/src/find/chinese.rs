@@ -143,9 +143,9 @@ impl<'t> Reader<'t, '_> {
             Pos::Latin => Part::Own,
             Pos::Numeral | Pos::Time => Part::Outer,
             _ if cues.has(Cue::Common) => Part::Inner,
-            Pos::Place => Part::Place,
+            Pos::Place if term.len() > 2 * WIDTH => Part::Place,
             Pos::Organization if starts_with_place(term) => Part::Organisation,
-            Pos::Person | Pos::Name => Part::Own,
+            Pos::Person | Pos::Name | Pos::Place => Part::Own,
             _ if !in_dictionary(term) => Part::Own,
             _ if starts_with_place(term) && token.pos.is_noun() => Part::Organisation,
             Pos::Noun
@@ -200,7 +200,7 @@ impl<'t> Reader<'t, '_> {
             || is_tagged
             || term.len() > 2 * WIDTH && endings(term).any(|ending| Cues::of(ending).has(Cue::Organisation))
             || Class::EndsOrganisation.ends(term) && self.ends_like_a_body(token);
-        if !is_head {
+        if !is_head || term.ends_with("常委") || term.ends_with("副局") {
             return None;
         }
         let has_own_part = || {
@@ -255,7 +255,7 @@ impl<'t> Reader<'t, '_> {
                     self.part(at - 1, &before) == Part::Inner && !Class::EndsOrganisation.ends(before.term)
                 });
             match part {
-                Part::Outer if joins || token.term == "·" && start == Some(at + 1) => {}
+                Part::Outer if joins || token.term == "·" && start.unwrap_or(last) == at + 1 => {}
                 Part::Outer => break,
                 Part::Place | Part::Organisation => {
                     at = self.listed(at).map_or(at, |name| name.tokens.start);
@@ -271,6 +271,16 @@ impl<'t> Reader<'t, '_> {
                 Part::Inner if token.term == "驻" => after_place = false,
                 _ if after_place => break,
                 Part::Own => start = Some(at),
+                // 火/神山/医院
+                Part::Inner
+                    if is_single(token.term)
+                        && start == Some(at + 1)
+                        && Cues::of(token.term) == Cues::default()
+                        && !Class::EndsPlace.ends(token.term)
+                        && !Class::EndsOrganisation.ends(token.term) =>
+                {
+                    start = Some(at)
+                }
                 Part::Inner
                     if matches!(
                         token.term,
@@ -332,7 +342,7 @@ impl<'t> Reader<'t, '_> {
         if cues.has(Cue::Landmark) {
             return Some(last);
         }
-        if cues.has(Cue::Common) || is_single(term) {
+        if cues.has(Cue::Common) || is_single(term) || term.ends_with("政府") {
             return None;
         }
         let has_ending = Class::EndsPlace.ends(term);

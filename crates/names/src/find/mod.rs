@@ -33,7 +33,6 @@ pub struct Name {
     /// What it is of.
     pub kind: Kind,
     /// The full name, if this is a short form, or another name of a well-known organisation or place.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub full: Option<String>,
     /// How often the text has it in this form.
     pub count: u32,

@@ -1,6 +1,7 @@
 //! What `train` can fit, one model to a file.
 
 mod classify;
+mod dictionary;
 mod extract;
 mod keywords;
 mod site;
@@ -13,6 +14,7 @@ use crate::shell::Shell;
 pub enum Command {
     Extract(extract::Args),
     Keywords(keywords::Args),
+    Dictionary(dictionary::Args),
     Classify(classify::Args),
     Tone(tone::Args),
     Wrapper(wrapper::Args),
@@ -24,6 +26,7 @@ impl Command {
         match self {
             Self::Extract(args) => extract::run(args, shell),
             Self::Keywords(args) => keywords::run(args, shell),
+            Self::Dictionary(args) => dictionary::run(args, shell),
             Self::Classify(args) => classify::run(args, shell),
             Self::Tone(args) => tone::run(args, shell),
             Self::Wrapper(args) => wrapper::run(args, shell),

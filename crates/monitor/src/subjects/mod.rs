@@ -1,0 +1,9 @@
+//! Followed subjects: what one article says of each, and what a collection does.
+
+mod note;
+mod stats;
+
+pub use note::SubjectNote;
+pub(crate) use note::notes;
+pub use stats::{Coverage, Period, Quote, SubjectStats};
+pub use webmine_names::Prominence;
