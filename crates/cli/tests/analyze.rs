@@ -13,7 +13,7 @@ fn newsroom() -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/newsroom").to_str().unwrap().to_owned()
 }
 
-fn results(folder: &Folder, out: &str) -> [String; 4] {
+fn results(folder: &Folder, out: &str) -> [String; FILES.len()] {
     FILES.map(|name| folder.read(&format!("{out}/{name}")))
 }
 
