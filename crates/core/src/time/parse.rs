@@ -34,7 +34,7 @@ pub enum TimeError {
         /// Its reading with the month first.
         month_first: Date,
     },
-    /// The time is followed by something that is no known zone, or has several meanings, such as `IST`.
+    /// The time is followed by something that is no known zone, or has several meanings, such as `AST`.
     #[error("{text:?} ends in {zone:?}, which is not a known time zone: write an offset such as +08:00")]
     Zone {
         /// The text as given.
@@ -209,6 +209,7 @@ fn resolve(stamp: &Stamp, date: Date, zone: Zone) -> Time {
             from_minutes(minutes + if is_american_summer(local) { 60 } else { 0 })
         }
         Some(Written::Cst) => zone.cst_at(local),
+        Some(Written::Ist) => zone.ist_at(local),
         None => zone.offset_at(local),
     };
     Time::at(local, offset)

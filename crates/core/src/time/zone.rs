@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
-/// The zone of times that state none. It also settles what `CST` means.
+/// The zone of times that state none. It also settles what `CST` and `IST` mean.
 ///
 /// It parses from `UTC`, an offset such as `+08:00`, or an IANA name such as `Asia/Shanghai`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +65,14 @@ impl Zone {
         let china = Offset::constant(8);
         if self.offset_at(local) == china { china } else { Offset::constant(-6) }
     }
+
+    /// What `IST` means at `local`: Ireland's or Israel's time if this zone is at +01:00 or +02:00, otherwise
+    /// India's.
+    pub fn ist_at(self, local: DateTime) -> Offset {
+        const INDIA_SECONDS: i32 = 5 * 3600 + 1800;
+        let own = self.offset_at(local);
+        if [Offset::constant(1), Offset::constant(2)].contains(&own) { own } else { Offset::from_seconds(INDIA_SECONDS).unwrap_or(own) }
+    }
 }
 
 impl FromStr for Zone {
@@ -108,5 +116,22 @@ mod tests {
             assert_eq!(name.parse::<Zone>().unwrap().offset_at(summer), Offset::constant(hours), "{name}");
         }
         assert!("Middle/Earth".parse::<Zone>().is_err());
+    }
+
+    #[test]
+    fn abbreviations_give_their_offsets() {
+        for (abbreviation, assumed, want) in [
+            ("IST", "UTC", "+05:30"),
+            ("IST", "Europe/Dublin", "+01:00"),
+            ("WIB", "UTC", "+07:00"),
+            ("ICT", "+08:00", "+07:00"),
+            ("ACST", "UTC", "+09:30"),
+            ("BRT", "UTC", "-03:00"),
+            ("NST", "UTC", "-03:30"),
+        ] {
+            let text = format!("Tue, 01 Jul 2025 12:00:00 {abbreviation}");
+            let time = crate::Time::parse(&text, assumed.parse().unwrap()).unwrap();
+            assert_eq!(time.to_string(), format!("2025-07-01T12:00:00{want}"));
+        }
     }
 }

@@ -20,6 +20,8 @@ pub(super) enum Written {
     Seasonal(i64),
     /// China's or Chicago's.
     Cst,
+    /// India's, Ireland's or Israel's.
+    Ist,
 }
 
 /// A time of day as it is written.
@@ -340,6 +342,7 @@ pub(super) fn zone(c: &mut Cursor) -> Option<Written> {
             // In lower case most zone names are also words of some language.
             _ if !capitals && !matches!(word, "z" | "gmt" | "utc") => None,
             "cst" => Some(Written::Cst),
+            "ist" => Some(Written::Ist),
             _ => names::zone(word)
                 .map(Written::Offset)
                 .or_else(|| names::seasonal_zone(word).map(Written::Seasonal)),

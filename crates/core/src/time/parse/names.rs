@@ -27,30 +27,41 @@ pub(super) fn is_weekday(word: &str) -> bool {
     word.len() >= 3 && days.iter().any(|day| day.starts_with(word))
 }
 
-/// Minutes east of UTC. `CST` depends on the document, and `IST` has three meanings: neither is here.
+/// Minutes east of UTC. `CST` and `IST` depend on the document, and are not here.
 pub(super) fn zone(word: &str) -> Option<i64> {
-    let hours = match word {
-        "z" | "ut" | "utc" | "gmt" | "wet" => 0,
-        "bst" | "cet" | "mez" | "west" => 1,
-        "cest" | "mesz" | "eet" | "sast" => 2,
-        "eest" | "msk" => 3,
-        "hkt" | "sgt" | "myt" | "pht" | "awst" => 8,
-        "jst" | "kst" => 9,
-        "aest" => 10,
-        "aedt" => 11,
-        "nzst" => 12,
-        "nzdt" => 13,
-        "adt" => -3,
-        "edt" => -4,
-        "est" | "cdt" => -5,
-        "mdt" => -6,
-        "mst" | "pdt" => -7,
-        "pst" | "akdt" => -8,
-        "akst" => -9,
-        "hst" => -10,
+    let (hours, minutes) = match word {
+        "z" | "ut" | "utc" | "gmt" | "wet" => (0, 0),
+        "bst" | "cet" | "mez" | "west" | "wat" => (1, 0),
+        "cest" | "mesz" | "eet" | "sast" | "cat" => (2, 0),
+        "eest" | "msk" | "eat" | "idt" | "trt" => (3, 0),
+        "irst" => (3, 30),
+        "pkt" | "uzt" => (5, 0),
+        "slst" => (5, 30),
+        "npt" => (5, 45),
+        "mmt" => (6, 30),
+        "ict" | "wib" => (7, 0),
+        "hkt" | "sgt" | "myt" | "pht" | "awst" | "wita" | "bjt" | "bnt" | "ulat" => (8, 0),
+        "jst" | "kst" | "wit" => (9, 0),
+        "acst" => (9, 30),
+        "aest" | "pgt" => (10, 0),
+        "acdt" => (10, 30),
+        "aedt" => (11, 0),
+        "nzst" | "fjt" => (12, 0),
+        "nzdt" => (13, 0),
+        "brst" => (-2, 0),
+        "ndt" => (-2, -30),
+        "adt" | "brt" | "art" | "uyt" | "clst" => (-3, 0),
+        "nst" => (-3, -30),
+        "edt" | "clt" | "vet" => (-4, 0),
+        "est" | "cdt" | "cot" | "pet" => (-5, 0),
+        "mdt" => (-6, 0),
+        "mst" | "pdt" => (-7, 0),
+        "pst" | "akdt" => (-8, 0),
+        "akst" => (-9, 0),
+        "hst" => (-10, 0),
         _ => return None,
     };
-    Some(hours * 60)
+    Some(hours * 60 + minutes)
 }
 
 /// The standard offset, in minutes, of a North American zone named without its season.

@@ -80,7 +80,7 @@ fn reads_fields() {
 fn refusals_name_the_cause() {
     for (text, cause) in [
         ("01/02/2024", "ambiguous: write 2024-02-01 or 2024-01-02"),
-        ("2025-03-07 15:05 IST", "\"IST\", which is not a known time zone"),
+        ("2025-03-07 15:05 AST", "\"AST\", which is not a known time zone"),
         ("2025-02-30", "not a date"),
         ("2025-03-07 25:05", "not a date"),
         ("2025-03", "not a date"),
