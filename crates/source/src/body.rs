@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
 
 use crate::Cause;
 
@@ -49,7 +49,10 @@ pub(crate) fn decompress(mut bytes: Vec<u8>, codings: &str, limit: usize) -> Res
         let decoder: Box<dyn Read> = match coding.trim().to_ascii_lowercase().as_str() {
             _ if packed.is_empty() => break,
             // Some crawlers unpack the body and keep the header.
-            "gzip" | "x-gzip" if packed.starts_with(GZIP_MAGIC) => Box::new(MultiGzDecoder::new(packed)),
+            "gzip" | "x-gzip" if packed.starts_with(GZIP_MAGIC) => {
+                bytes = unpack_members(packed, limit)?;
+                continue;
+            }
             "deflate" if packed[0] & 0x0f == 8 => Box::new(ZlibDecoder::new(packed)),
             "deflate" => Box::new(DeflateDecoder::new(packed)),
             "br" => Box::new(brotli_decompressor::Decompressor::new(packed, 1 << 14)),
@@ -63,6 +66,34 @@ pub(crate) fn decompress(mut bytes: Vec<u8>, codings: &str, limit: usize) -> Res
         bytes = plain;
     }
     Ok(bytes)
+}
+
+/// Unpacks gzip as browsers do: a server may leave out the last trailer, stop after a flush, or print more after
+/// the last member. Data that breaks off inside a block is cut short.
+fn unpack_members(mut packed: &[u8], limit: usize) -> Result<Vec<u8>, Cause> {
+    const FLUSH_MARK: &[u8] = b"\0\0\xff\xff";
+    const TRAILER_BYTES: usize = 8;
+    let mut plain = Vec::with_capacity(limit.min(packed.len() * 4));
+    while packed.starts_with(GZIP_MAGIC) {
+        let (start, is_flushed) = (plain.len(), packed.ends_with(FLUSH_MARK));
+        let header = GzDecoder::new(packed);
+        if header.header().is_none() {
+            return Err(Cause::Cut);
+        }
+        packed = header.into_inner();
+        match read_limited(DeflateDecoder::new(&mut packed), &mut plain, limit) {
+            Err(Cause::Cut) if is_flushed => break,
+            read => read?,
+        }
+        let Some((trailer, rest)) = packed.split_at_checked(TRAILER_BYTES) else { break };
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&plain[start..]);
+        if !trailer.starts_with(&checksum.sum().to_le_bytes()) {
+            return Err(Cause::Malformed("the gzip data does not match its checksum".into()));
+        }
+        packed = rest;
+    }
+    Ok(plain)
 }
 
 /// Joins the chunks of a chunked body; `None` if it is not one. A last chunk that is cut short is kept.

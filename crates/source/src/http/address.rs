@@ -1,6 +1,6 @@
 //! Which addresses a link may lead to.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ureq::config::Config;
 use ureq::http::Uri;
@@ -44,7 +44,7 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0} is not a public address, and this host and port were not named as an input")]
-pub(super) struct NotPublic(pub(super) IpAddr);
+pub(super) struct NotPublic(IpAddr);
 
 /// Gives the connector public addresses only, so the address that is checked is the one connected to.
 #[derive(Debug, Default)]
@@ -58,10 +58,24 @@ impl Resolver for PublicOnly {
         timeout: NextTimeout,
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
         let addresses = self.0.resolve(uri, config, timeout)?;
-        match addresses.iter().find(|address| !is_public(address.ip())) {
-            Some(address) => Err(ureq::Error::Other(Box::new(NotPublic(address.ip())))),
-            None => Ok(addresses),
+        // The user named the proxy.
+        if config.proxy().is_some_and(|proxy| proxy.uri() == uri) {
+            return Ok(addresses);
         }
+        let mut usable = self.empty();
+        for address in keep_public(&addresses)? {
+            usable.push(address);
+        }
+        Ok(usable)
+    }
+}
+
+/// The public ones of a host's addresses. It fails if there are only others.
+pub(super) fn keep_public(addresses: &[SocketAddr]) -> Result<Vec<SocketAddr>, ureq::Error> {
+    let public: Vec<_> = addresses.iter().copied().filter(|address| is_public(address.ip())).collect();
+    match addresses.first() {
+        Some(first) if public.is_empty() => Err(ureq::Error::Other(Box::new(NotPublic(first.ip())))),
+        _ => Ok(public),
     }
 }
 
@@ -82,5 +96,12 @@ mod tests {
                 assert_eq!(is_public(address.parse().unwrap()), want, "{address}");
             }
         }
+    }
+
+    #[test]
+    fn a_host_keeps_its_public_addresses() {
+        let [private, public] = ["[::1]:80", "203.0.113.5:80"].map(|address| address.parse().unwrap());
+        assert_eq!(keep_public(&[private, public]).unwrap(), [public]);
+        assert!(keep_public(&[private]).is_err());
     }
 }

@@ -11,11 +11,14 @@
 //! ```
 
 mod address;
+mod cookies;
+mod proxy;
+mod refresh;
 mod robots;
 mod settings;
 mod wire;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
@@ -23,9 +26,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use url::{Origin, Url};
-use webmine_core::{Fetch, FetchError, Page, Request, Response, Time, Zone, without_credentials};
+use webmine_core::{Fetch, FetchError, Page, Redirect, Request, Response, Time, Zone, without_credentials};
 
 pub use self::address::is_public;
+use self::cookies::Jar;
 use self::robots::Rules;
 pub use self::settings::Settings;
 use self::wire::{Cap, Reply, Wire};
@@ -45,7 +49,8 @@ const MAX_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 /// and only to [public](is_public) addresses, unless the host and port were given to [`allow`](Self::allow).
 pub struct Client {
     settings: Settings,
-    wire: OnceLock<Wire>,
+    wire: Wire,
+    jar: Mutex<Jar>,
     /// The origins that the user named, each with its `Authorization`.
     named: Mutex<HashMap<Origin, Option<String>>>,
     turns: Locks<String, Turn>,
@@ -67,9 +72,16 @@ struct Turn {
     paused: Option<Instant>,
 }
 
+/// The last reply to a request, and the way there.
+struct Arrival {
+    url: Url,
+    reply: Reply,
+    redirects: Vec<Redirect>,
+}
+
 /// What a request is for.
 #[derive(Clone, Copy, PartialEq)]
-enum Errand {
+enum Purpose {
     Page,
     Robots,
 }
@@ -82,12 +94,17 @@ impl Default for Client {
 
 impl Client {
     fn new(settings: Settings) -> Self {
-        let (named, turns, robots) = Default::default();
-        Self { settings, wire: OnceLock::new(), named, turns, robots }
+        let mut jar = Jar::default();
+        for (origin, cookies) in &settings.cookies {
+            jar.add(origin, cookies);
+        }
+        let (wire, named, turns, robots) = Default::default();
+        Self { settings, wire, jar: Mutex::new(jar), named, turns, robots }
     }
 
-    /// Follows redirects to the final reply and its address.
-    fn follow(&self, request: &Request, errand: Errand) -> Result<(Url, Reply), FetchError> {
+    /// Follows redirects to the final reply.
+    fn follow(&self, request: &Request, purpose: Purpose) -> Result<Arrival, FetchError> {
+        let mut redirects = Vec::new();
         let mut request = request.clone();
         request.headers.extend(authorization(&request.url).map(|value| ("authorization".into(), value)));
         for _ in 0..=self.settings.max_redirects {
@@ -100,34 +117,43 @@ impl Client {
             request.url = without_credentials(&request.url);
             request.url.set_fragment(None);
             let is_form = request.body.as_ref().is_some_and(|body| is_form(&body.content_type));
-            let obeys =
-                self.settings.obey_robots && errand == Errand::Page && (request.body.is_none() || is_form);
+            let is_browsing = purpose == Purpose::Page && !is_webhook(&request);
+            let obeys = self.settings.obey_robots && is_browsing;
             let crawl_delay = if obeys { self.check_robots(&request.url)? } else { Duration::ZERO };
             let delay = self.settings.delay.max(crawl_delay.min(self.settings.max_wait));
-            let reply = self.insist(&request, errand, delay)?;
-            let location = reply.header("location").filter(|_| matches!(reply.status, 301..=303 | 307 | 308));
-            let Some(location) = location else { return Ok((request.url, reply)) };
-            let target = request.url.join(&location);
-            let target =
-                target.map_err(|error| FetchError::Failed(format!("a redirect to a bad URL: {error}")))?;
+            let reply = self.send_with_retries(&request, purpose, delay)?;
+            let target = match reply.location() {
+                Some(location) => (request.url.join(&location))
+                    .map_err(|error| FetchError::Failed(format!("a redirect to a bad URL: {error}")))?,
+                None if !is_browsing => return Ok(Arrival { url: request.url, reply, redirects }),
+                None => {
+                    match refresh::target(&reply.body, reply.header("content-type").as_deref(), &request.url)
+                    {
+                        Some(target) => target,
+                        None => return Ok(Arrival { url: request.url, reply, redirects }),
+                    }
+                }
+            };
             if target.origin() != request.url.origin() {
                 request
                     .headers
                     .retain(|(name, _)| HARMLESS_HEADERS.iter().any(|ok| ok.eq_ignore_ascii_case(name)));
             }
             match reply.status {
-                301..=303 if is_form => request.body = None,
+                200..=303 if is_form => request.body = None,
                 // A webhook that has moved for good still gets its message; one that sends us to a page has not taken it.
                 302 | 303 if request.body.is_some() => return Err(FetchError::Status(reply.status)),
                 _ => {}
             }
-            request.url = target;
+            // An archive can follow a refresh only as a redirect.
+            let status = if reply.status < 300 { 302 } else { reply.status };
+            redirects.push(Redirect { url: std::mem::replace(&mut request.url, target), status });
         }
-        Err(match errand {
-            Errand::Page => {
+        Err(match purpose {
+            Purpose::Page => {
                 FetchError::Failed(format!("more than {} redirects", self.settings.max_redirects))
             }
-            Errand::Robots => FetchError::Status(404),
+            Purpose::Robots => FetchError::Status(404),
         })
     }
 
@@ -141,38 +167,50 @@ impl Client {
             file.set_query(None);
             // Uncompressed, so that a file over the limit can be cut.
             let request = Request::get(file).with_header("accept-encoding", "identity");
-            let reply = self.follow(&request, Errand::Robots).and_then(|(_, reply)| successful(reply));
+            let reply = self.follow(&request, Purpose::Robots).and_then(|arrival| successful(arrival.reply));
             Rules::new(&self.settings.user_agent, reply.map(|reply| reply.body))
         };
         rules.get_or_insert_with(read).check(url)
     }
 
-    /// Sends one request in its host's turn, again if it fails in a way that may pass.
-    fn insist(&self, request: &Request, errand: Errand, delay: Duration) -> Result<Reply, FetchError> {
+    /// Sends one request in its host's turn, again if it fails for a transient cause.
+    fn send_with_retries(
+        &self,
+        request: &Request,
+        purpose: Purpose,
+        delay: Duration,
+    ) -> Result<Reply, FetchError> {
         let named = lock(&self.named).get(&request.url.origin()).cloned();
-        let mut request = request.clone();
-        if !request.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
-            request.headers.extend(named.clone().flatten().map(|value| ("authorization".into(), value)));
-        }
-        let cap = match errand {
-            Errand::Page => Cap::Refuse(self.settings.max_bytes),
-            Errand::Robots => Cap::Cut(robots::MAX_BYTES),
+        let cap = match purpose {
+            Purpose::Page => Cap::Refuse(self.settings.max_bytes),
+            Purpose::Robots => Cap::Cut(robots::MAX_BYTES),
         };
-        let wire = self.wire.get_or_init(|| Wire::new(&self.settings));
-        let turn = lock_for(&self.turns, request.url.host_str().unwrap_or_default().into());
+        // A message does not queue behind pages, nor behind the messages for another channel.
+        let queue = if is_webhook(request) { Some(&request.url[..url::Position::AfterPath]) } else { request.url.host_str() };
+        let turn = lock_for(&self.turns, queue.unwrap_or_default().into());
         let mut turn = lock(&turn);
         let mut tries = 0;
         loop {
             self.wait(&turn, delay)?;
-            let outcome = wire.send(&request, named.is_some(), cap);
-            if errand == Errand::Page {
+            let complete = self.with_origin_headers(request, named.clone().flatten());
+            let outcome = self.wire.send(&complete, named.is_some(), cap, &self.settings);
+            if let Ok(reply) = &outcome
+                && self.settings.keep_cookies
+            {
+                for cookie in reply.all_headers("set-cookie") {
+                    lock(&self.jar).set(&request.url, &cookie, Time::now().timestamp());
+                }
+            }
+            if purpose == Purpose::Page {
                 turn.last = Some(Instant::now());
             }
             // A POST is repeated only where the server says that it did nothing.
             let (again, asked) = match &outcome {
                 Ok(reply) if matches!(reply.status, 429 | 503) => (true, retry_after(reply)),
-                Ok(reply) => (request.body.is_none() && matches!(reply.status, 408 | 500 | 502 | 504), None),
-                Err(failure) => (request.body.is_none() && failure.may_pass, None),
+                Ok(reply) => {
+                    (request.body.is_none() && FetchError::Status(reply.status).is_transient(), None)
+                }
+                Err(failure) => (request.body.is_none() && failure.is_broken, None),
             };
             let again = again && tries < self.settings.retries && asked <= Some(self.settings.max_wait);
             let backoff =
@@ -183,20 +221,43 @@ impl Client {
                 return outcome.map_err(|failure| failure.error);
             }
             tries += 1;
+            // The rest of an address may hold a key.
+            let (host, status) = (request.url.host_str(), outcome.map(|reply| reply.status).ok());
+            tracing::info!(host, status, tries, pause = ?asked.unwrap_or(backoff), "retrying a request");
         }
+    }
+
+    /// The request with the credentials, headers and cookies of its origin, where it has none of that name.
+    fn with_origin_headers(&self, request: &Request, authorization: Option<String>) -> Request {
+        let origin = request.url.origin();
+        let own = self.settings.headers.iter().filter(|header| header.origin == origin);
+        let cookies = lock(&self.jar).header(&request.url, Time::now().timestamp());
+        let further = own
+            .map(|header| (header.name.clone(), header.value.clone()))
+            .chain(authorization.map(|value| ("authorization".into(), value)))
+            .chain(cookies.map(|value| ("cookie".into(), value)));
+        let mut request = request.clone();
+        for (name, value) in further {
+            if !request.headers.iter().any(|(known, _)| known.eq_ignore_ascii_case(&name)) {
+                request.headers.push((name, value));
+            }
+        }
+        request
     }
 
     fn wait(&self, turn: &Turn, delay: Duration) -> Result<(), FetchError> {
         let pause = turn.paused.map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()));
         if pause > self.settings.max_wait {
-            return Err(FetchError::Refused(format!(
+            return Err(FetchError::Postponed(format!(
                 "the server asked for {} s more of rest",
                 pause.as_secs()
             )));
         }
-        thread::sleep(
-            turn.last.map_or(Duration::ZERO, |last| delay.saturating_sub(last.elapsed())).max(pause),
-        );
+        let pause = turn.last.map_or(Duration::ZERO, |last| delay.saturating_sub(last.elapsed())).max(pause);
+        if !pause.is_zero() {
+            tracing::trace!(?pause, "waiting for the host's turn");
+            thread::sleep(pause);
+        }
         Ok(())
     }
 }
@@ -216,11 +277,12 @@ impl Fetch for Client {
     }
 
     fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
-        let (url, reply) = self.follow(request, Errand::Page)?;
+        let Arrival { url, reply, redirects } = self.follow(request, Purpose::Page)?;
         let reply = successful(reply)?;
         let [content_type, etag, last_modified] =
             ["content-type", "etag", "last-modified"].map(|name| reply.header(name));
         let id = without_credentials(&request.url).into();
+        let headers = reply.headers().collect();
         // Sitemaps are often served as gzip files.
         let bytes = gunzip(reply.body, self.settings.max_bytes)?;
         let mut response = Response::new(Page {
@@ -231,6 +293,7 @@ impl Fetch for Client {
             bytes,
         });
         (response.etag, response.last_modified) = (etag, last_modified);
+        (response.headers, response.redirects) = (headers, redirects);
         Ok(response)
     }
 }
@@ -243,6 +306,10 @@ impl fmt::Debug for Client {
 
 fn is_form(content_type: &str) -> bool {
     content_type.starts_with(FORM) || content_type.starts_with("multipart/form-data")
+}
+
+fn is_webhook(request: &Request) -> bool {
+    request.body.as_ref().is_some_and(|body| !is_form(&body.content_type))
 }
 
 fn successful(reply: Reply) -> Result<Reply, FetchError> {

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use url::Url;
+use url::{Origin, Url};
 use webmine_core::Fetch;
 
 use super::Client;
+use super::proxy::Proxies;
 use crate::DEFAULT_MAX_BYTES;
 
 /// How a [`Client`] behaves. The defaults are polite and safe.
@@ -22,8 +23,20 @@ pub struct Settings {
     pub(super) max_wait: Duration,
     pub(super) user_agent: String,
     pub(super) obey_robots: bool,
-    pub(super) proxy: Option<ureq::Proxy>,
+    pub(super) keep_cookies: bool,
+    pub(super) proxies: Proxies,
+    pub(super) headers: Vec<OriginHeader>,
+    pub(super) cookies: Vec<(Origin, String)>,
+    pub(super) roots: Vec<u8>,
     allowed: Vec<Url>,
+}
+
+/// A header that only one origin is sent.
+#[derive(Clone)]
+pub(super) struct OriginHeader {
+    pub(super) origin: Origin,
+    pub(super) name: String,
+    pub(super) value: String,
 }
 
 impl Default for Settings {
@@ -40,7 +53,11 @@ impl Default for Settings {
             max_wait: Duration::from_secs(60),
             user_agent: concat!("webmine/", env!("CARGO_PKG_VERSION")).into(),
             obey_robots: true,
-            proxy: ureq::Proxy::try_from_env(),
+            keep_cookies: true,
+            proxies: Proxies::from_variables(|name| std::env::var(name).ok()),
+            headers: Vec::new(),
+            cookies: Vec::new(),
+            roots: Vec::new(),
             allowed: Vec::new(),
         }
     }
@@ -82,18 +99,46 @@ impl Settings {
         user_agent: &str,
         /// Whether robots.txt is read and obeyed (yes).
         obey_robots: bool,
+        /// Whether the cookies that an origin sets are sent back to it, for as long as the client lives (yes).
+        keep_cookies: bool,
     }
 
-    /// Connects directly, whatever `ALL_PROXY`, `HTTPS_PROXY` and `HTTP_PROXY` say.
+    /// Sends a header with every request to the scheme, host and port of `site`, and with no other. A
+    /// request's own header of that name wins.
     #[must_use]
-    pub fn no_proxy(mut self) -> Self {
-        self.proxy = None;
+    pub fn header(mut self, site: &Url, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let (name, value) = (name.into(), value.into());
+        if name.eq_ignore_ascii_case("cookie") {
+            return self.cookies(site, value);
+        }
+        self.headers.push(OriginHeader { origin: site.origin(), name, value });
         self
     }
 
-    /// Sends every request through an HTTP proxy; `None` if `url` cannot be one.
+    /// Starts with these cookies, written `a=1; b=2`, for the scheme, host and port of `site`.
+    #[must_use]
+    pub fn cookies(mut self, site: &Url, cookies: impl Into<String>) -> Self {
+        self.cookies.push((site.origin(), cookies.into()));
+        self
+    }
+
+    /// Trusts the certificates of a PEM file, beside the system's and Mozilla's.
+    #[must_use]
+    pub fn trust(mut self, pem: &[u8]) -> Self {
+        self.roots.extend(pem.iter().chain(b"\n"));
+        self
+    }
+
+    /// Connects directly, whatever `http_proxy`, `https_proxy` and `all_proxy` say.
+    #[must_use]
+    pub fn no_proxy(mut self) -> Self {
+        self.proxies = Proxies::default();
+        self
+    }
+
+    /// Sends every request through an HTTP, HTTPS or SOCKS proxy; `None` if `url` cannot be one.
     pub fn proxy(mut self, url: &Url) -> Option<Self> {
-        self.proxy = Some(ureq::Proxy::new(url.as_str()).ok()?);
+        self.proxies = Proxies::only(ureq::Proxy::new(url.as_str()).ok()?);
         Some(self)
     }
 

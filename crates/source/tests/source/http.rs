@@ -58,16 +58,16 @@ impl Server {
     }
 }
 
-fn read_request(stream: &TcpStream) -> String {
-    let (mut reader, mut request) = (BufReader::new(stream), String::new());
-    while reader.read_line(&mut request).unwrap_or(0) > 2 {}
-    request.make_ascii_lowercase();
+fn read_request(stream: impl Read) -> String {
+    let (mut reader, mut head) = (BufReader::new(stream), Vec::new());
+    while reader.read_until(b'\n', &mut head).unwrap_or(0) > 2 {}
+    let mut request: String = head.to_ascii_lowercase().into_iter().map(char::from).collect();
     let length = request.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     reader.take(length.unwrap_or(0)).read_to_string(&mut request).unwrap();
     request
 }
 
-fn reply(stream: &mut TcpStream, head: &str, body: impl AsRef<[u8]>) {
+fn reply(stream: &mut impl Write, head: &str, body: impl AsRef<[u8]>) {
     let head =
         format!("HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.as_ref().len());
     let _ = stream.write_all(&[head.as_bytes(), body.as_ref()].concat());
@@ -266,4 +266,127 @@ fn a_proxy_carries_requests_but_not_to_unnamed_private_addresses() {
     assert_eq!(client.get(&named.url).unwrap().bytes, b"proxied");
     assert!(matches!(client.get(&unnamed.url), Err(FetchError::Refused(_))));
     assert_eq!(proxy.requests().len(), 1);
+}
+
+#[test]
+fn a_socks_proxy_carries_requests_but_not_to_unnamed_private_addresses() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            stream.read_exact(&mut [0; 3]).unwrap();
+            stream.write_all(&[5, 0]).unwrap();
+            stream.read_exact(&mut [0; 10]).unwrap();
+            stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+            read_request(&stream);
+            reply(&mut stream, "200 OK", "proxied");
+        }
+    });
+    let [named, unnamed] = [(); 2].map(|()| Server::start(|_, _, stream| reply(stream, "200 OK", "direct")));
+    for scheme in ["socks5", "socks5h"] {
+        let proxy = format!("{scheme}://{address}").parse().unwrap();
+        let client = named.settings().obey_robots(false).proxy(&proxy).unwrap().build();
+        assert_eq!(client.get(&named.url).unwrap().bytes, b"proxied");
+        assert!(matches!(client.get(&unnamed.url), Err(FetchError::Refused(_))));
+    }
+    assert!(named.requests().is_empty() && unnamed.requests().is_empty());
+}
+
+/// Serves HTTPS with a certificate for 127.0.0.1, signed by `tests/tls/root.pem`, whose key was thrown away.
+fn encrypted_server() -> Url {
+    use rustls::pki_types::PrivatePkcs8KeyDer;
+    #[allow(deprecated, reason = "the client's provider")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let key = PrivatePkcs8KeyDer::from(&include_bytes!("../tls/loopback-key.der")[..]);
+    let config = rustls::ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![include_bytes!("../tls/loopback.der")[..].into()], key.into());
+    let (config, listener) = (Arc::new(config.unwrap()), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = Url::parse(&format!("https://{}/", listener.local_addr().unwrap())).unwrap();
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let mut stream =
+                rustls::StreamOwned::new(rustls::ServerConnection::new(config.clone()).unwrap(), stream);
+            read_request(&mut stream);
+            reply(&mut stream, "200 OK", "sealed");
+        }
+    });
+    url
+}
+
+#[test]
+fn https_needs_a_trusted_root() {
+    let url = encrypted_server();
+    let settings = Settings::default().no_proxy().obey_robots(false).allow(&url);
+    let trusting = settings.clone().trust(include_bytes!("../tls/root.pem")).build();
+    assert_eq!(trusting.get(&url).unwrap().bytes, b"sealed");
+
+    // The test runs once more in a process of its own, which has the root from the environment.
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tls/root.pem");
+    if std::env::var("SSL_CERT_FILE").as_deref() == Ok(root) {
+        assert_eq!(settings.build().get(&url).unwrap().bytes, b"sealed");
+    } else {
+        assert!(message(&settings.build(), &url).contains("certificate"));
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = again.arg("https_needs_a_trusted_root").env("SSL_CERT_FILE", root).output().unwrap();
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("1 passed"));
+    }
+}
+
+#[test]
+fn cookies_and_headers_go_to_their_origin_alone() {
+    let other = Server::start(|_, _, stream| reply(stream, "200 OK", ""));
+    let target = other.url.clone();
+    let site = Server::start(move |path, _, stream| match path {
+        "/form" => reply(stream, "302 Found\r\nSet-Cookie: csrf=t1; Path=/\r\nLocation: /away", ""),
+        _ => reply(stream, &format!("302 Found\r\nLocation: {target}"), ""),
+    });
+    let settings = site.settings().obey_robots(false).allow(&other.url).header(&site.url, "X-Key", "k");
+    settings.cookies(&site.url, "session=s1").build().get(&site.at("/form")).unwrap();
+    assert!(
+        site.requests()[1].contains("cookie: session=s1; csrf=t1") && site.requests()[1].contains("x-key: k")
+    );
+    assert!(!other.requests()[0].contains("cookie") && !other.requests()[0].contains("x-key"));
+}
+
+#[test]
+fn headers_outside_ascii_go_back_as_they_came() {
+    let server = Server::start(|path, _, stream| {
+        let head: &[u8] =
+            if path == "/old" { b"302 Found\r\nLocation: /\xd0\xc2" } else { b"200 OK\r\nETag: \"caf\xe9\"" };
+        let _ = stream.write_all(&[b"HTTP/1.1 ", head, b"\r\nConnection: close\r\n\r\n"].concat());
+    });
+    let response = server.client().fetch(&Request::get(server.at("/old"))).unwrap();
+    assert_eq!(response.page.url, Some(server.at("/%D0%C2")));
+    let again = Request::get(server.url.clone()).with_header("If-None-Match", response.etag.unwrap());
+    server.client().fetch(&again.with_header("If-Modified-Since", "4 f\u{fffd}v")).unwrap();
+    assert!(
+        server.requests()[2].contains("if-none-match: \"caf\u{e9}\"")
+            && !server.requests()[2].contains("since")
+    );
+}
+
+#[test]
+fn a_meta_refresh_is_followed_and_gzip_needs_no_trailer() {
+    let text = "The ferry runs again from the old harbour.";
+    let server = Server::start(move |path, _, stream| {
+        let (packed, head) = (gzip(text), "200 OK\r\nContent-Encoding: gzip");
+        match path {
+            "/moved" => reply(stream, "200 OK", "<meta http-equiv=refresh content='0; url=bare'>"),
+            "/bare" => reply(stream, head, &packed[..packed.len() - 8]),
+            "/padded" => reply(stream, head, [&packed[..], b"\n<!-- cached -->"].concat()),
+            "/flushed" => {
+                let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+                encoder.write_all(text.as_bytes()).and_then(|()| encoder.flush()).unwrap();
+                reply(stream, head, encoder.get_ref());
+            }
+            _ => reply(stream, head, &packed[..packed.len() - 20]),
+        }
+    });
+    for path in ["/moved", "/padded", "/flushed"] {
+        assert_eq!(server.client().get(&server.at(path)).unwrap().text(), text, "{path}");
+    }
+    assert!(message(&server.client(), &server.at("/cut")).contains("cut short"));
 }
