@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use webmine::core::Fetch;
 use webmine::source::http::{Client, Settings};
 use webmine::source::{Reader, as_url};
 
@@ -26,6 +25,19 @@ pub struct Network {
     /// Do not read robots.txt, for a site that is yours or whose owner agrees
     #[arg(long)]
     ignore_robots: bool,
+    /// A header to send to the sites that you name, and to no other
+    #[arg(long, value_name = "'NAME: VALUE'", value_parser = header)]
+    header: Vec<(String, String)>,
+    /// Cookies to send to the sites that you name, and to no other
+    #[arg(long, value_name = "'A=1; B=2'")]
+    cookie: Vec<String>,
+}
+
+fn header(text: &str) -> Result<(String, String), &'static str> {
+    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic());
+    let parts =
+        text.split_once(':').filter(|(name, value)| is_name(name) && !value.contains(char::is_control));
+    parts.map(|(name, value)| (name.into(), value.trim().into())).ok_or("expected 'Name: value' on one line")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -52,9 +64,16 @@ impl Network {
         if let Some(user_agent) = &self.user_agent {
             settings = settings.user_agent(user_agent);
         }
-        let client = settings.build();
-        named.into_iter().filter_map(|name| as_url(name.as_ref())).for_each(|url| client.allow(&url));
-        Arc::new(client)
+        for url in named.into_iter().filter_map(|name| as_url(name.as_ref())) {
+            for (name, value) in &self.header {
+                settings = settings.header(&url, name, value);
+            }
+            for cookies in &self.cookie {
+                settings = settings.cookies(&url, cookies);
+            }
+            settings = settings.allow(&url);
+        }
+        Arc::new(settings.build())
     }
 
     /// A reader of files, standard input and the URLs among `named`.

@@ -60,7 +60,7 @@ impl Feeds {
 
     /// Takes out all that went wrong in opening these feeds and in a poll of them.
     pub fn take_failures(&mut self, poll: &mut Poll) -> Vec<Error> {
-        let unread = |failure: Failure| Error::Feed { name: failure.url.into(), cause: failure.error.into() };
+        let unread = |failure: Failure| Error::Feed { name: failure.url, cause: failure.error.into() };
         (self.failures.drain(..).map(|(_, error)| error))
             .chain(poll.failures.drain(..).map(unread))
             .chain(poll.flaws.drain(..).map(|(feed, flaw)| Error::Flaw(feed, flaw)))

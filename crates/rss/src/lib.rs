@@ -27,14 +27,18 @@ mod aggregate;
 mod feed;
 mod html;
 pub mod opml;
+mod secrets;
 #[cfg(feature = "aggregate")]
 mod topic;
 mod write;
 mod xml;
 
 #[cfg(feature = "aggregate")]
-pub use aggregate::{Aggregator, Discovery, Failure, Item, Method, Poll, Rating, State};
+pub use aggregate::{
+    Aggregator, Completion, Discovery, Failure, Item, Method, PageLink, Poll, Rating, Skim, State, Teaser,
+};
 pub use feed::{Entry, Feed, Flaw, Format};
+pub use secrets::{Secrets, public_name};
 #[cfg(feature = "aggregate")]
 pub use topic::Topic;
 pub use write::Channel;
@@ -46,6 +50,12 @@ pub enum Error {
     /// An entry links to a login wall, an index, a recording or the like, so the feed's own text stands.
     #[error("is no article, but {0}")]
     NotArticle(String),
+    /// An entry links to a page that says it is missing or broken.
+    #[error("is no article, but an error page")]
+    ErrorPage,
+    /// A feed's address gives a web page, as it does when a domain is parked or a gateway steps in.
+    #[error("a web page stands in the feed's place")]
+    PageForFeed,
     /// The document is in no known format.
     #[error("neither a feed nor a page that lists articles")]
     NotFeed,
@@ -61,6 +71,9 @@ pub enum Error {
     /// A request failed.
     #[error(transparent)]
     Fetch(#[from] webmine_core::FetchError),
+    /// A later page of an article could not be read.
+    #[error("a later page: {0}")]
+    NextPage(#[source] webmine_core::FetchError),
     /// A listing page is past the parser's limits.
     #[error(transparent)]
     Page(#[from] webmine_dom::Error),

@@ -65,12 +65,29 @@ pub fn parse(page: &Page) -> Result<List, Error> {
     Ok(list)
 }
 
+fn outline(feed: &Subscription) -> String {
+    let name = escape(if feed.title.is_empty() { feed.url.as_str() } else { &feed.title });
+    format!("<outline type=\"rss\" text=\"{name}\" xmlUrl=\"{}\"/>\n", escape(feed.url.as_str()))
+}
+
+/// An OPML file, in UTF-8, with those of `feeds` that it lacks added at its end. Its folders and all else stay.
+///
+/// # Errors
+/// If the file is not OPML.
+pub fn merge(file: &Page, feeds: &[Subscription]) -> Result<String, Error> {
+    let (listed, text) = (parse(file)?.feeds, file.text());
+    let new = feeds.iter().filter(|feed| listed.iter().all(|old| old.url != feed.url));
+    let outlines: String = new.map(outline).collect();
+    // The old declaration may name another encoding.
+    let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    let text = declaration.map_or(&*text, |(_, rest)| rest).trim_start();
+    let lower = text.to_ascii_lowercase();
+    let (head, tail) = text.split_at(lower.rfind("</body").or(lower.rfind("</opml")).unwrap_or(text.len()));
+    Ok(format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{head}{outlines}{tail}"))
+}
+
 /// Writes a list of feeds as OPML 2.0.
 pub fn write(title: &str, feeds: &[Subscription]) -> String {
-    let outline = |feed: &Subscription| {
-        let name = escape(if feed.title.is_empty() { feed.url.as_str() } else { &feed.title });
-        format!("<outline type=\"rss\" text=\"{name}\" xmlUrl=\"{}\"/>\n", escape(feed.url.as_str()))
-    };
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opml version=\"2.0\">\n\
          <head><title>{}</title></head>\n<body>\n{}</body>\n</opml>\n",

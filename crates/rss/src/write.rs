@@ -42,7 +42,9 @@ impl Channel {
             "{PROLOG}<rss version=\"2.0\" xmlns:dc=\"http://purl.org/dc/elements/1.1/\">\n<channel>\n"
         );
         // RSS demands a link.
-        let link = self.link.as_ref().map(Url::as_str).or_else(|| articles.iter().find_map(web_link));
+        let site = || articles.iter().find_map(|article| Url::parse(web_link(article)?).ok()?.join("/").ok());
+        let site = self.link.clone().or_else(site);
+        let link = Some(site.as_ref().map_or("about:blank", Url::as_str));
         xml += &elements([("title", Some(&self.title)), ("link", link), ("description", Some(&self.title))]);
         for article in articles {
             let date = article.published.map(|time| {

@@ -208,6 +208,10 @@ pub(crate) fn text(raw: &str) -> Cow<'_, str> {
         rest = rest.get(end + 3..).unwrap_or("");
     }
     out += unescape_attribute(rest);
+    // Some generators escape their own CDATA markers.
+    if let Some(inner) = out.trim().strip_prefix(CDATA).and_then(|inner| inner.strip_suffix("]]>")) {
+        return inner.trim().to_owned().into();
+    }
     match out {
         Cow::Borrowed(text) => text.trim().into(),
         Cow::Owned(text) if text.trim().len() < text.len() => text.trim().to_owned().into(),

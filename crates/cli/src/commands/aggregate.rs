@@ -1,10 +1,10 @@
 //! `webmine aggregate`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use webmine::core::Url;
+use webmine::core::{Page, Url};
 use webmine::learn::file::write_atomically;
 use webmine::monitor::{Feeds, Pipeline};
 use webmine::rss::opml::{self, Subscription};
@@ -31,13 +31,13 @@ pub struct Args {
     /// Remember here what was seen, and print only what is new
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
-    /// Judge at most this many new entries of each live feed, the newest first
+    /// Read at most this many pages of each live feed, the newest first
     #[arg(long, value_name = "N", default_value_t = 200)]
     max_entries: usize,
     /// Follow at most this many links, and rate this many feeds, in search of further feeds
     #[arg(long, value_name = "N", default_value_t = 10)]
     discover: usize,
-    /// Write the discovered feeds that have relevant entries here, the best first
+    /// Add the discovered feeds that have relevant entries to this list, the best first
     #[arg(long, value_name = "FILE")]
     opml: Option<PathBuf>,
     /// Request the pages of saved feeds too
@@ -64,6 +64,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     if config.feeds.is_empty() {
         return Err(Usage(format!("{}: no `feeds` to read", args.config.display())).into());
     }
+    // A file that is not OPML is refused before any request.
+    args.opml.as_deref().map(|path| with_feeds(path, &[])).transpose()?;
     let pipeline = Pipeline::new(config)?;
     let config = pipeline.config();
     let mut state =
@@ -78,24 +80,37 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
 
     let may_request = |item: &&Item| args.fetch || feeds.saved.iter().all(|saved| saved.id != item.feed);
     let known: Vec<Url> =
-        poll.ratings.iter().filter_map(|rating| rating.feed.parse().ok()).chain(feeds.urls.clone()).collect();
+        poll.ratings.iter().filter_map(|rating| rating.url.clone()).chain(feeds.urls.clone()).collect();
     let budget = if args.method == Method::Metadata { 0 } else { args.discover };
     let found = aggregator.discover(&*client, poll.items.iter().filter(may_request), &known, budget);
     found.feeds.iter().for_each(|rating| shell.note(format_args!("discovered {rating}")));
     if let Some(path) = &args.opml {
         let subscribe =
-            |feed: &Rating| Some(Subscription { url: feed.feed.parse().ok()?, title: feed.title.clone() });
+            |feed: &Rating| Some(Subscription { url: feed.url.clone()?, title: feed.title.clone() });
         let list: Vec<_> =
             found.feeds.iter().filter(|feed| feed.relevant > 0).filter_map(subscribe).collect();
-        write_atomically(path, opml::write("Discovered feeds", &list).as_bytes())
+        write_atomically(path, with_feeds(path, &list)?.as_bytes())
             .with_context(|| path.display().to_string())?;
     }
 
     let names: Vec<_> = config.topics.iter().map(|topic| topic.name.as_str()).collect();
     let title = config.title.clone().or((!names.is_empty()).then(|| names.join(", ")));
-    print(poll.items, args.format, &Channel::new(title.as_deref().unwrap_or("News")), shell)?;
+    let mut channel = Channel::new(title.as_deref().unwrap_or("News"));
+    if let Some(site) = known.first().filter(|_| poll.items.is_empty()).and_then(|feed| feed.join("/").ok()) {
+        channel = channel.link(webmine::core::without_credentials(&site));
+    }
+    print(poll.items, args.format, &channel, shell)?;
     // Only what was printed counts as seen.
     Ok(args.state.map_or(Ok(()), |path| state.save(path))?)
+}
+
+/// The OPML file at `path`, or a new one, with these feeds.
+fn with_feeds(path: &Path, feeds: &[Subscription]) -> anyhow::Result<String> {
+    let merge = || match if path.exists() { std::fs::read(path)? } else { Vec::new() } {
+        old if old.is_empty() => anyhow::Ok(opml::write("Discovered feeds", feeds)),
+        old => Ok(opml::merge(&Page::new("", old), feeds)?),
+    };
+    merge().with_context(|| path.display().to_string())
 }
 
 fn print(items: Vec<Item>, format: Format, channel: &Channel, shell: &Shell) -> anyhow::Result<()> {

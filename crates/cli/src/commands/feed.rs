@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Context, anyhow};
 use serde::Serialize;
 use webmine::core::{Article, Fetch, Zone};
-use webmine::rss::{Aggregator, Error, Feed};
+use webmine::rss::{Aggregator, Error, Feed, public_name};
 use webmine::source::{Ids, Reader, as_url, par_map};
 
 use crate::network::Network;
@@ -99,8 +99,11 @@ impl Job<'_> {
     }
 
     fn read(&self, name: &OsString, may_list: bool) -> anyhow::Result<Read> {
-        let input = self.reader.open(name)?;
-        let place = input.name().to_owned();
+        let input = self.reader.open(name).map_err(|error| match as_url(name) {
+            Some(url) => anyhow!("{}: {}", public_name(url.as_str()), error.cause),
+            None => error.into(),
+        })?;
+        let place = public_name(input.name());
         let mut read = Read::default();
         let feed = match Feed::parse(&input.into_page()?, self.zone) {
             Err(Error::ListOfFeeds(list)) if may_list => {

@@ -71,7 +71,11 @@ impl Zone {
     pub fn ist_at(self, local: DateTime) -> Offset {
         const INDIA_SECONDS: i32 = 5 * 3600 + 1800;
         let own = self.offset_at(local);
-        if [Offset::constant(1), Offset::constant(2)].contains(&own) { own } else { Offset::from_seconds(INDIA_SECONDS).unwrap_or(own) }
+        if [Offset::constant(1), Offset::constant(2)].contains(&own) {
+            own
+        } else {
+            Offset::from_seconds(INDIA_SECONDS).unwrap_or(own)
+        }
     }
 }
 

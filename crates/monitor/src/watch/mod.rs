@@ -164,7 +164,8 @@ impl Watch {
 
     fn health(&self, feeds: &Feeds, poll: &Poll, now: Time) -> Result<Vec<FeedHealth>, Fault> {
         let live = feeds.urls.iter().map(without_credentials).map(|url| {
-            let failure = poll.failures.iter().find(|failure| failure.url == url);
+            let failure =
+                poll.failures.iter().find(|failure| failure.url == webmine_rss::public_name(url.as_str()));
             (String::from(url), failure.map(|failure| failure.error.to_string()))
         });
         let saved = feeds.saved.iter().map(|feed| (feed.id.clone(), None));

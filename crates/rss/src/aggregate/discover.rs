@@ -55,7 +55,7 @@ impl Aggregator {
         let mut feeds = self
             .clone()
             .max_entries(SAMPLE)
-            .poll_once(fetch, &candidates, &mut State::default(), false)
+            .poll_once(fetch, &candidates, &mut State::default(), true)
             .ratings;
         feeds.retain(|feed| feed.judged > 0);
         let dead_ends =

@@ -1,30 +1,33 @@
 //! Polling feeds for the articles that are on a topic.
 
 mod discover;
+mod download;
 mod hosts;
+mod identity;
 mod judge;
 mod pages;
+mod skim;
 mod state;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use webmine_core::{Article, Fetch, FetchError, Request, Url, Zone, without_credentials};
+use webmine_core::{Article, Fetch, FetchError, Url, Zone, without_credentials};
 use webmine_density::Extractor;
 use webmine_text::{Segment, Segmenter};
 
 pub use self::discover::Discovery;
-pub use self::judge::Method;
+use self::download::Download;
 use self::judge::{Job, Outcome};
+pub use self::judge::{Method, PageLink};
 use self::pages::Leads;
+pub use self::skim::{Completion, Skim, Teaser};
 pub use self::state::State;
-use self::state::{Memory, is_seen, key};
-use crate::{Error, Feed, Format, Topic};
+use self::state::{Comparison, Memory};
+use crate::{Error, Feed, Format, Topic, public_name};
 
-/// How many of a sitemap index's sitemaps are read, the newest first.
-const MAX_SITEMAPS: usize = 3;
 /// After this many polls at which its page failed, an entry is judged on what the feed says.
 const MAX_PAGE_FAILURES: u8 = 2;
 
@@ -36,6 +39,7 @@ pub struct Aggregator {
     zone: Option<Zone>,
     extractor: Extractor,
     segmenter: Arc<dyn Segment>,
+    outlets: HashMap<Url, String>,
     keep_all: bool,
     max_entries: usize,
     connections: usize,
@@ -45,7 +49,7 @@ pub struct Aggregator {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Poll {
-    /// The new articles that are on a topic, in the order of the feeds and their entries, each once.
+    /// The new and edited articles that are on a topic, in the order of the feeds and their entries, each once.
     pub items: Vec<Item>,
     /// Each feed that answered.
     pub ratings: Vec<Rating>,
@@ -61,22 +65,29 @@ pub struct Poll {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Item {
     /// The article. Its id is its URL, or for an entry without a page of its own, the feed's id and the entry's.
+    /// A link that is used again for another article gets a suffix.
     #[serde(flatten)]
     pub article: Article,
-    /// The feed's URL or id.
+    /// The feed's [id](Feed::id).
     pub feed: String,
     /// The names of the topics that it is on.
     pub topics: Vec<String>,
+    /// Whether it is a later version of an entry that an earlier poll saw.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub edited: bool,
     #[serde(skip)]
     leads: Leads,
 }
 
 /// How much of a feed is on the topics, over all polls.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Rating {
-    /// The feed's URL or id.
+    /// The feed's [id](Feed::id).
     pub feed: String,
+    /// A live feed's address, which may hold a key.
+    #[serde(skip)]
+    pub url: Option<Url>,
     /// Its title.
     pub title: String,
     /// How many of its entries were judged.
@@ -94,6 +105,12 @@ impl Rating {
     }
 }
 
+impl std::fmt::Debug for Rating {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Rating({self})")
+    }
+}
+
 impl std::fmt::Display for Rating {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {} of {} entries on topic", self.feed, self.relevant, self.judged)?;
@@ -106,24 +123,42 @@ impl std::fmt::Display for Rating {
 #[error("{url}: {error}")]
 #[non_exhaustive]
 pub struct Failure {
-    /// Its address, without credentials.
-    pub url: Url,
+    /// A feed's [`public_name`], or an article's address.
+    pub url: String,
     /// The cause.
     pub error: Error,
 }
 
 impl Failure {
-    fn new(url: &Url, error: Error) -> Self {
-        Self { url: without_credentials(url), error }
+    fn of_feed(url: &Url, error: Error) -> Self {
+        Self { url: public_name(url.as_str()), error }
+    }
+
+    fn of_page(article: &Article, error: Error) -> Self {
+        Self { url: article.url.clone().unwrap_or_default(), error }
+    }
+
+    /// Whether asking again later may help. Feeds often announce a page before it is up, and firewalls turn
+    /// readers away for a while, so this includes statuses 403 and 404.
+    pub fn is_transient(&self) -> bool {
+        match &self.error {
+            Error::Fetch(cause) | Error::NextPage(cause) => {
+                cause.is_transient() || matches!(cause, FetchError::Status(403 | 404))
+            }
+            Error::ErrorPage | Error::PageForFeed => true,
+            _ => false,
+        }
     }
 }
 
-/// A feed that has changed since the last poll.
-struct Download {
-    feed: Feed,
-    validators: (Option<String>, Option<String>),
-    /// The sitemaps of an index that could not be read.
-    failures: Vec<Failure>,
+/// An entry that a poll will judge.
+struct Task<'j> {
+    /// The position of its feed in the poll, and its own in the feed.
+    feed: usize,
+    entry: usize,
+    job: &'j Job<'j>,
+    issue: Option<u32>,
+    may_wait: bool,
 }
 
 impl Default for Aggregator {
@@ -141,6 +176,7 @@ impl Aggregator {
             zone: None,
             extractor: Extractor::default(),
             segmenter: Arc::new(Segmenter::new()),
+            outlets: HashMap::default(),
             keep_all: false,
             max_entries: 200,
             connections: 16,
@@ -176,6 +212,13 @@ impl Aggregator {
         self
     }
 
+    /// Names the outlet of the feed at `url`. The name becomes the `source` of its articles.
+    #[must_use]
+    pub fn outlet(mut self, url: &Url, name: impl Into<String>) -> Self {
+        self.outlets.insert(without_credentials(url), name.into());
+        self
+    }
+
     /// Sets whether entries that are on no topic are read and given too (no).
     #[must_use]
     pub fn keep_all(mut self, keep_all: bool) -> Self {
@@ -183,7 +226,8 @@ impl Aggregator {
         self
     }
 
-    /// Sets how many new entries of one feed a poll deals with, the newest first (200). The rest wait.
+    /// Sets how many pages of one feed a poll reads, the newest first (200). The other entries that need
+    /// their page wait, for as long as they are in the feed.
     #[must_use]
     pub fn max_entries(mut self, count: usize) -> Self {
         self.max_entries = count;
@@ -204,58 +248,61 @@ impl Aggregator {
             &jobs,
             self.connections,
             |job| fetch.and(job.url.as_ref()),
-            |job| self.judge(job, fetch, false),
+            |job| self.judge(job, None, fetch, false),
         );
         let (mut poll, mut memory) = (Poll::default(), Memory::default());
         outcomes.into_iter().for_each(|outcome| poll.add(outcome, &mut memory));
-        poll.add_feed(feed, &mut memory, 0);
+        poll.add_feed(feed, None, &mut memory, 0);
         State::default().deliver(&mut poll.items);
         poll
     }
 
     /// Asks each feed, listing page or OPML file for what is new since `state`, and brings `state` up to date.
     pub fn poll(&self, fetch: &dyn Fetch, feeds: &[Url], state: &mut State) -> Poll {
-        self.poll_once(fetch, feeds, state, true)
+        self.poll_once(fetch, feeds, state, false)
     }
 
-    fn poll_once(&self, fetch: &dyn Fetch, feeds: &[Url], state: &mut State, may_wait: bool) -> Poll {
+    /// In a sample the limit is on entries, with or without a page, and none waits for its page.
+    fn poll_once(&self, fetch: &dyn Fetch, feeds: &[Url], state: &mut State, is_sample: bool) -> Poll {
         let mut poll = Poll::default();
         let changed = self.download_all(fetch, feeds, state, &mut poll);
 
-        let mut jobs = Vec::new();
-        for (index, (url, download)) in changed.iter().enumerate() {
-            let memory = &*state.memory(url);
-            let is_patient =
-                |job: &Job<'_>| may_wait && memory.failures.get(&key(job.entry)) < Some(&MAX_PAGE_FAILURES);
-            jobs.extend(
-                self.new_jobs(&download.feed, memory).into_iter().map(|job| (index, is_patient(&job), job)),
-            );
+        let jobs: Vec<_> = changed.iter().map(|(_, download)| Job::all(&download.feed)).collect();
+        let (mut comparisons, mut tasks) = (Vec::new(), Vec::new());
+        for (feed, ((url, _), jobs)) in changed.iter().zip(&jobs).enumerate() {
+            let memory = state.memory(url);
+            let comparison = memory.compare(jobs);
+            for entry in self.due(jobs, &comparison, is_sample) {
+                let print = &comparison.prints[entry];
+                let may_wait = !is_sample && memory.failures.get(&print.key) < Some(&MAX_PAGE_FAILURES);
+                tasks.push(Task { feed, entry, job: &jobs[entry], issue: print.issue, may_wait });
+            }
+            comparisons.push(comparison);
         }
         let outcomes = hosts::map(
-            &jobs,
+            &tasks,
             self.connections,
-            |(.., job)| job.url.as_ref(),
-            |(_, may_wait, job)| self.judge(job, Some(fetch), *may_wait),
+            |task| task.job.url.as_ref(),
+            |task| self.judge(task.job, task.issue, Some(fetch), task.may_wait),
         );
 
-        let mut outcomes = jobs.iter().zip(outcomes).peekable();
-        for (index, (url, Download { feed, validators, .. })) in changed.iter().enumerate() {
+        let mut outcomes = tasks.iter().zip(outcomes).peekable();
+        for (feed, ((url, download), mut comparison)) in changed.iter().zip(comparisons).enumerate() {
             let memory = state.memory(url);
-            let mut seen = memory.seen();
-            while let Some(((.., job), outcome)) = outcomes.next_if(|((feed, ..), _)| *feed == index) {
+            while let Some((task, mut outcome)) = outcomes.next_if(|(task, _)| task.feed == feed) {
+                comparison.is_done[task.entry] = !outcome.unfinished;
                 if outcome.unfinished {
-                    *memory.failures.entry(key(job.entry)).or_default() += 1;
-                } else {
-                    seen.insert(key(job.entry));
+                    *memory.failures.entry(comparison.prints[task.entry].key).or_default() += 1;
+                }
+                if let Some(item) = &mut outcome.item {
+                    item.edited = comparison.is_edited(task.entry);
                 }
                 poll.add(outcome, memory);
             }
-            memory.update(&feed.entries, &seen);
-            let waiting = feed.entries.iter().filter(|entry| !is_seen(&seen, entry)).count();
-            // With entries still waiting, the next poll needs the feed even if it has not changed.
-            (memory.etag, memory.last_modified) =
-                if waiting == 0 { validators.clone() } else { (None, None) };
-            poll.add_feed(feed, memory, waiting);
+            let waiting = comparison.is_done.iter().filter(|is_done| !**is_done).count();
+            memory.update(&jobs[feed], comparison);
+            download.remember(memory, waiting);
+            poll.add_feed(&download.feed, Some(url), memory, waiting);
         }
         state.deliver(&mut poll.items);
         poll
@@ -274,83 +321,56 @@ impl Aggregator {
         let mut urls = feeds.to_vec();
         for may_be_list in [true, false] {
             let new = urls.drain(..).filter(|url| distinct.insert(url.clone()));
-            let requests: Vec<_> = new.map(|url| conditional(&url, state.memory(&url))).collect();
+            let requests: Vec<_> = new.map(|url| (state.memory(&url).clone(), url)).collect();
             let downloads = hosts::map(
                 &requests,
                 self.connections,
-                |request| Some(&request.url),
-                |request| self.download(fetch, request),
+                |(_, url)| Some(url),
+                |(memory, url)| self.download(fetch, url, memory),
             );
-            for (Request { url, .. }, download) in requests.into_iter().zip(downloads) {
+            for ((_, url), download) in requests.into_iter().zip(downloads) {
                 match download {
                     Ok(mut download) => {
                         poll.failures.append(&mut download.failures);
                         changed.push((url, download));
                     }
                     Err(Error::ListOfFeeds(list)) if may_be_list => urls.extend(list.follow(fetch)),
-                    Err(Error::Fetch(FetchError::NotModified)) => {
-                        poll.ratings.push(rating(without_credentials(&url).as_str(), state.memory(&url), 0))
+                    Err(Error::Fetch(FetchError::NotModified)) => poll.ratings.push(rating(
+                        &public_name(url.as_str()),
+                        Some(&url),
+                        state.memory(&url),
+                        0,
+                    )),
+                    Err(error) => {
+                        state.memory(&url).forget_validators();
+                        poll.failures.push(Failure::of_feed(&url, error));
                     }
-                    Err(error) => poll.failures.push(Failure::new(&url, error)),
                 }
             }
         }
         changed
     }
 
-    /// The newest of the entries that are not yet dealt with, in the feed's order.
-    fn new_jobs<'f>(&self, feed: &'f Feed, memory: &Memory) -> Vec<Job<'f>> {
-        let seen = memory.seen();
-        let mut jobs: Vec<_> =
-            Job::all(feed).into_iter().filter(|job| !is_seen(&seen, job.entry)).enumerate().collect();
-        jobs.sort_by_key(|(_, job)| Reverse(job.entry.published));
-        jobs.truncate(self.max_entries);
-        jobs.sort_by_key(|(position, _)| *position);
-        jobs.into_iter().map(|(_, job)| job).collect()
-    }
-
-    fn download(&self, fetch: &dyn Fetch, request: &Request) -> Result<Download, Error> {
-        let mut download = self.download_one(fetch, request)?;
-        if download.feed.format == Format::SitemapIndex {
-            let mut sitemaps = std::mem::take(&mut download.feed.entries);
-            sitemaps.sort_by_key(|sitemap| Reverse(sitemap.published));
-            for url in sitemaps
-                .iter()
-                .filter_map(|sitemap| Url::parse(sitemap.url.as_ref()?).ok())
-                .take(MAX_SITEMAPS)
-            {
-                match self.download_one(fetch, &Request::get(url.clone())) {
-                    Ok(part) if part.feed.format == Format::SitemapIndex => {
-                        download.failures.push(Failure::new(&url, Error::NotFeed))
-                    }
-                    Ok(part) => download.feed.entries.extend(part.feed.entries),
-                    Err(error) => download.failures.push(Failure::new(&url, error)),
-                }
-            }
-            // An index stays the same while its sitemaps change.
-            (download.feed.format, download.validators) = (Format::Sitemap, (None, None));
+    /// The positions of the entries that this poll deals with.
+    fn due(&self, jobs: &[Job<'_>], comparison: &Comparison, is_sample: bool) -> Vec<usize> {
+        let new = (0..jobs.len()).filter(|&entry| !comparison.is_done[entry]);
+        let (mut limited, mut due): (Vec<_>, Vec<_>) =
+            new.partition(|&entry| is_sample || self.needs_page(&jobs[entry]));
+        // A sitemap lists its newest last.
+        if jobs.first().is_some_and(|job| job.feed.format == Format::Sitemap) {
+            limited.reverse();
         }
-        Ok(download)
-    }
-
-    fn download_one(&self, fetch: &dyn Fetch, request: &Request) -> Result<Download, Error> {
-        let mut response = fetch.fetch(request)?;
-        response.page.id = without_credentials(&request.url).into();
-        response.page.url = Some(without_credentials(response.page.url.as_ref().unwrap_or(&request.url)));
-        let feed = Feed::parse(&response.page, self.zone)?;
-        Ok(Download { feed, validators: (response.etag, response.last_modified), failures: Vec::new() })
+        limited.sort_by_key(|&entry| Reverse(jobs[entry].entry.published));
+        due.extend(limited.into_iter().take(self.max_entries));
+        due.sort_unstable();
+        due
     }
 }
 
-fn conditional(url: &Url, memory: &Memory) -> Request {
-    let validators = [("If-None-Match", &memory.etag), ("If-Modified-Since", &memory.last_modified)];
-    let known = validators.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    known.fold(Request::get(url.clone()), |request, (name, value)| request.with_header(name, value))
-}
-
-fn rating(feed: &str, memory: &Memory, waiting: usize) -> Rating {
+fn rating(feed: &str, url: Option<&Url>, memory: &Memory, waiting: usize) -> Rating {
     Rating {
         feed: feed.into(),
+        url: url.map(without_credentials),
         title: memory.title.clone(),
         judged: memory.judged,
         relevant: memory.relevant,
@@ -367,9 +387,9 @@ impl Poll {
         self.failures.extend(outcome.failure);
     }
 
-    fn add_feed(&mut self, feed: &Feed, memory: &mut Memory, waiting: usize) {
+    fn add_feed(&mut self, feed: &Feed, url: Option<&Url>, memory: &mut Memory, waiting: usize) {
         memory.title.clone_from(&feed.title);
-        self.ratings.push(rating(&feed.id, memory, waiting));
+        self.ratings.push(rating(&feed.id, url, memory, waiting));
         self.flaws.extend(feed.flaws.iter().map(|flaw| (feed.id.clone(), flaw.clone())));
     }
 }

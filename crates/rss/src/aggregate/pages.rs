@@ -1,15 +1,13 @@
 //! Reading the page behind an entry.
 
-use webmine_core::{Article, Fetch, Page, Url, site_of};
+use webmine_core::{Article, Fetch, FetchError, Page, Url, site_of};
 use webmine_density::PageKind;
 use webmine_dom::{Document, LinkKind, Tag};
 
-use super::{Aggregator, Failure};
+use super::Aggregator;
 use crate::Error;
-use crate::feed::declared_feeds;
+use crate::feed::{declared_feeds, is_named_as_feed};
 
-/// How many pages of one article are joined.
-const MAX_PAGES: usize = 20;
 /// How many feeds, and how many links to other sites, are kept from one page.
 const MAX_LEADS: usize = 8;
 
@@ -18,7 +16,7 @@ pub(super) struct Reading {
     pub(super) article: Article,
     pub(super) leads: Leads,
     /// Why a later page is missing from the article.
-    pub(super) failure: Option<Failure>,
+    pub(super) error: Option<Error>,
 }
 
 /// Where a page points to further feeds.
@@ -38,35 +36,24 @@ impl Aggregator {
         match whole.kind {
             PageKind::Index => return Err(Error::NotArticle("an index".into())),
             PageKind::LoginWall => return Err(Error::NotArticle("a login wall".into())),
-            PageKind::Error => return Err(Error::NotArticle("an error page".into())),
+            PageKind::Error => return Err(Error::ErrorPage),
             // A feed vouches for a page that is merely short.
             _ => {}
         }
-        let (first, mut failure) = (document.url().unwrap_or(url), None);
-        let mut visited = vec![url.clone(), first.clone()];
-        while let Some(next) = whole.next_page.take().and_then(|next| Url::parse(&next).ok())
-            && next.host() == first.host()
-            && !visited.contains(&next)
-            && visited.len() <= MAX_PAGES
-        {
-            match get_html(fetch, &next)
-                .and_then(|page| Ok(self.extractor.extract_document(&Document::from_page(&page)?)))
-            {
-                Ok(part) => whole.append(part),
-                Err(error) => failure = Some(Failure::new(&next, error)),
-            }
-            visited.push(next);
-        }
-        Ok(Reading { article: whole.article, leads: Leads::of(&document), failure })
+        let error = match self.extractor.join_pages(&mut whole, fetch) {
+            Err(webmine_density::Error::NextPage { cause, .. }) => Some(Error::NextPage(cause)),
+            Err(other) => Some(Error::NextPage(FetchError::Refused(other.to_string()))),
+            Ok(()) => None,
+        };
+        Ok(Reading { article: whole.article, leads: Leads::of(&document), error })
     }
 }
 
 /// A page, unless the address is that of a recording, a picture or the like.
 pub(super) fn get_html(fetch: &dyn Fetch, url: &Url) -> Result<Page, Error> {
     let mut page = fetch.get(url)?;
-    let media = page.content_type.as_deref().unwrap_or("text/html").to_ascii_lowercase();
-    if !media.contains("html") && !media.starts_with("text/") {
-        return Err(Error::NotArticle(format!("{media:?}")));
+    if !page.is_html() {
+        return Err(Error::NotArticle(format!("{:?}", page.media_type().unwrap_or_default())));
     }
     page.url.get_or_insert_with(|| url.clone());
     Ok(page)
@@ -90,12 +77,6 @@ impl Leads {
         leads.links.truncate(MAX_LEADS);
         leads
     }
-}
-
-fn is_named_as_feed(url: &Url) -> bool {
-    let path = url.path().trim_end_matches('/').to_ascii_lowercase();
-    let is_xml = path.ends_with(".xml") && ["rss", "atom", "feed"].iter().any(|word| path.contains(word));
-    is_xml || ["/feed", "/rss", "/atom", ".rss", ".atom"].iter().any(|end| path.ends_with(end))
 }
 
 /// Whether a feed is the one page's own, as that of a post's comments is.

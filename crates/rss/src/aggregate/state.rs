@@ -9,13 +9,16 @@ use webmine_core::{Url, without_credentials};
 use webmine_learn::file::{self, Format};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::Item;
+use super::identity::{self, Change, Fingerprint};
+use super::judge::Job;
 use crate::{Entry, Error};
 
-const FORMAT: Format = Format::new("feed state", 1);
+const FORMAT: Format = Format::new("feed state", 2);
 /// How many entries that have left a feed are remembered, in case they come back.
 const DEPARTED_KEPT: usize = 2000;
-/// How many delivered articles are remembered, in case another feed brings them.
-const DELIVERED_KEPT: usize = 50_000;
+/// How many hashes of delivered articles are kept, two for each, in case another feed brings them.
+const DELIVERED_KEPT: usize = 100_000;
 
 /// Which entries were seen, and each feed's validators for conditional requests. It holds hashes, and no
 /// address or text, and its size is bounded for each feed.
@@ -33,88 +36,203 @@ pub(super) struct Memory {
     pub(super) etag: Option<String>,
     pub(super) last_modified: Option<String>,
     pub(super) title: String,
-    /// The entries that are dealt with, those now in the feed first.
-    seen: Vec<u64>,
-    /// How often the page of each entry that is not yet dealt with has failed.
+    /// The entries that are dealt with and that only version 1 has seen, by [`keys_v1`].
+    seen_v1: Vec<u64>,
+    /// How often the page of each entry that is not yet dealt with has failed, by the entry's key.
     pub(super) failures: BTreeMap<u64, u8>,
     pub(super) judged: u64,
     pub(super) relevant: u64,
+    /// The entries that are dealt with, those now in the feed first.
+    seen: Vec<Fingerprint>,
+    /// It has been a real feed, so a web page in its place is no listing.
+    pub(super) is_feed: bool,
 }
 
-/// An entry's id with its link, and with its title. Either may change while the entry stays the same, but a
-/// feed that changes both is using the id again.
-pub(super) fn keys(entry: &Entry) -> [u64; 2] {
+#[derive(Deserialize)]
+struct StateV1 {
+    feeds: BTreeMap<u64, MemoryV1>,
+    delivered: VecDeque<u64>,
+}
+
+#[derive(Deserialize)]
+struct MemoryV1 {
+    etag: Option<String>,
+    last_modified: Option<String>,
+    title: String,
+    seen: Vec<u64>,
+    failures: BTreeMap<u64, u8>,
+    judged: u64,
+    relevant: u64,
+}
+
+impl From<StateV1> for State {
+    fn from(old: StateV1) -> Self {
+        let upgrade = |(key, old): (u64, MemoryV1)| {
+            let MemoryV1 { etag, last_modified, title, seen, failures, judged, relevant } = old;
+            (
+                key,
+                Memory {
+                    etag,
+                    last_modified,
+                    title,
+                    seen_v1: seen,
+                    failures,
+                    judged,
+                    relevant,
+                    ..Memory::default()
+                },
+            )
+        };
+        Self { feeds: old.feeds.into_iter().map(upgrade).collect(), delivered: old.delivered }
+    }
+}
+
+/// An entry's id with its link, and with its title.
+fn keys_v1(entry: &Entry) -> [u64; 2] {
     let id = xxh3_64(entry.id.as_bytes());
     [entry.url.as_deref().unwrap_or(&entry.title), &entry.title]
         .map(|part| xxh3_64_with_seed(part.as_bytes(), id))
 }
 
-pub(super) fn key(entry: &Entry) -> u64 {
-    keys(entry)[1]
-}
-
-pub(super) fn is_seen(seen: &HashSet<u64>, entry: &Entry) -> bool {
-    keys(entry).iter().any(|key| seen.contains(key))
+fn feed_key(feed: &Url) -> u64 {
+    xxh3_64(without_credentials(feed).as_str().as_bytes())
 }
 
 impl State {
     /// Writes it to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, self)?)
     }
 
     /// Reads it from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(FORMAT.load::<Self>(&path)?.checked().map_err(|error| error.at(path.as_ref()))?)
+        let read = std::fs::read(&path).map_err(file::Error::Io).and_then(|bytes| Self::decode(&bytes));
+        Ok(read.map_err(|error| error.at(path.as_ref()))?)
     }
 
     /// The bytes that [`save`](Self::save) writes, for a store of your own.
+    ///
+    /// # Errors
+    /// If it cannot be encoded.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         Ok(FORMAT.encode(self)?)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(FORMAT.decode::<Self>(bytes)?.checked()?)
+        Ok(Self::decode(bytes)?)
     }
 
-    /// Refuses counts that no polling could have reached, and that a poll would overflow.
-    fn checked(self) -> Result<Self, file::Error> {
-        let is_sound = self.feeds.values().all(|memory| memory.judged.max(memory.relevant) < u64::MAX / 2);
-        if is_sound { Ok(self) } else { Err(file::Error::Damaged("its counts are out of range".into())) }
+    fn decode(bytes: &[u8]) -> Result<Self, file::Error> {
+        let state: Self = FORMAT.decode_or(bytes, |older| Ok(older.decode::<StateV1>()?.into()))?;
+        // No polling could have reached such counts, and a poll would overflow them.
+        let is_sound = state.feeds.values().all(|memory| memory.judged.max(memory.relevant) < u64::MAX / 2);
+        if is_sound { Ok(state) } else { Err(file::Error::Damaged("its counts are out of range".into())) }
+    }
+
+    /// What is known of one feed, as a state of its own, so that feeds can be polled and saved one by one.
+    #[must_use]
+    pub fn of_feed(&self, feed: &Url) -> Self {
+        let key = feed_key(feed);
+        Self {
+            feeds: self.feeds.get(&key).map(|memory| (key, memory.clone())).into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     pub(super) fn memory(&mut self, feed: &Url) -> &mut Memory {
-        self.feeds.entry(xxh3_64(without_credentials(feed).as_str().as_bytes())).or_default()
+        self.feeds.entry(feed_key(feed)).or_default()
+    }
+
+    pub(super) fn memory_of_saved(&mut self, id: &str) -> &mut Memory {
+        self.feeds.entry(xxh3_64(id.as_bytes())).or_default()
     }
 
     /// Keeps the items that no feed has delivered before, and notes them as delivered. A poll does this
     /// itself; call it for the items of [`Aggregator::read`](super::Aggregator::read).
-    pub fn deliver(&mut self, items: &mut Vec<super::Item>) {
+    pub fn deliver(&mut self, items: &mut Vec<Item>) {
         if items.is_empty() {
             return;
         }
         let mut known: HashSet<u64> = self.delivered.iter().copied().collect();
-        items.retain(|item| {
-            let key = xxh3_64(format!("{}\n{}", item.article.id, item.article.title).as_bytes());
-            known.insert(key).then(|| self.delivered.push_back(key)).is_some()
+        items.retain(|Item { article, edited, .. }| {
+            let headline = xxh3_64(format!("{}\n{}", article.id, article.title).as_bytes());
+            let version = xxh3_64_with_seed(article.text.as_bytes(), headline);
+            let is_new = !known.contains(if *edited { &version } else { &headline });
+            if is_new {
+                known.extend([headline, version]);
+                self.delivered.extend([headline, version]);
+            }
+            is_new
         });
         self.delivered.drain(..self.delivered.len().saturating_sub(DELIVERED_KEPT));
     }
 }
 
+/// A feed's entries beside what was remembered of them. Each vector follows the feed's order.
+pub(super) struct Comparison {
+    pub(super) prints: Vec<Fingerprint>,
+    changes: Vec<Change>,
+    /// Whether the entry needs nothing more.
+    pub(super) is_done: Vec<bool>,
+}
+
+impl Comparison {
+    pub(super) fn is_edited(&self, index: usize) -> bool {
+        matches!(self.changes[index], Change::Edited(_))
+    }
+}
+
 impl Memory {
-    pub(super) fn seen(&self) -> HashSet<u64> {
-        self.seen.iter().copied().collect()
+    /// For after a failure: a server may choke on its own validators.
+    pub(super) fn forget_validators(&mut self) {
+        (self.etag, self.last_modified) = (None, None);
     }
 
-    /// Notes that, of the entries now in the feed, those in `seen` are dealt with.
-    pub(super) fn update(&mut self, entries: &[Entry], seen: &HashSet<u64>) {
-        let present: HashSet<u64> = entries.iter().flat_map(keys).collect();
-        let departed = self.seen.iter().copied().filter(|key| !present.contains(key)).take(2 * DEPARTED_KEPT);
-        self.seen =
-            entries.iter().filter(|entry| is_seen(seen, entry)).flat_map(keys).chain(departed).collect();
-        self.failures.retain(|key, _| present.contains(key) && !seen.contains(key));
+    pub(super) fn compare(&self, jobs: &[Job<'_>]) -> Comparison {
+        let mut prints: Vec<_> = jobs.iter().map(Fingerprint::of).collect();
+        let changes = identity::compare(jobs, &mut prints, &self.seen);
+        let seen_v1: HashSet<u64> = self.seen_v1.iter().copied().collect();
+        let is_done = |(job, change): (&Job<'_>, &Change)| match change {
+            Change::Same(_) => true,
+            Change::Edited(_) => false,
+            Change::New => keys_v1(job.entry).iter().any(|key| seen_v1.contains(key)),
+        };
+        let is_done = jobs.iter().zip(&changes).map(is_done).collect();
+        Comparison { prints, changes, is_done }
+    }
+
+    /// Remembers the entries that are done. The others will be new, or edited, at the next poll too.
+    pub(super) fn update(&mut self, jobs: &[Job<'_>], comparison: Comparison) {
+        let mut earlier: Vec<_> = std::mem::take(&mut self.seen).into_iter().map(Some).collect();
+        let mut waiting = HashSet::default();
+        for (index, print) in comparison.prints.into_iter().enumerate() {
+            let old = match comparison.changes[index] {
+                Change::Same(position) | Change::Edited(position) => earlier[position].take(),
+                Change::New => None,
+            };
+            if comparison.is_done[index] {
+                self.seen.push(print);
+            } else {
+                waiting.insert(print.key);
+                self.seen.extend(old);
+            }
+        }
+        self.seen.extend(earlier.into_iter().flatten().take(DEPARTED_KEPT));
+        self.failures.retain(|key, _| waiting.contains(key));
+        if !self.seen_v1.is_empty() {
+            let present: HashSet<u64> = jobs.iter().flat_map(|job| keys_v1(job.entry)).collect();
+            self.seen_v1.retain(|key| !present.contains(key));
+        }
     }
 }
 

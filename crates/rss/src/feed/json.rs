@@ -6,7 +6,7 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::{Dates, Entry, Feed, Flaw, Format};
+use super::{Dates, Entry, Feed, Flaw, Format, UPDATED};
 use crate::html;
 
 /// The feed and its entries' dates; `None` if the text is not a JSON Feed.
@@ -22,6 +22,7 @@ pub(super) fn read(text: &str) -> Option<(Feed, Vec<Dates<'static>>)> {
     }
     feed.title = html::one_line(&field(&head, "title").unwrap_or_default());
     (feed.site, feed.language) = (field(&head, "home_page_url"), field(&head, "language"));
+    feed.inherit(author(&head));
     if !whole {
         feed.flaws.push(Flaw::Cut { entries: feed.entries.len() });
     }
@@ -36,6 +37,10 @@ fn field(object: &Value, name: &str) -> Option<String> {
     }
 }
 
+fn author(object: &Value) -> Option<String> {
+    field(&object["authors"][0], "name").or_else(|| field(&object["author"], "name"))
+}
+
 fn entry(item: &Value) -> Entry {
     let get = |name| field(item, name);
     let as_html = |name| get(name).map(|text| html::from_text(&text));
@@ -43,9 +48,8 @@ fn entry(item: &Value) -> Entry {
         id: get("id").unwrap_or_default(),
         title: html::one_line(&get("title").unwrap_or_default()),
         url: get("url").or_else(|| get("external_url")),
-        published: None,
-        author: field(&item["authors"][0], "name").or_else(|| field(&item["author"], "name")),
-        credit: None,
+        author: author(item),
+        language: get("language"),
         categories: item["tags"]
             .as_array()
             .into_iter()
@@ -55,6 +59,7 @@ fn entry(item: &Value) -> Entry {
             .collect(),
         summary_html: as_html("summary").unwrap_or_default(),
         content_html: get("content_html").or_else(|| as_html("content_text")).unwrap_or_default(),
+        ..Entry::default()
     }
 }
 
@@ -86,7 +91,7 @@ impl<'de> Visitor<'de> for &mut Parts {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(item) = items.next_element::<Value>()? {
             if item.as_object().is_some_and(|fields| !fields.is_empty()) {
-                let dates = [(0, "date_published"), (1, "date_modified")].into_iter();
+                let dates = [(0, "date_published"), (UPDATED, "date_modified")].into_iter();
                 self.dates.push(
                     dates.filter_map(|(rank, name)| Some((rank, field(&item, name)?.into()))).collect(),
                 );

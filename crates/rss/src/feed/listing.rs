@@ -115,6 +115,14 @@ pub(super) fn read(page: &Page) -> Result<(Feed, Vec<Dates<'static>>), Error> {
     Ok((feed, dates))
 }
 
+/// Whether a page's title says that its domain is for sale or has run out.
+pub(super) fn is_parked(title: &str) -> bool {
+    let title = title.to_lowercase();
+    let has = |words: &[&str]| words.iter().any(|word| title.contains(word));
+    has(&["domain", "域名"])
+        && has(&["for sale", "parked", "expired", "出售", "转让", "已过期", "已到期", "停放"])
+}
+
 /// The feeds that a page names in `<link rel=alternate>`.
 pub(crate) fn declared_feeds<'d>(document: &'d Document<'_>) -> impl Iterator<Item = Url> + 'd {
     let is_feed = |kind: &str| {

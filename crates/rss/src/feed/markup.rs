@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use webmine_core::Url;
 
-use super::{Dates, Entry, Feed, Flaw, Format, MAX_SHARED_BYTES, is_web_address, resolve};
+use super::{Dates, Entry, Feed, Flaw, Format, MAX_SHARED_BYTES, UPDATED, is_web_address, resolve};
 use crate::html::{self, one_line};
 use crate::xml::{self, Scanner, Shape, Tag};
 
@@ -96,6 +96,7 @@ impl<'a> Reader<'a> {
                 if tag.shape == Shape::Open {
                     let fields = entry
                         .insert(Fields { base: rebased(&tag, channel.base.as_ref()), ..Fields::default() });
+                    fields.language.offer(2, || tag.attribute("xml:lang").unwrap_or_default().into());
                     if let Some(about) = tag.attribute("rdf:about") {
                         identify(fields, 1, about, true);
                     }
@@ -104,6 +105,7 @@ impl<'a> Reader<'a> {
                 closed |= tag.is(root.local);
             } else if tag.is("channel") && entry.is_none() {
                 self.prefix = tag.prefix;
+                channel.language.offer(2, || tag.attribute("xml:lang").unwrap_or_default().into());
                 channel.base = rebased(&tag, channel.base.as_ref());
             } else if !(tag.is("group") || tag.is("news")) {
                 let fields = entry.as_mut().unwrap_or(&mut channel);
@@ -118,6 +120,7 @@ impl<'a> Reader<'a> {
         }
         (self.feed.title, self.feed.site) = (channel.title.get().unwrap_or_default(), channel.link.get());
         self.feed.language = channel.language.get();
+        self.feed.inherit(channel.author.get());
     }
 
     fn is_own(&self, tag: &Tag<'_>) -> bool {
@@ -137,7 +140,7 @@ impl<'a> Reader<'a> {
             "issued" => date(2),
             "date" | "pubtime" => date(3),
             "created" => date(4),
-            "updated" | "modified" | "lastmod" => date(5),
+            "updated" | "modified" | "lastmod" => date(UPDATED),
             "title" => {
                 fields.title.offer(foreign + u8::from(tag.prefix == "media"), || {
                     match Construct::read(tag, raw, is_atom) {
@@ -174,10 +177,13 @@ impl<'a> Reader<'a> {
             "body" if tag.prefix == "xhtml" || own => fields.content.offer(1, || raw.trim().into()),
             "creator" => fields.author.offer(0, line),
             "author" => fields.author.offer(1 + foreign, || byline(raw)),
-            "source" if own => fields.credit.offer(0, || {
-                let is_text = Scanner::new(raw).next().is_none();
-                if is_text { line() } else { one_line(&xml::child(raw, "title").unwrap_or_default()) }
-            }),
+            "source" if own && Scanner::new(raw).next().is_none() => fields.credit.offer(0, line),
+            "source" if own => {
+                fields.credit.offer(0, || one_line(&xml::child(raw, "title").unwrap_or_default()));
+                fields
+                    .author
+                    .offer(3, || xml::child(raw, "author").map(|author| byline(&author)).unwrap_or_default());
+            }
             "language" => fields.language.offer(foreign, line),
             "category" | "subject" | "keywords" => {
                 let name =
@@ -194,12 +200,13 @@ impl<'a> Reader<'a> {
             id: fields.id.get().unwrap_or_default(),
             title: fields.title.get().unwrap_or_default(),
             url: fields.link.get(),
-            published: None,
             author: fields.author.get(),
+            language: fields.language.get(),
             credit: fields.credit.get(),
             categories: fields.categories,
             summary_html: fields.summary.get().unwrap_or_default(),
             content_html: fields.content.get().unwrap_or_default(),
+            ..Entry::default()
         };
         if entry != Entry::default() || !fields.dates.is_empty() {
             self.feed.entries.push(entry);
@@ -253,13 +260,18 @@ impl<'a> Construct<'a> {
             _ if kind.contains("html") && is_inline => Self::Html(raw.trim().into()),
             _ if kind.contains("html") => Self::Html(xml::text(raw)),
             "text" | "text/plain" => Self::Text(xml::text(raw)),
+            "" if is_atom && tag.prefix.is_empty() && mode.is_empty() && !raw.contains('<') => {
+                Self::Text(xml::text(raw))
+            }
             _ => Self::Unstated(xml::text(raw)),
         }
     }
 
     fn into_html(self) -> String {
+        // Publishers put whole pages of HTML where text is declared.
+        let is_markup = |text: &str| text.contains("</p>") || text.starts_with('<') && text.contains("</");
         match self {
-            Self::Text(text) if !text.contains("</") => html::from_text(&text),
+            Self::Text(text) if !is_markup(&text) => html::from_text(&text),
             Self::Text(html) | Self::Html(html) | Self::Unstated(html) => html.into(),
         }
     }

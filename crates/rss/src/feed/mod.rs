@@ -11,14 +11,16 @@ use serde::Serialize;
 use webmine_core::{Article, Page, Time, TimeError, Url, Zone, is_chinese, site_of};
 
 pub(crate) use self::listing::declared_feeds;
-use crate::{Error, html, opml};
+use crate::{Error, Secrets, html, opml, public_name};
 
 /// A feed, a sitemap or a listing page.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Feed {
-    /// The id of the page that it was read from.
+    /// The id of the page that it was read from, or if that is an address, its [`public_name`].
     pub id: String,
+    /// The name that you give its outlet. It becomes the `source` of its articles.
+    pub outlet: Option<String>,
     /// What it was written in.
     pub format: Format,
     /// Its title; empty if it has none.
@@ -32,6 +34,8 @@ pub struct Feed {
     /// What could not be read.
     #[serde(skip)]
     pub flaws: Vec<Flaw>,
+    #[serde(skip)]
+    pub(crate) secrets: Secrets,
 }
 
 /// What a [`Feed`] was written in.
@@ -65,8 +69,12 @@ pub struct Entry {
     pub url: Option<String>,
     /// When it was published, or else updated.
     pub published: Option<Time>,
-    /// Its byline.
+    /// When it was last changed, if the feed says.
+    pub updated: Option<Time>,
+    /// Its byline, or else the feed's.
     pub author: Option<String>,
+    /// Its language, where it declares one of its own.
+    pub language: Option<String>,
     /// The outlet that the feed credits for it.
     pub credit: Option<String>,
     /// Its categories and keywords.
@@ -75,6 +83,9 @@ pub struct Entry {
     pub summary_html: String,
     /// Its full content likewise; empty if the feed does not carry it.
     pub content_html: String,
+    /// The publisher gave its id.
+    #[serde(skip)]
+    pub(crate) has_guid: bool,
 }
 
 /// Damage that a [`Feed`] was read in spite of.
@@ -87,6 +98,9 @@ pub enum Flaw {
         /// How many entries were read.
         entries: usize,
     },
+    /// Entries' times state a zone that is not known, and are read as if they stated none.
+    #[error("unknown time zone {0:?}: set the time zone that it stands for")]
+    Zone(String),
     /// An entry is undated, as its date cannot be read.
     #[error("entry {entry}: {error}")]
     Date {
@@ -108,6 +122,27 @@ impl Entry {
 /// The limit on what every entry repeats: the feed's title, its language and the base of its links.
 const MAX_SHARED_BYTES: usize = 1024;
 
+/// Hosts on which each account is an outlet of its own, with their subdomains.
+const PLATFORMS: [&str; 14] = [
+    "baijiahao.baidu.com",
+    "bilibili.com",
+    "medium.com",
+    "mp.weixin.qq.com",
+    "substack.com",
+    "t.me",
+    "toutiao.com",
+    "twitter.com",
+    "weibo.cn",
+    "weibo.com",
+    "x.com",
+    "xueqiu.com",
+    "youtube.com",
+    "zhihu.com",
+];
+
+/// The rank of the date of an entry's last change.
+const UPDATED: u8 = 5;
+
 /// An entry's dates as written, each with its rank: the lowest that can be read counts.
 type Dates<'a> = Vec<(u8, Cow<'a, str>)>;
 
@@ -116,13 +151,28 @@ impl Feed {
     ///
     /// Times that state no zone are in `zone`; given none, they are at +08:00 if the feed is Chinese and
     /// in UTC if not. Damage costs only what it hides, and is listed in [`flaws`](Self::flaws).
+    ///
+    /// # Errors
+    /// If the page is none of these, is OPML, or is a web page at what is plainly a feed's address.
     pub fn parse(page: &Page, zone: Option<Zone>) -> Result<Self, Error> {
         let text = page.decode();
         let read = json::read(&text.text).or_else(|| markup::read(&text.text, page.url.as_ref()));
         let other =
             || opml::parse(page).map_or_else(|_| listing::read(page), |list| Err(Error::ListOfFeeds(list)));
         let (mut feed, dates) = read.map_or_else(other, Ok)?;
-        feed.id.clone_from(&page.id);
+        (feed.id, feed.secrets) = (public_name(&page.id), Secrets::of(&page.id));
+        if let Some(url) = &page.url {
+            feed.secrets.add(url.as_str());
+        }
+        if feed.format == Format::Listing {
+            if Url::parse(&page.id).is_ok_and(|url| is_named_as_feed(&url) || url.path().ends_with(".xml"))
+                || listing::is_parked(&feed.title)
+            {
+                return Err(Error::PageForFeed);
+            }
+            feed.secrets.keep_announced();
+        }
+        feed.title = feed.secrets.hide(feed.title);
         feed.title.truncate(feed.title.floor_char_boundary(MAX_SHARED_BYTES));
         feed.language.take_if(|language| language.len() > MAX_SHARED_BYTES);
         feed.site.take_if(|site| site.len() > MAX_SHARED_BYTES);
@@ -139,23 +189,36 @@ impl Feed {
 
     pub(crate) fn article(&self, entry: &Entry) -> Article {
         let url = entry.url.as_ref().and_then(|url| Url::parse(url).ok());
+        let account = || {
+            Some(&*self.title).filter(|title| !title.is_empty() && url.as_ref().is_some_and(is_on_platform))
+        };
+        let source = self.outlet.as_deref().or_else(account).or_else(|| url.as_ref().and_then(site_of));
         let mut article = Article {
-            url: entry.url.clone(),
-            title: entry.title.clone(),
+            url: entry.url.as_deref().map(|link| self.secrets.hide_in_link(link)),
+            title: self.secrets.hide(&entry.title),
             published: entry.published,
             author: entry.author.clone(),
-            source: url.as_ref().and_then(site_of).map(String::from),
+            source: source.map(String::from),
             credit: entry.credit.clone(),
-            ..Article::new(&entry.id, entry.text())
+            ..Article::new(self.secrets.hide_in_link(&entry.id), self.secrets.hide(entry.text()))
         };
-        let declared = self.language.as_deref().and_then(|tag| tag.split(['-', '_']).next());
+        let declared =
+            entry.language.as_ref().or(self.language.as_ref()).and_then(|tag| tag.split(['-', '_']).next());
         article.language = article.is_chinese().then_some("zh").or(declared).map(str::to_ascii_lowercase);
         article
     }
 
     fn new(format: Format) -> Self {
-        let (id, title, site, language, entries, flaws) = Default::default();
-        Self { id, format, title, site, language, entries, flaws }
+        let (id, outlet, title, site, language, entries, flaws, secrets) = Default::default();
+        Self { id, outlet, format, title, site, language, entries, flaws, secrets }
+    }
+
+    /// Gives the feed's author to the entries that name none.
+    fn inherit(&mut self, author: Option<String>) {
+        let author = author.filter(|author| author.len() <= MAX_SHARED_BYTES);
+        for entry in self.entries.iter_mut().filter(|entry| entry.author.is_none()) {
+            entry.author.clone_from(&author);
+        }
     }
 
     fn resolve_links(&mut self, address: Option<&Url>) {
@@ -177,17 +240,30 @@ impl Feed {
         let headlines = self.entries.iter().take(20).map(|entry| entry.title.as_str());
         let in_chinese = |text: &str| text.contains(webmine_text::is_han) && is_chinese(text);
         let chinese = || declared || in_chinese(&self.title) || in_chinese(&headlines.collect::<String>());
+        let is_zone_given = zone.is_some();
         let zone = zone.unwrap_or_else(|| if chinese() { Zone::CHINA } else { Zone::UTC });
+        let mut has_unknown_zone = false;
         for (index, (entry, mut dates)) in self.entries.iter_mut().zip(dates).enumerate() {
             dates.reverse();
             dates.sort_by_key(|(rank, _)| *rank);
             let parsed = || dates.iter().map(|(_, text)| Time::parse(text, zone));
             let found = || dates.iter().find_map(|(_, text)| Time::find(text, zone));
-            entry.published = parsed().flatten().next().or_else(found);
-            if entry.published.is_none() && self.format != Format::Listing {
-                self.flaws.extend(
-                    parsed().find_map(Result::err).map(|error| Flaw::Date { entry: index + 1, error }),
-                );
+            let stated = parsed().flatten().next();
+            entry.published = stated.or_else(found);
+            if self.format == Format::Listing {
+                continue;
+            }
+            let mut changes = dates.iter().filter(|(rank, _)| *rank == UPDATED);
+            entry.updated = changes.find_map(|(_, text)| Time::parse(text, zone).ok());
+            match parsed().find_map(Result::err).filter(|_| stated.is_none()) {
+                Some(error) if entry.published.is_none() => {
+                    self.flaws.push(Flaw::Date { entry: index + 1, error })
+                }
+                Some(TimeError::Zone { zone, .. }) if !is_zone_given && !has_unknown_zone => {
+                    has_unknown_zone = true;
+                    self.flaws.push(Flaw::Zone(zone));
+                }
+                _ => {}
             }
         }
     }
@@ -200,6 +276,7 @@ impl Feed {
             let facts = format!("{text} {}", entry.published.map_or(0, Time::timestamp));
             format!("{}#{:016x}", link(entry), xxhash_rust::xxh3::xxh3_64(facts.as_bytes()))
         };
+        self.entries.iter_mut().for_each(|entry| entry.has_guid = true);
         for fallback in [&link as &dyn Fn(&Entry) -> String, &digest] {
             let mut uses: HashMap<&str, usize> = HashMap::with_capacity(self.entries.len());
             self.entries.iter().for_each(|entry| *uses.entry(&entry.id).or_default() += 1);
@@ -209,7 +286,7 @@ impl Feed {
                 return;
             }
             for (entry, _) in self.entries.iter_mut().zip(unfit).filter(|(_, unfit)| *unfit) {
-                entry.id = fallback(entry);
+                (entry.id, entry.has_guid) = (fallback(entry), false);
             }
         }
         let mut taken = HashSet::default();
@@ -219,6 +296,21 @@ impl Feed {
             }
         }
     }
+}
+
+fn is_on_platform(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default();
+    PLATFORMS
+        .iter()
+        .filter_map(|platform| host.strip_suffix(platform))
+        .any(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// Whether an address looks like a feed's.
+pub(crate) fn is_named_as_feed(url: &Url) -> bool {
+    let path = url.path().trim_end_matches('/').to_ascii_lowercase();
+    let is_xml = path.ends_with(".xml") && ["rss", "atom", "feed"].iter().any(|word| path.contains(word));
+    is_xml || ["/feed", "/rss", "/atom", ".rss", ".atom"].iter().any(|end| path.ends_with(end))
 }
 
 pub(crate) fn is_web_address(text: &str) -> bool {

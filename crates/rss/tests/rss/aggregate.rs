@@ -133,8 +133,20 @@ fn a_later_poll_brings_only_what_is_new() {
 }
 
 #[test]
-fn a_state_from_the_first_release_still_holds() {
-    let mut state = State::from_bytes(include_bytes!("../stored/state-1.bin")).unwrap();
+fn a_state_of_each_version_still_holds() {
+    goes_on_from(include_bytes!("../stored/state-1.bin"));
+}
+
+#[test]
+#[ignore = "writes the stored file of a new version"]
+fn write_stored_state() {
+    let mut state = State::default();
+    on("地震").poll(&newsroom(), &[url("rss")], &mut state);
+    state.save(concat!(env!("CARGO_TARGET_TMPDIR"), "/state.bin")).unwrap();
+}
+
+fn goes_on_from(stored: &[u8]) {
+    let mut state = State::from_bytes(stored).unwrap();
     let mut web = newsroom();
     web.feed("rss", &[("青川地震", "1"), ("余震", "5")]).page("5", RESCUE, "");
     let poll = on("地震").poll(&web, &[url("rss")], &mut state);

@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 
 mod aggregate;
+mod identity;
 mod listing;
 mod parse;
 mod write;

@@ -169,3 +169,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn atom_text_is_text_and_entries_inherit() {
+    let feed = parse(
+        "<feed xml:lang='de'><author><name>Desk</name></author>\
+         <entry><title>Use &lt;b&gt;, &lt;/b&gt; and &amp;amp;</title><summary>if a &lt;b or c&gt; d</summary></entry>\
+         <entry xml:lang='fr-CA'><title>Bac</title><source><author><name>Wire</name></author></source></entry></feed>",
+    );
+    let articles: Vec<_> = feed.articles().collect();
+    assert_eq!((&*articles[0].title, &*articles[0].text), ("Use <b>, </b> and &amp;", "if a <b or c> d"));
+    let inherited: Vec<_> =
+        articles.iter().map(|article| (article.author.as_deref(), article.language.as_deref())).collect();
+    assert_eq!(inherited, [(Some("Desk"), Some("de")), (Some("Wire"), Some("fr"))]);
+}
+
+#[test]
+fn an_unknown_zone_is_reported_once_and_escaped_cdata_is_unwrapped() {
+    let item =
+        "<item><title>&lt;![CDATA[Fog]]&gt;</title><pubDate>Fri, 07 Mar 2025 15:05:00 QQT</pubDate></item>";
+    let feed = parse(&format!("<rss><channel>{item}{item}</channel></rss>"));
+    assert_eq!(entries(&feed)[0], "Fog||2025-03-07T15:05:00Z");
+    assert_eq!(feed.flaws, [webmine_rss::Flaw::Zone("QQT".into())]);
+}

@@ -55,3 +55,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn rss_has_its_link_even_with_no_articles() {
+    assert!(Channel::new("News").rss(&[]).contains("<link>"));
+}
+
+#[test]
+fn feeds_are_merged_into_a_list_that_keeps_its_folders() {
+    let old = "<?xml version='1.0'?><opml><body><outline text='Port'><outline xmlUrl='https://a.example/'/></outline></body></opml>";
+    let feeds = ["https://a.example/", "https://b.example/"]
+        .map(|url| Subscription { url: url.parse().unwrap(), title: "B".into() });
+    let merged = opml::merge(&Page::new("", old), &feeds).unwrap();
+    assert_eq!((elements(&merged), opml::parse(&Page::new("", &*merged)).unwrap().feeds.len()), (5, 2));
+    assert!(merged.contains("text='Port'") && opml::merge(&Page::new("", "my notes"), &feeds).is_err());
+}

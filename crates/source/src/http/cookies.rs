@@ -54,7 +54,10 @@ impl Jar {
         // Headers are held one byte to a character.
         let cookies: String = cookies.bytes().map(char::from).collect();
         let shelf = self.origins.entry(origin.clone()).or_default();
-        shelf.cookies.extend(cookies.split(';').filter_map(|pair| Cookie::new(pair, "/")));
+        for cookie in cookies.split(';').filter_map(|pair| Cookie::new(pair, "/")) {
+            shelf.cookies.retain(|old| old.name != cookie.name);
+            shelf.cookies.push(cookie);
+        }
         shelf.changed = i64::MAX;
     }
 

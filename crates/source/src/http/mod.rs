@@ -186,7 +186,11 @@ impl Client {
             Purpose::Robots => Cap::Cut(robots::MAX_BYTES),
         };
         // A message does not queue behind pages, nor behind the messages for another channel.
-        let queue = if is_webhook(request) { Some(&request.url[..url::Position::AfterPath]) } else { request.url.host_str() };
+        let queue = if is_webhook(request) {
+            Some(&request.url[..url::Position::AfterPath])
+        } else {
+            request.url.host_str()
+        };
         let turn = lock_for(&self.turns, queue.unwrap_or_default().into());
         let mut turn = lock(&turn);
         let mut tries = 0;
@@ -289,7 +293,7 @@ impl Fetch for Client {
             id,
             url: Some(url),
             content_type,
-            fetched: Some(webmine_core::Time::now()),
+            fetched: Some(Time::now()),
             bytes,
         });
         (response.etag, response.last_modified) = (etag, last_modified);

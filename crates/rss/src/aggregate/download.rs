@@ -1,0 +1,111 @@
+//! Asking for a feed, and for the sitemaps of an index.
+
+use std::cmp::Reverse;
+
+use webmine_core::{Fetch, Request, Url, without_credentials};
+
+use super::state::Memory;
+use super::{Aggregator, Failure};
+use crate::{Entry, Error, Feed, Flaw, Format};
+
+/// How many of a sitemap index's sitemaps are read, the newest first.
+const MAX_SITEMAPS: usize = 3;
+/// Words in the address of a sitemap that lists no articles.
+const NOT_ARTICLES: [&str; 11] = [
+    "author",
+    "authors",
+    "categories",
+    "category",
+    "misc",
+    "page",
+    "pages",
+    "tag",
+    "tags",
+    "taxonomies",
+    "users",
+];
+
+/// A feed that has changed since the last poll.
+pub(super) struct Download {
+    pub(super) feed: Feed,
+    etag: Option<String>,
+    last_modified: Option<String>,
+    /// The sitemaps of an index that could not be read.
+    pub(super) failures: Vec<Failure>,
+}
+
+impl Download {
+    /// Notes what the next request for the feed needs. With entries still `waiting`, or some cut off, it needs
+    /// the feed even if that has not changed.
+    pub(super) fn remember(&self, memory: &mut Memory, waiting: usize) {
+        let is_whole = waiting == 0 && !self.feed.flaws.iter().any(|flaw| matches!(flaw, Flaw::Cut { .. }));
+        memory.etag = self.etag.clone().filter(|_| is_whole);
+        memory.last_modified = self.last_modified.clone().filter(|_| is_whole);
+        memory.is_feed |= self.feed.format != Format::Listing;
+    }
+}
+
+impl Aggregator {
+    pub(super) fn download(&self, fetch: &dyn Fetch, url: &Url, memory: &Memory) -> Result<Download, Error> {
+        let mut request = Request::get(url.clone());
+        for (name, value) in [("If-None-Match", &memory.etag), ("If-Modified-Since", &memory.last_modified)] {
+            if let Some(value) = value {
+                request = request.with_header(name, value);
+            }
+        }
+        let mut download = self.download_one(fetch, &request)?;
+        if download.feed.format == Format::Listing && memory.is_feed {
+            return Err(Error::PageForFeed);
+        }
+        if download.feed.format == Format::SitemapIndex {
+            for url in newest_sitemaps(std::mem::take(&mut download.feed.entries)) {
+                match self.download_one(fetch, &Request::get(url.clone())) {
+                    Ok(part) if matches!(part.feed.format, Format::SitemapIndex | Format::Listing) => {
+                        download.failures.push(Failure::of_feed(&url, Error::NotFeed));
+                    }
+                    // Each sitemap lists its newest last.
+                    Ok(part) => drop(download.feed.entries.splice(..0, part.feed.entries)),
+                    Err(error) => download.failures.push(Failure::of_feed(&url, error)),
+                }
+            }
+            // An index stays the same while its sitemaps change.
+            (download.feed.format, download.etag, download.last_modified) = (Format::Sitemap, None, None);
+        }
+        Ok(download)
+    }
+
+    fn download_one(&self, fetch: &dyn Fetch, request: &Request) -> Result<Download, Error> {
+        let mut response = fetch.fetch(request)?;
+        response.page.id = without_credentials(&request.url).into();
+        response.page.url = Some(without_credentials(response.page.url.as_ref().unwrap_or(&request.url)));
+        let mut feed = Feed::parse(&response.page, self.zone)?;
+        feed.outlet = self.outlets.get(&without_credentials(&request.url)).cloned();
+        Ok(Download {
+            feed,
+            etag: response.etag,
+            last_modified: response.last_modified,
+            failures: Vec::new(),
+        })
+    }
+}
+
+/// The sitemaps of articles that were changed last. Where the index does not say, the highest numbers in their
+/// addresses are the newest, and then the last listed.
+fn newest_sitemaps(sitemaps: Vec<Entry>) -> Vec<Url> {
+    let located = |sitemap: Entry| Some((Url::parse(sitemap.url.as_ref()?).ok()?, sitemap.published));
+    let mut sitemaps: Vec<_> = sitemaps.into_iter().rev().filter_map(located).collect();
+    let has_articles = |url: &Url| {
+        !url.path()
+            .to_ascii_lowercase()
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| NOT_ARTICLES.contains(&word))
+    };
+    if sitemaps.iter().any(|(url, _)| has_articles(url)) {
+        sitemaps.retain(|(url, _)| has_articles(url));
+    }
+    sitemaps.sort_by_cached_key(|(url, changed)| {
+        let numbers = url[url::Position::BeforePath..].split(|c: char| !c.is_ascii_digit());
+        Reverse((*changed, numbers.filter_map(|digits| digits.parse().ok()).collect::<Vec<u64>>()))
+    });
+    sitemaps.into_iter().take(MAX_SITEMAPS).map(|(url, _)| url).collect()
+}
