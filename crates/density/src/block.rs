@@ -6,6 +6,7 @@ use serde::Serialize;
 use webmine_dom::{Document, Tag};
 
 use crate::Image;
+use crate::grid::Grid;
 use crate::layout::{Frame, Layout};
 use crate::meta::Addresses;
 
@@ -67,7 +68,7 @@ pub enum Block {
     Code(Text),
     /// A table of data. Tables that only lay a page out give paragraphs.
     Table {
-        /// Each row's cells, empty ones included.
+        /// Each row's cells, empty ones included. A merged cell's text is in the first place that it covers.
         rows: Vec<Vec<Text>>,
     },
     /// A picture.
@@ -187,17 +188,19 @@ impl Composer<'_> {
                 .ok()
                 .map(|at| frames[at].lines.clone())
         };
-        let (mut blocks, mut rows) = (Vec::new(), Vec::new());
+        let (mut blocks, mut rows, mut grid) = (Vec::new(), Vec::new(), Grid::default());
         for node in self.document.node(table.node).descendants() {
             match node.tag() {
                 Tag::Caption => blocks.extend(lines_of(node).map(|lines| Block::Paragraph(self.text(lines)))),
-                Tag::Tr if lines_of(node).is_some() => {
-                    let cells = node.children().filter(|cell| matches!(cell.tag(), Tag::Td | Tag::Th));
-                    rows.push(
-                        cells
-                            .map(|cell| lines_of(cell).map(|lines| self.text(lines)).unwrap_or_default())
-                            .collect(),
-                    );
+                Tag::Thead | Tag::Tbody | Tag::Tfoot => grid.start_section(),
+                Tag::Tr => {
+                    let text = |cell: Option<_>| {
+                        cell.and_then(lines_of).map(|lines| self.text(lines)).unwrap_or_default()
+                    };
+                    let row = grid.place(node);
+                    if lines_of(node).is_some() {
+                        rows.push(row.into_iter().map(text).collect());
+                    }
                 }
                 _ => {}
             }

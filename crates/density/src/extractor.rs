@@ -7,11 +7,13 @@ use webmine_dom::Document;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::block::Composer;
-use crate::body::threshold::{Piece, pieces};
+use crate::body::threshold::pieces;
+use crate::embedded::Embedded;
 use crate::extraction::plain_text;
+use crate::kind::Findings;
 use crate::meta::{Addresses, Declared, Scene, language};
 use crate::reading::Reading;
-use crate::{Block, Error, Extraction, Model, PageKind, kind};
+use crate::{Block, Error, Extraction, Model, PageKind};
 
 /// The most pages that one article is joined from.
 const MAX_PAGES: usize = 50;
@@ -145,38 +147,44 @@ impl Extractor {
         let model = self.model.clone().unwrap_or_else(Model::builtin);
         let declared = Declared::new(document);
         let addresses = Addresses::new(document, &declared);
-        let (reading, paragraphs) = match self.method {
-            Method::Blocks => {
-                let reading = Reading::new(document, &declared, &model);
-                let paragraphs = reading.fallback(&declared, &model);
-                (reading, paragraphs)
-            }
+        let (Reading { page, elsewhere }, dense) = match self.method {
+            Method::Blocks => (Reading::new(document, &declared, &model), None),
             Method::Density => {
                 let mut dense = pieces(document);
                 dense.retain(|piece| piece.density > model.threshold());
-                let reading = Reading::around(document, &declared, dense.iter().map(|piece| piece.node.id()));
-                (reading, Some(dense.into_iter().map(|Piece { text, .. }| text).collect()))
+                (Reading::around(document, &declared, &dense), Some(dense))
             }
         };
-        let layout = &reading.layout;
-        let scene =
-            Scene { document, declared: &declared, layout, headline: reading.headline, body: reading.span() };
-        let kept =
-            if paragraphs.is_some() && self.method == Method::Blocks { &[] } else { &reading.kept[..] };
-        let blocks = match paragraphs {
-            Some(paragraphs) => paragraphs.into_iter().map(|text| Block::Paragraph(text.into())).collect(),
-            None => {
-                let lines: Vec<usize> = kept.iter().map(|line| line.0).collect();
-                Composer { document, layout, addresses: &addresses }.compose(&lines, scene.images(&addresses))
-            }
+        let layout = &page.layout;
+        let scene = Scene {
+            document,
+            declared: &declared,
+            layout,
+            headline: page.headline,
+            // What is visible then is a teaser at most.
+            body: if elsewhere.is_some() && !page.is_story() {
+                page.headline.map_or(0..0, |line| line..line)
+            } else {
+                page.span()
+            },
+            facts: elsewhere.iter().flat_map(Embedded::facts).collect(),
         };
-        let (text, title) = (plain_text(&blocks), &reading.title);
+        let blocks = match (dense, &elsewhere) {
+            (Some(dense), _) => dense.into_iter().map(|piece| Block::Paragraph(piece.text.into())).collect(),
+            (_, Some(body)) => body.blocks(&addresses),
+            _ => Composer { document, layout, addresses: &addresses }
+                .compose(&page.kept, scene.images(&addresses)),
+        };
+        let text = plain_text(&blocks);
+        let title = elsewhere.as_ref().and_then(|body| body.title.as_ref()).unwrap_or(&page.title);
 
         let language = language(if text.is_empty() { title } else { &text }, declared.language);
         let zone =
             self.zone.unwrap_or(if language.as_deref() == Some("zh") { Zone::CHINA } else { Zone::UTC });
         let published = scene.published(&addresses, zone);
-        let (kind, confidence) = kind::judge(&scene, kept, title, &text, published.is_some());
+        let selection = elsewhere.is_none().then_some(&page);
+        let (kind, confidence) =
+            Findings { scene: &scene, selection, title, text: &text, is_dated: published.is_some() }.judge();
         let source = scene.source(addresses.own().or(addresses.canonical.as_ref()), title);
         let shared =
             declared.image.or(declared.linked.image.as_deref()).and_then(|image| addresses.resolve(image));

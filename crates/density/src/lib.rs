@@ -24,13 +24,17 @@
 
 mod block;
 mod body;
+mod embedded;
 mod extraction;
 mod extractor;
+mod formulas;
+mod grid;
 mod kind;
 mod layout;
 mod markdown;
 mod meta;
 mod reading;
+mod select;
 
 pub use block::{Block, Link, Text};
 pub use body::{Example, Model, Trainer};

@@ -2,10 +2,18 @@
 
 #[path = "pages/body.rs"]
 mod body;
+#[path = "pages/embedded.rs"]
+mod embedded;
 #[path = "pages/facts.rs"]
 mod facts;
+#[path = "pages/floor.rs"]
+mod floor;
+#[path = "pages/kinds.rs"]
+mod kinds;
 #[path = "pages/output.rs"]
 mod output;
+#[path = "pages/parts.rs"]
+mod parts;
 #[path = "pages/training.rs"]
 mod training;
 
@@ -56,4 +64,11 @@ fn page(html: &str) -> Page {
 
 fn extract(html: &str) -> Extraction {
     Extractor::default().extract(&page(html)).unwrap()
+}
+
+#[track_caller]
+fn assert_body(html: &str, want: &[&str]) {
+    let found = extract(html);
+    assert_eq!(found.article.text.lines().collect::<Vec<_>>(), want, "{html}");
+    assert!(found.is_article(), "{:?} at {}", found.kind, found.confidence);
 }

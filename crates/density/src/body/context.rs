@@ -5,12 +5,13 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use webmine_learn::boost::{Table, sigmoid};
 
+use super::Totals;
 use super::cues::{Cues, Leaning};
+use super::features::{Context, Features, Mass, scale, share, signed};
 use super::survey::{self, Survey};
-use super::{Row, Totals, scale, share, signed};
 use crate::layout::{Hints, head, mix, text_tokens};
 
-pub(super) const WIDTH: usize = survey::WIDTH + 74;
+pub(super) const WIDTH: usize = Context::WIDTH;
 
 /// Under these log-odds a line gets no second look, unless it is among likely lines.
 const HOPELESS: f32 = -4.0;
@@ -105,83 +106,80 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
             let own = if span.contains(&index) { (masses[index], line.len() as f32) } else { (0.0, 0.0) };
             share(mass.over(span) - own.0, survey.bytes.over(span) - own.1)
         };
-        let mut row = Row::<WIDTH>::new();
-        row.add(survey.rows[index].unwrap_or([0; survey::WIDTH]));
-        row.add([-2, -1, 0, 1, 2].map(near));
-        row.add([
-            level(best),
-            level(odds[index] - best + 7.0),
-            scale(mass.all() as u32),
-            share(masses[index], mass.all()),
-        ]);
-        for holder in survey.holders(index) {
-            row.add([others(&frames[holder].lines), share(mass.over(&frames[holder].lines), mass.all())]);
-        }
-        row.add([others(&(index.saturating_sub(5)..index)), others(&(index..lines.len().min(index + 6)))]);
-        let (before, after) = (mass.before(index), mass.all() - mass.before(index + 1));
-        row.add([
-            share(before, mass.all()),
-            share(after, mass.all()),
-            scale(before as u32),
-            scale(after as u32),
-        ]);
-        let (path_mass, path_bytes) = paths[setting.path];
-        row.add([share(path_mass, path_bytes), share(path_mass, mass.all())]);
-        row.add([core, whole].map(|frame| u8::from(frame.lines.contains(&index))));
-        row.add([
-            signed(index as isize - first_chief as isize),
-            signed(index as isize - last_chief as isize),
-        ]);
-        let depth = frames[line.frame].depth as isize;
-        row.add([signed(depth - chief_depth as isize), signed(depth - core.depth as isize)]);
-        let previous = sure[..sure.partition_point(|&sure| sure < index)].last();
-        let next = sure.get(sure.partition_point(|&sure| sure <= index));
-        row.add([previous, next].map(|sure| sure.map_or(63, |sure| scale(sure.abs_diff(index) as u32))));
-
         if index > opening && index - last_sure > widest.0 {
             widest = (index - last_sure, mass.before(last_sure + 1));
         }
         if index > opening && odds[index] > 0.0 {
             last_sure = index;
         }
-        let steps = around_opening.partition_point(|frame| !frame.lines.contains(&index));
-        let between = opening.min(index)..opening.max(index);
-        row.add([
-            scale(widest.0 as u32),
-            scale(widest.1 as u32),
-            scale(steps as u32),
-            signed(index as isize - opening as isize),
-        ]);
-        row.add([others(&between), others(&around_opening[steps].lines)]);
-
         let own = words[index];
-        row.add([own.formulas, u8::from(setting.path == survey.settings[lines[opening].frame].path)]);
-        row.add(own.phrases.flags());
-        row.add(own.leaning.features());
+        if frames[line.frame].tag.heading_level().is_some() || (line.bold == line.len() && line.len() < 80) {
+            heading = (own.leaning.features().least, index);
+        }
+        let [holder, second_holder, third_holder] = survey.holders(index).map(|holder| Mass {
+            chance: others(&frames[holder].lines),
+            share: share(mass.over(&frames[holder].lines), mass.all()),
+        });
+        let (before, after) = (mass.before(index), mass.all() - mass.before(index + 1));
+        let (path_mass, path_bytes) = paths[setting.path];
+        let depth = frames[line.frame].depth as isize;
+        let distance = |sure: Option<&usize>| sure.map_or(63, |sure| scale(sure.abs_diff(index) as u32));
+        let steps = around_opening.partition_point(|frame| !frame.lines.contains(&index));
         let next = words.get(index + 1).copied().unwrap_or_default();
         let previous = words.get(index.wrapping_sub(1)).copied().unwrap_or_default();
-        row.add([previous.leaning.features()[0], next.leaning.features()[0], own.repeated]);
-        row.add(
-            [
-                own.phrases.intersects(Hints::CLUTTER),
-                previous.phrases.intersects(Hints::CLUTTER),
-                next.phrases.intersects(Hints::CLUTTER),
-            ]
-            .map(u8::from),
-        );
-        if frames[line.frame].tag.heading_level().is_some() || (line.bold == line.len() && line.len() < 80) {
-            heading = (own.leaning.features()[0], index);
-        }
-        row.add([heading.0, scale((index - heading.1) as u32), near(heading.1 as isize - index as isize)]);
         let text = survey.layout.text_of(index);
-        row.add(
-            [
-                text.starts_with(['(', '（', '[', '【']),
-                text.contains('©') || text.contains('@'),
-                text.contains('|'),
-            ]
-            .map(u8::from),
-        );
-        table.push(&row.finish());
+        let features = Context {
+            surveyed: survey.rows[index].unwrap_or([0; survey::WIDTH]),
+            odds_second_before: near(-2),
+            odds_before: near(-1),
+            odds: near(0),
+            odds_after: near(1),
+            odds_second_after: near(2),
+            best_odds: level(best),
+            odds_under_best: level(odds[index] - best + 7.0),
+            page_mass: scale(mass.all() as u32),
+            mass_share: share(masses[index], mass.all()),
+            holder,
+            second_holder,
+            third_holder,
+            chance_before: others(&(index.saturating_sub(5)..index)),
+            chance_after: others(&(index..lines.len().min(index + 6))),
+            share_before: share(before, mass.all()),
+            share_after: share(after, mass.all()),
+            mass_before: scale(before as u32),
+            mass_after: scale(after as u32),
+            kin: Mass { chance: share(path_mass, path_bytes), share: share(path_mass, mass.all()) },
+            in_core: core.lines.contains(&index),
+            in_whole: whole.lines.contains(&index),
+            from_first_chief: signed(index as isize - first_chief as isize),
+            from_last_chief: signed(index as isize - last_chief as isize),
+            depth_from_chief: signed(depth - chief_depth as isize),
+            depth_from_core: signed(depth - core.depth as isize),
+            from_sure_before: distance(sure[..sure.partition_point(|&sure| sure < index)].last()),
+            to_sure_after: distance(sure.get(sure.partition_point(|&sure| sure <= index))),
+            widest_gap: scale(widest.0 as u32),
+            mass_before_gap: scale(widest.1 as u32),
+            frames_from_opening: scale(steps as u32),
+            from_opening: signed(index as isize - opening as isize),
+            chance_from_opening: others(&(opening.min(index)..opening.max(index))),
+            chance_around_opening: others(&around_opening[steps].lines),
+            formulas: own.formulas,
+            is_kin_of_opening: setting.path == survey.settings[lines[opening].frame].path,
+            phrases: own.phrases,
+            words: own.leaning.features(),
+            least_word_before: previous.leaning.features().least,
+            least_word_after: next.leaning.features().least,
+            repeated: own.repeated,
+            has_clutter: own.phrases.intersects(Hints::CLUTTER),
+            clutter_before: previous.phrases.intersects(Hints::CLUTTER),
+            clutter_after: next.phrases.intersects(Hints::CLUTTER),
+            least_word_of_heading: heading.0,
+            from_heading: scale((index - heading.1) as u32),
+            odds_of_heading: near(heading.1 as isize - index as isize),
+            opens_with_bracket: text.starts_with(['(', '（', '[', '【']),
+            has_copyright_or_at: text.contains('©') || text.contains('@'),
+            has_bar: text.contains('|'),
+        };
+        table.push(&features.row::<WIDTH>());
     }
 }

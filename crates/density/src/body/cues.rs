@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::features::Cued;
+
 /// A token must be seen on this many sites before it counts, so that none stands for one site.
 const MIN_SITES: usize = 6;
 
@@ -42,8 +44,8 @@ impl Leaning {
         }
     }
 
-    pub fn features(self) -> [u8; 3] {
-        [self.least + 15, self.greatest, self.sum / 4 + 32].map(|value| value as u8)
+    pub fn features(self) -> Cued {
+        Cued { least: (self.least + 15) as u8, greatest: self.greatest as u8, sum: (self.sum / 4 + 32) as u8 }
     }
 }
 

@@ -2,15 +2,14 @@
 
 mod context;
 mod cues;
+mod features;
 mod label;
 mod model;
-mod prune;
 mod survey;
 pub(crate) mod threshold;
 mod train;
 
 pub use model::Model;
-pub(crate) use prune::{mend, prune};
 pub use train::{Example, Trainer};
 
 use crate::layout::{Layout, head};
@@ -31,45 +30,6 @@ impl Anchors {
         let found = opening
             .and_then(|opening| memchr::memmem::find(&layout.text.as_bytes()[from..], opening.as_bytes()));
         Self { headline, described: found.map(|at| layout.line_at(from + at)) }
-    }
-}
-
-/// A count on a scale of four steps to each doubling.
-fn scale(count: u32) -> u8 {
-    (((count as f32 + 1.0).to_bits() >> 21) - (127 << 2)) as u8
-}
-
-/// A share from 0 to 32; only nothing is 0, and only the whole is 32.
-fn share(part: f32, whole: f32) -> u8 {
-    if part <= 0.0 { 0 } else { (1.0 + (part / whole).min(1.0) * 31.0) as u8 }
-}
-
-/// A signed count, with 0 at 64.
-fn signed(count: isize) -> u8 {
-    let size = scale(count.unsigned_abs() as u32).min(63);
-    if count < 0 { 64 - size } else { 64 + size }
-}
-
-/// The features of one line, written group by group.
-struct Row<const WIDTH: usize> {
-    values: [u8; WIDTH],
-    filled: usize,
-}
-
-impl<const WIDTH: usize> Row<WIDTH> {
-    fn new() -> Self {
-        Self { values: [0; WIDTH], filled: 0 }
-    }
-
-    #[inline(always)]
-    fn add<const N: usize>(&mut self, group: [u8; N]) {
-        self.values[self.filled..self.filled + N].copy_from_slice(&group);
-        self.filled += N;
-    }
-
-    fn finish(self) -> [u8; WIDTH] {
-        assert_eq!(self.filled, WIDTH, "the groups of features fill the row");
-        self.values
     }
 }
 

@@ -14,8 +14,6 @@ use super::{Anchors, context};
 use crate::Error;
 use crate::layout::Layout;
 
-/// A model's forests number the features, so a new feature goes at the end of the second row, and a
-/// changed one needs a new version.
 const FORMAT: Format = Format::new("page extraction model", 1);
 
 /// What tells body text from the rest of a page: the block model, and the published method's threshold.

@@ -4,10 +4,11 @@ use foldhash::HashMap;
 use webmine_dom::Tag;
 
 use super::cues::{Cues, Leaning};
-use super::{Anchors, Row, Totals, scale, share, signed};
+use super::features::{Described, Features, Holder, Size, Surveyed, scale, share, signed};
+use super::{Anchors, Totals};
 use crate::layout::{Frame, Hints, Layout, Line, head, mix, text_tokens};
 
-pub(super) const WIDTH: usize = 114;
+pub(super) const WIDTH: usize = Surveyed::WIDTH;
 
 /// Counts over one line's text.
 #[derive(Clone, Copy, Default)]
@@ -257,25 +258,28 @@ impl<'a> Survey<'a> {
         let most_kin = kin.iter().map(|kin| kin.prose).fold(0.0, f32::max);
         let of_holder = |(frame, setting): (&Frame, &Setting)| {
             if frame.lines.len() < 2 {
-                return [0; 6];
+                return Holder::default();
             }
             let (bytes, count) = (self.bytes.over(&frame.lines), frame.lines.len());
-            [
-                share(self.prose.over(&frame.lines), all_prose),
-                share(linked.over(&frame.lines), bytes),
-                scale(count as u32),
-                scale((bytes / count as f32) as u32),
-                share(setting.held, most_held),
-                share(dated.over(&frame.lines), count as f32),
-            ]
+            Holder {
+                prose_share: share(self.prose.over(&frame.lines), all_prose),
+                link_share: share(linked.over(&frame.lines), bytes),
+                lines: scale(count as u32),
+                mean_length: scale((bytes / count as f32) as u32),
+                held_prose: share(setting.held, most_held),
+                dated_share: share(dated.over(&frame.lines), count as f32),
+            }
         };
-        let holders: Vec<[u8; 6]> = frames.iter().zip(&self.settings).map(of_holder).collect();
-        let brief: Vec<[u8; 2]> = lines
+        let holders: Vec<Holder> = frames.iter().zip(&self.settings).map(of_holder).collect();
+        let sizes: Vec<Size> = lines
             .iter()
-            .map(|line| [scale(line.len()), share(line.linked as f32, line.len() as f32)])
+            .map(|line| Size {
+                length: scale(line.len()),
+                link_share: share(line.linked as f32, line.len() as f32),
+            })
             .collect();
         let near =
-            |line: usize, step: isize| brief.get(line.wrapping_add_signed(step)).copied().unwrap_or_default();
+            |line: usize, step: isize| sizes.get(line.wrapping_add_signed(step)).copied().unwrap_or_default();
         let headline_depth = self.anchors.headline.map_or(0, |line| frames[lines[line].frame].depth);
         // Lines since a "Comments" or "Related" heading that follows some prose.
         let mut since_closer = None;
@@ -294,98 +298,96 @@ impl<'a> Survey<'a> {
             {
                 return None;
             }
-            let mut row = Row::new();
-            row.add(brief[index]);
-            row.add([
-                scale(wording.prose as u32),
-                scale(line.links),
-                scale(wording.commas),
-                scale(wording.stops),
-                wording.ending,
-            ]);
-            row.add([share(wording.digits as f32, counted), share(wording.capitals as f32, counted)]);
-            row.add([share(line.bold as f32, length), share(line.quiet as f32, length)]);
-            row.add([share(length, line.source as f32), scale(line.elements), scale(line.images)]);
-            row.add(
-                [
-                    line.after_break,
-                    line.jumps,
-                    tag == Tag::P,
-                    tag == Tag::Pre,
-                    matches!(tag, Tag::Td | Tag::Th),
-                ]
-                .map(u8::from),
-            );
-            row.add([tag.heading_level().map_or(0, |level| 7 - level), scale(frame.lines.len() as u32)]);
-            row.add(setting.inside);
-            for step in [-2, -1, 1, 2] {
-                row.add(near(index, step));
-            }
-            row.add([scale(self.prose.over(&earlier) as u32), scale(self.prose.over(&later) as u32)]);
-
-            own.iter().for_each(|&holder| row.add(holders[holder]));
-            row.add([
-                share(kin.prose, most_kin),
-                scale(kin.lines),
-                scale(kin.bytes / kin.lines),
-                share(kin.linked as f32, kin.bytes as f32),
-            ]);
-            row.add([scale(setting.repeats), setting.clutter, setting.body, setting.article]);
-            row.add((setting.hints | line.hints).flags());
-            row.add(
-                [
-                    setting.hints.intersects(Hints::CLUTTER),
-                    frames[own[0]].hints.intersects(Hints::BODY),
-                    wording.phrases != Hints::empty(),
-                ]
-                .map(u8::from),
-            );
-            row.add(setting.leaning.features());
-            row.add(setting.own_leaning.features());
-            row.add(self.settings[own[0]].own_leaning.features());
-
-            let to_fullest = index as isize - index.clamp(fullest.start, fullest.end.max(1) - 1) as isize;
-            row.add([
-                share(self.prose.before(index), all_prose),
-                share(index as f32, lines.len() as f32),
-                signed(to_fullest),
-            ]);
-            row.add([scale(all_prose as u32), share(wording.prose, all_prose)]);
             let headline = self.anchors.headline.unwrap_or(0);
             let between = headline.min(index)..headline.max(index);
-            let common = &frames[setting.with_headline];
-            row.add([u8::from(self.anchors.headline.is_some()), signed(index as isize - headline as isize)]);
-            row.add([scale(self.prose.over(&between) as u32), scale(linked.over(&between) as u32)]);
-            row.add([
-                share(self.prose.over(&common.lines), all_prose),
-                share(common.lines.len() as f32, lines.len() as f32),
-            ]);
-            row.add([scale(frame.depth - common.depth), scale(headline_depth - common.depth)]);
             if wording.phrases.intersects(Hints::COMMENT | Hints::RELATED)
                 && index > headline
                 && self.prose.over(&between) > 100.0
             {
                 since_closer = Some(index);
             }
-            row.add([since_closer.map_or(0, |closer| 64 - scale((index - closer) as u32).min(63))]);
-            let branch = &frames[setting.branch].lines;
+            let (common, branch) = (&frames[setting.with_headline], &frames[setting.branch].lines);
             let ahead = |start: usize| scale(self.prose.over(&(headline.min(start)..start)) as u32);
-            row.add([
-                setting.story,
-                share(self.prose.over(branch), all_prose),
-                ahead(branch.start),
-                ahead(frames[own[0]].lines.start),
-            ]);
-            row.add([scale(titles.over(&between) as u32)]);
-            row.add(self.anchors.described.map_or([0; 3], |described| {
-                let common = &frames[setting.with_described];
-                [
-                    signed(index as isize - described as isize),
-                    share(common.lines.len() as f32, lines.len() as f32),
-                    1 + scale(frame.depth - common.depth),
-                ]
-            }));
-            Some(row.finish())
+            let [list_depth, table_depth, figure_depth] = setting.inside;
+            let features = Surveyed {
+                size: sizes[index],
+                prose: scale(wording.prose as u32),
+                links: scale(line.links),
+                commas: scale(wording.commas),
+                stops: scale(wording.stops),
+                ending: wording.ending,
+                digit_share: share(wording.digits as f32, counted),
+                capital_share: share(wording.capitals as f32, counted),
+                bold_share: share(line.bold as f32, length),
+                quiet_share: share(line.quiet as f32, length),
+                density: share(length, line.source as f32),
+                elements: scale(line.elements),
+                images: scale(line.images),
+                after_break: line.after_break,
+                jumps: line.jumps,
+                in_paragraph: tag == Tag::P,
+                preformatted: tag == Tag::Pre,
+                in_cell: matches!(tag, Tag::Td | Tag::Th),
+                heading_size: tag.heading_level().map_or(0, |level| 7 - level),
+                frame_lines: scale(frame.lines.len() as u32),
+                list_depth,
+                table_depth,
+                figure_depth,
+                second_before: near(index, -2),
+                before: near(index, -1),
+                after: near(index, 1),
+                second_after: near(index, 2),
+                prose_before: scale(self.prose.over(&earlier) as u32),
+                prose_after: scale(self.prose.over(&later) as u32),
+                holder: holders[own[0]],
+                second_holder: holders[own[1]],
+                third_holder: holders[own[2]],
+                kin_prose: share(kin.prose, most_kin),
+                kin_lines: scale(kin.lines),
+                kin_length: scale(kin.bytes / kin.lines),
+                kin_link_share: share(kin.linked as f32, kin.bytes as f32),
+                repeats: scale(setting.repeats),
+                clutter_prose: setting.clutter,
+                body_prose: setting.body,
+                article_prose: setting.article,
+                roles: setting.hints | line.hints,
+                in_clutter: setting.hints.intersects(Hints::CLUTTER),
+                holder_is_body: frames[own[0]].hints.intersects(Hints::BODY),
+                has_phrase: !wording.phrases.is_empty(),
+                inherited_names: setting.leaning.features(),
+                own_names: setting.own_leaning.features(),
+                holder_names: self.settings[own[0]].own_leaning.features(),
+                place_in_prose: share(self.prose.before(index), all_prose),
+                place_in_lines: share(index as f32, lines.len() as f32),
+                from_fullest_frame: signed(
+                    index as isize - index.clamp(fullest.start, fullest.end.max(1) - 1) as isize,
+                ),
+                page_prose: scale(all_prose as u32),
+                prose_share: share(wording.prose, all_prose),
+                has_headline: self.anchors.headline.is_some(),
+                from_headline: signed(index as isize - headline as isize),
+                prose_from_headline: scale(self.prose.over(&between) as u32),
+                linked_from_headline: scale(linked.over(&between) as u32),
+                common_prose: share(self.prose.over(&common.lines), all_prose),
+                common_lines: share(common.lines.len() as f32, lines.len() as f32),
+                depth_in_common: scale(frame.depth - common.depth),
+                headline_depth_in_common: scale(headline_depth - common.depth),
+                after_closer: since_closer.map_or(0, |closer| 64 - scale((index - closer) as u32).min(63)),
+                story: setting.story,
+                branch_prose: share(self.prose.over(branch), all_prose),
+                prose_before_branch: ahead(branch.start),
+                prose_before_holder: ahead(frames[own[0]].lines.start),
+                titles_from_headline: scale(titles.over(&between) as u32),
+                described: self.anchors.described.map_or(Described::default(), |described| {
+                    let common = &frames[setting.with_described];
+                    Described {
+                        distance: signed(index as isize - described as isize),
+                        common_lines: share(common.lines.len() as f32, lines.len() as f32),
+                        depth_in_common: 1 + scale(frame.depth - common.depth),
+                    }
+                }),
+            };
+            Some(features.row())
         };
         (0..lines.len()).map(describe).collect()
     }

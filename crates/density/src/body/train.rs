@@ -13,7 +13,7 @@ use super::survey::{self, Survey};
 use super::threshold::{Threshold, pieces};
 use super::{Anchors, Totals, context};
 use crate::Error;
-use crate::layout::{Hints, Layout, Line, mix};
+use crate::layout::{Amendments, Hints, Layout, Line, mix};
 use crate::meta::{Declared, Headlines};
 
 /// Each stage learns from what the stage before says of sites that it did not see, in so many parts.
@@ -39,7 +39,7 @@ impl Example {
     /// If the page is past the parser's limits, or shows less than half of `text`.
     pub fn new(page: &Page, text: &str) -> Result<Self, Error> {
         let document = Document::from_page(page)?;
-        let layout = Layout::new(&document, &[]);
+        let layout = Layout::new(&document, &Amendments::default());
         let labels = labels((0..layout.lines.len()).map(|line| layout.text_of(line)), text);
         let found: f32 =
             layout.lines.iter().zip(&labels).map(|(line, label)| line.len() as f32 * label).sum();

@@ -1,14 +1,23 @@
 //! A page as a reader sees it: lines of text inside nested frames.
 
+mod code;
+mod element;
 mod hints;
+mod notation;
+mod spacing;
+mod tokens;
+mod visibility;
+mod vocabulary;
 mod walk;
 
 use std::iter::successors;
 use std::ops::Range;
 
-pub(crate) use hints::{Hints, mix, text_tokens};
-pub(crate) use walk::{hints_of, is_hidden};
-use webmine_dom::{NodeId, Tag};
+pub(crate) use element::{Bulk, hints_of, is_hidden};
+pub(crate) use hints::Hints;
+pub(crate) use spacing::{head, position, tail, tidy};
+pub(crate) use tokens::{mix, text_tokens};
+use webmine_dom::{Node, NodeId, Tag};
 
 /// The text between two block edges or line breaks.
 #[derive(Debug, Clone)]
@@ -47,6 +56,11 @@ impl Line {
     pub fn plain(&self) -> u32 {
         self.len().saturating_sub(self.linked)
     }
+
+    /// Whether it is a link to another page, with at most a mark beside it.
+    pub fn is_link(&self) -> bool {
+        self.links > 0 && self.plain() < 4 && !self.jumps
+    }
 }
 
 /// A block element with text in it. Frames are in document order, and frame 0 is the whole page.
@@ -71,6 +85,15 @@ pub(crate) struct Inline {
     pub hints: Hints,
 }
 
+/// Where a second layout departs from what the page shows at first. Both lists are sorted.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Amendments {
+    /// Hidden elements to lay out.
+    pub shown: Vec<NodeId>,
+    /// Blocks to leave out.
+    pub dropped: Vec<NodeId>,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Layout {
     pub text: String,
@@ -82,7 +105,7 @@ pub(crate) struct Layout {
     /// Inline elements that claim to hold a date or an author.
     pub marks: Vec<Inline>,
     pub images: Vec<NodeId>,
-    /// The outermost blocks that were left out as hidden.
+    /// The outermost elements that were left out as hidden.
     pub hidden: Vec<NodeId>,
     /// How many items of menus were left out.
     pub omitted: usize,
@@ -91,6 +114,44 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn text_of(&self, line: usize) -> &str {
         &self.text[self.lines[line].span.clone()]
+    }
+
+    /// The text of some lines, with a line break between them.
+    pub fn text_over(&self, lines: &Range<usize>) -> &str {
+        if lines.is_empty() {
+            ""
+        } else {
+            &self.text[self.lines[lines.start].span.start..self.lines[lines.end - 1].span.end]
+        }
+    }
+
+    /// The innermost frame around a line.
+    pub fn frame_of(&self, line: usize) -> &Frame {
+        &self.frames[self.lines[line].frame]
+    }
+
+    /// The innermost frame around two lines.
+    pub fn common_frame(&self, line: usize, other: usize) -> &Frame {
+        self.around(line).find(|frame| frame.lines.contains(&other)).unwrap_or(&self.frames[0])
+    }
+
+    /// Whether two frames have the same tag, depth and first name, as the entries of a list do.
+    pub fn are_alike(&self, frame: &Frame, other: &Frame) -> bool {
+        let name = |frame: &Frame| self.tokens[frame.tokens.clone()].first();
+        frame.tag == other.tag && frame.depth == other.depth && name(frame) == name(other)
+    }
+
+    /// The lines that start inside an element.
+    pub fn lines_in(&self, node: Node) -> Range<usize> {
+        let first_from = |index: usize| self.lines.partition_point(|line| line.node.index() < index);
+        first_from(node.subtree().start)..first_from(node.subtree().end)
+    }
+
+    /// The links that start in a line.
+    pub fn anchors_in(&self, line: usize) -> impl Iterator<Item = &Inline> {
+        let span = &self.lines[line].span;
+        let later = &self.anchors[self.anchors.partition_point(|anchor| anchor.span.end <= span.start)..];
+        later.iter().take_while(|anchor| anchor.span.start < span.end)
     }
 
     /// The frames around a line, innermost first.
@@ -138,21 +199,4 @@ impl Layout {
             .iter_mut()
             .for_each(|frame| frame.lines = moved(frame.lines.start)..moved(frame.lines.end));
     }
-}
-
-/// The start of a text: at most `bytes` of it.
-pub(crate) fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
-}
-
-/// Where a phrase starts. `contains` needs no table, so it is much the faster way to learn that it is absent.
-pub(crate) fn position(text: &str, phrase: &str) -> Option<usize> {
-    text.contains(phrase).then(|| text.find(phrase))?
-}
-
-/// A text on one line, with each run of white space as one space.
-pub(crate) fn tidy(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    walk::push_words(&mut line, text.trim());
-    line
 }

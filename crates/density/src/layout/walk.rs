@@ -1,5 +1,6 @@
 //! The one pass over the tree that makes a [`Layout`].
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -7,147 +8,16 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use webmine_dom::{Document, Edge, Node, NodeId, Tag};
 
-use super::hints::name_tokens;
-use super::{Frame, Hints, Inline, Layout, Line};
+use super::element::{Attributes, is_menu, is_sign, shows_no_text, tag_hints};
+use super::spacing::{push_words, trim};
+use super::tokens::name_tokens;
+use super::visibility::{Sheet, Visibility, is_noise};
+use super::{Amendments, Frame, Hints, Inline, Layout, Line, code, notation};
 
 /// A link around more bytes than this is one that was never closed, or that wraps a whole body.
 const LONGEST_LINK: usize = 700;
-
-/// The attributes that layout depends on.
-#[derive(Default, Clone, Copy)]
-struct Attributes<'d> {
-    /// `class`, `id`, and `itemprop` or the like.
-    names: [&'d str; 3],
-    href: Option<&'d str>,
-    hidden: bool,
-}
-
-impl<'d> Attributes<'d> {
-    fn of(node: Node<'d>) -> Self {
-        let mut found = Self::default();
-        for (name, value) in node.attrs() {
-            match name {
-                "class" => {
-                    found.names[0] = value;
-                    found.hidden |= node.tag() == Tag::Span && is_only_spoken(value);
-                }
-                "id" => found.names[1] = value,
-                "itemprop" | "role" | "rel" | "data-testid" | "data-component" => found.names[2] = value,
-                "href" => found.href = Some(value),
-                "hidden" => found.hidden |= value != "until-found",
-                "style" => found.hidden |= hides(value),
-                _ => {}
-            }
-        }
-        // React streams parts of a page under such ids, and moves each into view as it arrives.
-        found.hidden &= !found.names[1].starts_with("S:");
-        found
-    }
-}
-
-pub(crate) fn is_hidden(node: Node) -> bool {
-    Attributes::of(node).hidden
-}
-
-/// The roles that an element's tag and names suggest.
-pub(crate) fn hints_of(node: Node) -> Hints {
-    let mut hints = tag_hints(node.tag());
-    Attributes::of(node)
-        .names
-        .iter()
-        .for_each(|names| name_tokens(names, |token| hints |= Hints::of_name(token)));
-    hints
-}
-
-/// Whether the classes are the customary ones of text for screen readers alone.
-fn is_only_spoken(classes: &str) -> bool {
-    matches!(classes, "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text")
-}
-
-fn hides(style: &str) -> bool {
-    let bytes = &style.as_bytes()[..style.len().min(2048)];
-    memchr::memchr_iter(b':', bytes).any(|colon| {
-        let named = |name: &[u8]| {
-            let before = bytes[..colon].trim_ascii_end();
-            let start = before.len().saturating_sub(name.len());
-            before[start..].eq_ignore_ascii_case(name) && (start == 0 || before[start - 1] != b'-')
-        };
-        let value = bytes[colon + 1..].trim_ascii_start();
-        let is = |word: &[u8]| value.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        (is(b"none") && named(b"display")) || (is(b"hidden") && named(b"visibility"))
-    })
-}
-
-/// Appends a text that neither starts nor ends with white space, with each run of it as one space.
-pub(super) fn push_words(out: &mut String, text: &str) {
-    let bytes = text.as_bytes();
-    // These pairs are in every odd space and in few other characters. The fold has no branch, so it vectorises.
-    let odd = |(&a, &b): (&u8, &u8)| {
-        (a < b' ')
-            | ((a == b' ') & (b == b' '))
-            | ((a == 0xc2) & (b == 0xa0))
-            | ((a == 0x80) & ((b == 0x80) | (b == 0x83)))
-    };
-    if !bytes.iter().zip(bytes.iter().skip(1)).fold(false, |any, pair| any | odd(pair)) {
-        return out.push_str(text);
-    }
-    for (index, word) in text.split_whitespace().enumerate() {
-        if index > 0 {
-            out.push(' ');
-        }
-        out.push_str(word);
-    }
-}
-
-fn trim(text: &str) -> &str {
-    let text = text.trim_ascii();
-    // The first and last bytes of the spaces outside ASCII.
-    match text.as_bytes() {
-        [0xc2 | 0xe2 | 0xe3 | 0xef, ..] | [.., 0x80..=0x8b | 0xa0 | 0xbf] => {
-            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
-        }
-        _ => text,
-    }
-}
-
-fn tag_hints(tag: Tag) -> Hints {
-    match tag {
-        Tag::Article | Tag::Main => Hints::BODY,
-        Tag::Nav | Tag::Menu => Hints::MENU,
-        Tag::Aside => Hints::SIDE,
-        Tag::Footer => Hints::FOOTER,
-        Tag::Header => Hints::HEADER,
-        Tag::Figure | Tag::Figcaption => Hints::CAPTION,
-        Tag::Form | Tag::Dialog | Tag::Fieldset | Tag::Label | Tag::Button => Hints::CONTROL,
-        Tag::Blockquote => Hints::QUOTE,
-        Tag::Address => Hints::AUTHOR,
-        Tag::Time => Hints::DATE,
-        _ => Hints::empty(),
-    }
-}
-
-fn shows_no_text(tag: Tag) -> bool {
-    use Tag::*;
-    tag.is_opaque()
-        || matches!(tag, Head | Title | Select | Datalist | Textarea | Video | Audio | Canvas | Rt | Rp)
-}
-
-/// Whether a list has five links or more, with at most a date or a mark beside each.
-fn is_menu(list: Node) -> bool {
-    let (mut links, mut words, mut nodes) = (0, 0, list.descendants());
-    while let Some(node) = nodes.next() {
-        if node.tag() == Tag::A || node.tag().is_opaque() {
-            links += usize::from(node.tag() == Tag::A);
-            nodes.skip_subtree(node);
-        } else if let Some(text) = node.as_text().map(str::trim_ascii).filter(|text| !text.is_empty()) {
-            words += 1;
-            if text.len() > 20 || words > links + 2 {
-                return false;
-            }
-        }
-    }
-    links >= 5
-}
+/// After this many bytes of a line, an element is inside running text.
+const RUNNING_TEXT: u32 = 20;
 
 /// How text is set at some point of the walk.
 #[derive(Default, Clone, Copy)]
@@ -173,6 +43,11 @@ struct Open<'d> {
 }
 
 struct Builder<'d> {
+    amendments: &'d Amendments,
+    /// Read when it is first needed.
+    sheet: Option<Sheet<'d>>,
+    /// The cell beside the latest gutter of line numbers.
+    listing: Option<NodeId>,
     layout: Layout,
     open: Vec<Open<'d>>,
     style: Style,
@@ -189,11 +64,14 @@ struct Builder<'d> {
 }
 
 impl Layout {
-    /// Lays a document out. Hidden elements are left out, but for the sorted `revealed`.
-    pub fn new(document: &Document, revealed: &[NodeId]) -> Self {
+    /// Lays a document out. Hidden elements are left out.
+    pub fn new(document: &Document, amendments: &Amendments) -> Self {
         let root = document.root();
         let nodes = document.node_count();
         let mut builder = Builder {
+            amendments,
+            sheet: None,
+            listing: None,
             layout: Layout {
                 text: String::with_capacity(document.source().len() / 6),
                 lines: Vec::with_capacity(nodes / 5),
@@ -215,7 +93,7 @@ impl Layout {
         while let Some(edge) = walk.next() {
             match edge {
                 Edge::Open(node) if node.is_element() => {
-                    if !builder.open(node, revealed) {
+                    if !builder.open(node) {
                         walk.skip_children();
                         walk.next();
                     }
@@ -250,7 +128,7 @@ fn blank_line(node: NodeId, at: usize) -> Line {
 
 impl<'d> Builder<'d> {
     /// Returns whether to go into the element.
-    fn open(&mut self, node: Node<'d>, revealed: &[NodeId]) -> bool {
+    fn open(&mut self, node: Node<'d>) -> bool {
         let tag = node.tag();
         self.line.elements += 1;
         match tag {
@@ -262,17 +140,18 @@ impl<'d> Builder<'d> {
             Tag::Input => {
                 self.is_choice |= node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("radio"))
             }
-            Tag::Img => {
-                self.line.images += 1;
-                self.layout.images.push(node.id());
-            }
+            Tag::Img => match notation::pictured_formula(node) {
+                Some(tex) => self.text(node, tex),
+                None => {
+                    self.line.images += 1;
+                    self.layout.images.push(node.id());
+                }
+            },
+            Tag::Script => self.text(node, notation::scripted_formula(node).unwrap_or_default()),
             _ if tag.is_block() && node.first_child().is_none() => self.end_line(),
             _ => {}
         }
-        if node.first_child().is_none()
-            || shows_no_text(tag)
-            || (tag == Tag::Other && node.name().starts_with("annotation"))
-        {
+        if node.first_child().is_none() || shows_no_text(node) {
             return false;
         }
         // Menus are most of a page. Two items of each say as much as all of them.
@@ -284,21 +163,17 @@ impl<'d> Builder<'d> {
             return false;
         }
         let attributes = Attributes::of(node);
-        // A hidden <body> is always revealed by a script.
-        if attributes.hidden
-            && !matches!(tag, Tag::Html | Tag::Body)
-            && revealed.binary_search(&node.id()).is_err()
-        {
-            self.layout.hidden.extend(tag.is_block().then(|| node.id()));
+        if self.is_left_out(node, &attributes) || self.write_notation(node, &attributes) {
             return false;
         }
-        if tag.is_block() {
-            if !self.style.preformatted {
-                self.end_line();
-                self.open_frame(node);
-            } else if !self.layout.text.ends_with('\n') {
-                self.text(node, "\n");
-            }
+        if !self.style.preformatted && tag.is_block() {
+            self.end_line();
+            self.open_frame(node);
+        } else if self.style.preformatted
+            && (tag.is_block() || code::starts_line(node, attributes.class()))
+            && !self.layout.text.ends_with('\n')
+        {
+            self.text(node, "\n");
         }
         let href = attributes.href.filter(|_| tag == Tag::A);
         let (outer, start) = (self.style, self.layout.text.len());
@@ -310,6 +185,8 @@ impl<'d> Builder<'d> {
             is_article: tag == Tag::Article,
         });
         match tag {
+            // An accordion's question is a heading, though it can be pressed.
+            Tag::Button if node.parent().is_some_and(|parent| parent.tag().heading_level().is_some()) => {}
             Tag::A | Tag::Button if href.is_some() || tag == Tag::Button => {
                 self.style.linked = true;
                 self.style.jumps = href.is_some_and(|href| href.len() > 1 && href.starts_with('#'));
@@ -322,8 +199,73 @@ impl<'d> Builder<'d> {
             Tag::B | Tag::Strong => self.style.bold = true,
             Tag::I | Tag::Em | Tag::Small | Tag::Cite => self.style.quiet = true,
             Tag::Pre | Tag::Listing | Tag::Xmp => self.style.preformatted = true,
+            Tag::Td
+                if self.listing == Some(node.id())
+                    && !self.style.preformatted
+                    && node.find(Tag::Pre).is_none() =>
+            {
+                self.style.preformatted = true;
+                self.layout.frames[self.frame].tag = Tag::Pre;
+            }
             _ => {}
         }
+        true
+    }
+
+    /// Whether an element's text is not for reading, or not where it stands.
+    fn is_left_out(&mut self, node: Node<'d>, attributes: &Attributes) -> bool {
+        let tag = node.tag();
+        // A hidden <body> is always revealed by a script.
+        if attributes.visibility == Visibility::Hidden
+            && !matches!(tag, Tag::Html | Tag::Body)
+            && self.amendments.shown.binary_search(&node.id()).is_err()
+        {
+            self.layout.hidden.push(node.id());
+            return true;
+        }
+        if self.style.preformatted {
+            return code::is_furniture(node, attributes.class());
+        }
+        if !tag.is_block() {
+            return attributes.href.is_some_and(|href| is_sign(node, href))
+                || self.is_invisible(node, attributes);
+        }
+        if code::is_gutter(node) {
+            let mut later = std::iter::successors(node.next_sibling(), |node| node.next_sibling());
+            self.listing = later.find(|node| node.is_element()).map(Node::id);
+            return true;
+        }
+        self.amendments.dropped.binary_search(&node.id()).is_ok()
+    }
+
+    /// Whether an inline element is a scrap that is slipped into running text and kept from sight.
+    fn is_invisible(&mut self, node: Node<'d>, attributes: &Attributes) -> bool {
+        if node.subtree().len() != 2 || self.line.plain() < RUNNING_TEXT {
+            return false;
+        }
+        let ends_line = || node.next_sibling().is_none_or(|next| next.tag() == Tag::Br);
+        let class = attributes.class();
+        attributes.visibility == Visibility::Blank
+            || (node.attrs().len() > 0 && ends_line() && is_noise(node.raw_text()))
+            || (!class.is_empty()
+                && self.sheet.get_or_insert_with(|| Sheet::of(node.document())).visibility(class)
+                    != Visibility::Shown)
+    }
+
+    /// Writes a formula or an exponent whole. Returns whether the element is one.
+    fn write_notation(&mut self, node: Node<'d>, attributes: &Attributes<'d>) -> bool {
+        let is_script = matches!(node.tag(), Tag::Sup | Tag::Sub) && !self.space_due;
+        let base = || self.layout.text.chars().next_back();
+        let text = if is_script {
+            base().and_then(|base| notation::raised_or_lowered(node, base)).map(Cow::Owned)
+        } else {
+            notation::formula(node, attributes)
+        };
+        let Some(text) = text else { return false };
+        self.line.jumps |= is_script && node.find(Tag::A).is_some();
+        self.text(node, &text);
+        let last = node.descendants().filter_map(Node::as_text).last();
+        self.space_due |= is_script && last.is_some_and(|text| text.ends_with(char::is_whitespace));
         true
     }
 
@@ -424,7 +366,7 @@ impl<'d> Builder<'d> {
             out.push(' ');
         }
         if self.style.preformatted {
-            out.push_str(words);
+            out.extend(words.chars().map(|c| if c == '\u{a0}' { ' ' } else { c }));
         } else {
             push_words(out, words);
         }
@@ -473,8 +415,55 @@ mod tests {
             ("a<i style='color:red;DISPLAY : none'>b</i><p hidden>c</p><script>d</script>e", &["ae"]),
             ("<p style='backface-visibility:hidden'>a<ruby>b<rt>c</rt></ruby>", &["ab"]),
             ("<pre>\n  a<br><b>b</b>\n<div>c</div>\n</pre>", &["  a\nb\nc"]),
+            (
+                "<h2>Tides<a href=#tides> <i>¶</i></a></h2><p>wind&shy;fall <a href=#n1>1</a>",
+                &["Tides", "windfall 1"],
+            ),
+            (
+                "a<b style='position:absolute; left: -10000px'>b</b><span class='icon sr-only'>c</span>",
+                &["a"],
+            ),
+            ("<x-y><template shadowrootmode=open><p>a</template></x-y><template><p>b</template>", &["a"]),
+            // Noise, by a rule of the page, by its own style, and by its look.
+            (
+                "<style>i.q,.r{display:none}</style>the tide turned at noon<i class=q>stolen</i>.",
+                &["the tide turned at noon."],
+            ),
+            (
+                "<style>@media print{.p{top:0}.q{display:none}}</style>the tide turned at <i class=q>noon</i>",
+                &["the tide turned at noon"],
+            ),
+            (
+                "the tide turned at noon<i style='font-size:0'>stolen</i><i style='font-size:0.9em'>.</i>",
+                &["the tide turned at noon."],
+            ),
+            ("the tide turned at noon<font class=j>3 a% Q) z9 w</font><br>", &["the tide turned at noon"]),
+            // Exponents and formulas.
+            (
+                "10<sup>-4</sup> m<sup>2</sup> 2<sup>k+1</sup> 4<sup>th</sup> CO<sub>2</sub>",
+                &["10⁻⁴ m² 2^(k+1) 4th CO2"],
+            ),
+            ("so <math><mfrac><mi>a</mi><msup><mi>b</mi><mn>2</mn></msup></mfrac></math>.", &["so a/(b^2)."]),
+            (
+                "<span class=katex><span><math><mi>π</mi><annotation encoding=application/x-tex>\\pi</annotation></math></span><span>π</span></span>",
+                &["\\pi"],
+            ),
+            (
+                "a <span class=MathJax_Preview>x2</span><span class=MathJax>x2</span><script type=math/tex>x^2</script>",
+                &["a x^2"],
+            ),
+            ("a <img class=latex alt=x+y src=f.png> b <img alt=Boats src=b.png>", &["a x+y b"]),
+            // Listings.
+            ("<pre><code>a&nbsp;b</code><code>c</code><button>Copy</button></pre>", &["a b\nc"]),
+            ("<pre><span class=linenos>1</span>x = <span class=number>2</span></pre>", &["x = 2"]),
+            ("<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", &["a\nb"]),
+            (
+                "<table><tr><td><div>1</div><div>2</div><td><div><code>a</code></div><div><code>b</code></div></table>",
+                &["a\nb"],
+            ),
+            ("<table><tr><td>1<td><code>a</code></table>", &["1", "a"]),
         ] {
-            let layout = Layout::new(&Document::parse(html).unwrap(), &[]);
+            let layout = Layout::new(&Document::parse(html).unwrap(), &Amendments::default());
             assert_eq!((0..layout.lines.len()).map(|line| layout.text_of(line)).collect::<Vec<_>>(), want);
         }
     }

@@ -3,9 +3,14 @@
 use webmine_core::{Url, site_of};
 
 use super::Scene;
-use super::headline::site_in_title;
+use super::names::{self, without_by};
+use super::title::site_in_title;
 use crate::layout::{Hints, head, position, tidy};
 
+/// A line that opens with "By" is a byline up to this many bytes.
+const BYLINE: usize = 160;
+/// How many marked names of one line are read.
+const MOST_MARKS: usize = 12;
 const AUTHOR_LABELS: &[&str] = &["作者", "撰文", "撰稿", "记者", "記者"];
 const CREDIT_LABELS: &[&str] = &["来源", "來源", "稿源", "出处", "出處", "转自", "轉自", "Source"];
 /// Labels that end the value before them, where markup leaves no space.
@@ -43,24 +48,25 @@ const NOT_THE_ARTICLE: &[&str] =
 
 impl Scene<'_> {
     pub fn author(&self, site: Option<&str>) -> Option<String> {
-        let is_name = |name: &String| {
-            (2..120).contains(&name.len())
-                && Some(name.as_str()) != site
-                && !name.contains("://")
-                && !name.starts_with(|c: char| c.is_ascii_digit())
+        let checked = |names: &str| names::checked(names).filter(|names| Some(names.as_str()) != site);
+        let all = |names: &mut dyn Iterator<Item = &str>| {
+            let mut names: Vec<String> =
+                names.filter_map(|name| checked(&tidy(without_by(name).unwrap_or(name)))).collect();
+            names.dedup();
+            // Scholarly pages write each name as "Roe, Ada".
+            let mark = if names.iter().any(|name| name.contains(',')) { "; " } else { ", " };
+            (!names.is_empty()).then(|| names.join(mark))
         };
-        let linked = || Some(self.declared.linked.authors.join(", "));
-        let shown = || self.labelled(AUTHOR_LABELS);
-        let declared = || self.declared.author.map(|author| tidy(without_by(author).unwrap_or(author)));
-        let marked = || {
-            self.byline_lines()
-                .filter(|&line| !self.is_elsewhere(line))
-                .find_map(|line| self.marked_author(line))
-        };
+        let marked = |line: usize| checked(&self.marked_author(line)?).filter(|_| !self.is_elsewhere(line));
+        let is_author = |key: &str| key.contains("author") && !key.ends_with("id") || key == "byline";
         // Chinese sites put their own name or an editor's number in `<meta name=author>`, so the text comes first.
-        [&linked as &dyn Fn() -> Option<String>, &shown, &declared, &marked]
-            .iter()
-            .find_map(|find| find().filter(is_name))
+        all(&mut self.declared.linked.authors.iter().map(String::as_str))
+            .or_else(|| checked(&self.labelled(AUTHOR_LABELS)?))
+            .or_else(|| all(&mut self.declared.authors.iter().copied()))
+            .or_else(|| self.byline_lines().find_map(marked))
+            .or_else(|| {
+                self.facts.iter().filter(|(key, _)| is_author(key)).find_map(|(_, name)| checked(name))
+            })
     }
 
     pub fn credit(&self) -> Option<String> {
@@ -101,32 +107,42 @@ impl Scene<'_> {
         let (layout, text) = (self.layout, self.layout.text_of(line));
         let span = &layout.lines[line].span;
         let marks = layout.marks[layout.marks.partition_point(|mark| mark.span.end <= span.start)..].iter();
-        let mut marks = marks
+        let marks = marks
             .take_while(|mark| mark.span.end <= span.end)
             .filter(|mark| mark.hints.intersects(Hints::AUTHOR));
-        let marked = marks
-            .find_map(|mark| layout.text.get(mark.span.clone()).map(str::trim).filter(|name| name.len() > 3));
-        let whole =
-            (layout.hints_within(line, 1).intersects(Hints::AUTHOR) && text.len() < 40).then_some(text);
-        let name = marked
-            .map(|name| without_by(name).unwrap_or(name))
-            .or(without_by(text).filter(|_| text.len() < 120))
-            .or(whole)?;
-        let end = ["|", "·", "•", ",", " - ", " on ", " Published", " Updated", "\n"]
-            .iter()
-            .filter_map(|mark| position(name, mark))
-            .min();
-        Some(tidy(&name[..end.unwrap_or(name.len())]))
-            .filter(|name| !name.contains(|c: char| c.is_ascii_digit() || c == '：'))
+        let marked = marks.filter_map(|mark| layout.text.get(mark.span.clone()));
+        let mut marked: Vec<&str> = marked
+            .map(str::trim)
+            .filter(|name| name.len() > 3 && !names::is_by(name))
+            .take(MOST_MARKS)
+            .collect();
+        // An element comes after those inside it, and is of no use if it only wraps them.
+        marked.dedup_by(|outer, inner| outer.contains(*inner));
+        let follows_by = line > 0 && names::is_by(layout.text_of(line - 1)) && layout.lines[line].links < 2;
+        let is_whole =
+            text.len() < BYLINE / 3 && (follows_by || layout.hints_within(line, 1).intersects(Hints::AUTHOR));
+        let listed = without_by(text).filter(|_| text.len() < BYLINE).map(names::leading);
+        let names = match listed {
+            Some(listed) if marked.first().is_none_or(|first| listed.starts_with(&format!("{first},"))) => {
+                listed
+            }
+            _ if !marked.is_empty() => {
+                let names = marked.iter().map(|name| names::leading(without_by(name).unwrap_or(name)));
+                let mut names = names.filter(|name| is_worded(name) && names::checked(name).is_some());
+                let first = names.next()?;
+                names
+                    .filter(|name| names::is_person(name))
+                    .fold(first, |all, name| if all.contains(&name) { all } else { format!("{all}, {name}") })
+            }
+            _ if is_whole => names::leading(text),
+            _ => return None,
+        };
+        is_worded(&names).then_some(names)
     }
 }
 
-fn without_by(text: &str) -> Option<&str> {
-    let labels = ["By ", "by ", "BY ", "By: ", "Written by ", "Posted by ", "Author: "];
-    labels
-        .iter()
-        .find_map(|label| text.strip_prefix(label))
-        .filter(|name| name.starts_with(char::is_uppercase))
+fn is_worded(names: &str) -> bool {
+    !names.contains(|c: char| c.is_ascii_digit() || c == '：')
 }
 
 /// The name after `来源：` or `（记者 `. `next` is the line after, for a label that stands alone.
@@ -145,18 +161,33 @@ fn value_after<'t>(text: &'t str, label: &str, next: &'t str) -> Option<&'t str>
     }
     let value = if value.is_empty() && before.is_empty() && next.len() < 40 { next } else { value };
     let latin = value.starts_with(|c: char| c.is_ascii());
-    let ends =
-        |c: char| "|｜丨/／()（）[]【】〔〕，,。;；:：".contains(c) || (c == ' ' && !latin && !is_byline);
+    let ends = |c: char| "|｜丨/／()（）[]【】〔〕，,。;；:：".contains(c);
     let end = OTHER_LABELS
         .iter()
         .filter_map(|label| position(value, label))
         .chain(value.find(ends))
         .chain(position(value, "20"))
         .min();
-    let value = value[..end.unwrap_or(value.len())].trim();
-    Some(value).filter(|value| {
+    let (value, after) = value.split_at(end.unwrap_or(value.len()));
+    // A word before a colon is the next label.
+    let value = if after.starts_with([':', '：']) {
+        value.rsplit_once(' ').map_or(value, |(start, _)| start)
+    } else {
+        value
+    };
+    let value = value.trim();
+    // A space ends a Chinese value, unless it stands between the names of authors.
+    let is_people = AUTHOR_LABELS.contains(&label) && !latin;
+    let goes_on = |at: usize| is_people && value[at + 1..].split(' ').next().is_some_and(is_coauthor);
+    let end = value.match_indices(' ').map(|(at, _)| at).find(|&at| !latin && !is_byline && !goes_on(at));
+    Some(&value[..end.unwrap_or(value.len())]).filter(|value| {
         (2..60).contains(&value.len()) && !matches!(*value, "未知" | "佚名" | "原创" | "http" | "https")
     })
+}
+
+/// Whether the word after an author's name is another name, and not the next field's label.
+fn is_coauthor(word: &str) -> bool {
+    names::is_chinese_name(word) && Hints::all().phrases_in(word) == 0
 }
 
 #[cfg(test)]
@@ -167,6 +198,8 @@ mod tests {
     fn a_value_ends_where_the_next_field_starts() {
         for (text, label, want) in [
             ("2025-03-07 来源：南岸晨报 作者：林晓", "来源", Some("南岸晨报")),
+            ("作者：林晓 周宁 举报", "作者", Some("林晓 周宁")),
+            ("作者：林晓 人气：35", "作者", Some("林晓")),
             ("来源:南岸晨报编辑:周宁", "来源", Some("南岸晨报")),
             ("来源： 作者：林晓", "来源", None),
             ("图片来源：南岸晨报", "来源", None),

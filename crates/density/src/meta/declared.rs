@@ -5,6 +5,9 @@ use webmine_dom::{Document, Node, Tag};
 use super::json_ld::Linked;
 use crate::layout::tidy;
 
+/// A browser's note is among so many first nodes.
+const OPENING_NODES: usize = 8;
+
 /// What a declared time claims to be, the weakest claim first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Claim {
@@ -22,19 +25,25 @@ pub(crate) struct Declared<'d> {
     pub share_title: Option<&'d str>,
     pub description: Option<&'d str>,
     pub site_name: Option<&'d str>,
-    pub author: Option<&'d str>,
+    /// Each author under the first `<meta>` name that gives one.
+    pub authors: Vec<&'d str>,
+    author_key: &'d str,
     pub credit: Option<&'d str>,
     pub language: Option<&'d str>,
     pub canonical: Option<&'d str>,
     pub share_url: Option<&'d str>,
+    /// The address that a browser noted when it saved the page.
+    pub saved_from: Option<&'d str>,
     pub image: Option<&'d str>,
     pub next: Option<&'d str>,
     /// The markup in the longest `<noscript>`.
     pub noscript: Option<&'d str>,
     pub says_article: bool,
     pub has_password: bool,
+    /// The labels of `<input>` buttons.
+    pub submit: Vec<&'d str>,
     pub(super) times: Vec<(Claim, &'d str)>,
-    pub(super) scripts: Vec<&'d str>,
+    pub scripts: Vec<&'d str>,
 }
 
 impl<'d> Declared<'d> {
@@ -59,13 +68,18 @@ impl<'d> Declared<'d> {
                 }
                 Tag::Title if found.title.is_empty() => found.title = tidy(node.raw_text()),
                 Tag::Html => keep(&mut found.language, node.attr("lang").or(node.attr("xml:lang"))),
-                Tag::Input => {
-                    found.has_password |=
-                        node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("password"))
-                }
+                Tag::Input => match node.attr("type") {
+                    Some(kind) if kind.eq_ignore_ascii_case("password") => found.has_password = true,
+                    Some(kind) if kind.eq_ignore_ascii_case("submit") => {
+                        found.submit.extend(node.attr("value"))
+                    }
+                    _ => {}
+                },
                 _ => {}
             }
         }
+        found.saved_from =
+            document.nodes().take(OPENING_NODES).filter_map(Node::as_comment).find_map(saved_from);
         found.says_article |= found.linked.is_article;
         found
     }
@@ -84,6 +98,7 @@ impl<'d> Declared<'d> {
         let letters = name.bytes().filter(u8::is_ascii_alphabetic);
         let length =
             buffer.iter_mut().zip(letters).map(|(slot, letter)| *slot = letter.to_ascii_lowercase()).count();
+        let key = name;
         let name = str::from_utf8(&buffer[..length]).unwrap_or_default();
         match name {
             "ogtitle" | "articletitle" => {
@@ -93,7 +108,11 @@ impl<'d> Declared<'d> {
             "ogsitename" | "sitename" | "dcpublisher" => keep(&mut self.site_name, content),
             "author" | "articleauthor" | "ogarticleauthor" | "dccreator" | "citationauthor"
             | "parselyauthor" | "byl" => {
-                keep(&mut self.author, content.filter(|author| !author.contains("://")));
+                let author = content.filter(|author| !author.is_empty() && !author.contains("://"));
+                if let Some(author) = author.filter(|_| self.authors.is_empty() || self.author_key == key) {
+                    self.authors.push(author);
+                    self.author_key = key;
+                }
             }
             "source" | "contentsource" | "mediaid" => {
                 keep(&mut self.credit, content.filter(|credit| !credit.is_ascii()))
@@ -111,6 +130,15 @@ impl<'d> Declared<'d> {
             }
         }
     }
+}
+
+/// The address in `saved from url=(0022)https://…`, or in the note that SingleFile writes.
+fn saved_from(comment: &str) -> Option<&str> {
+    let rest = match comment.split_once("saved from url=(") {
+        Some((_, rest)) => rest.split_once(')')?.1,
+        None => comment.split_once("Page saved with")?.1.split_once("url:")?.1,
+    };
+    rest.split_whitespace().next()
 }
 
 /// Keeps the first value that is not empty.

@@ -1,103 +1,67 @@
 //! The headline: the line that agrees with the declared titles, is set as a heading, and opens the body.
 
-use std::ops::Range;
-
-use webmine_core::is_chinese;
+use webmine_core::{Time, Zone, is_chinese};
 use webmine_dom::{Tag, unescape};
 
 use super::Declared;
+use super::letters::{Grams, letters, overlap};
+use super::title::{LONGEST, strip_site};
 use crate::layout::{Frame, Hints, Layout, head, tidy};
 
-/// The least score of a line that is taken for the headline.
-const ENOUGH: f32 = 3.0;
-const LONGEST: usize = 400;
-
-/// A text's letters and digits, in lower case.
-pub(crate) fn letters(text: &str) -> String {
-    let mut letters = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '0'..='9' | 'a'..='z' | 'A'..='Z' => letters.push(c.to_ascii_lowercase()),
-            '\0'..='\x7f' => {}
-            '\u{4e00}'..='\u{9fff}' => letters.push(c),
-            '\u{ff01}'..='\u{ff5e}' => letters.extend(
-                char::from_u32(c as u32 - 0xfee0)
-                    .filter(char::is_ascii_alphanumeric)
-                    .map(|c| c.to_ascii_lowercase()),
-            ),
-            _ if c.is_alphanumeric() => letters.extend(c.to_lowercase()),
-            _ => {}
-        }
-    }
-    letters
+/// What each sign adds to a line's score as the headline.
+mod weight {
+    /// The least score of a line that is taken.
+    pub const ENOUGH: f32 = 3.0;
+    /// It opens a declared title: this much, and this much more as it covers the title.
+    pub const OPENS_TITLE: f32 = 1.5;
+    pub const COVERS_TITLE: f32 = 4.5;
+    /// It lies further into a title, or only shares runs of letters with one.
+    pub const INSIDE_TITLE: f32 = 5.0;
+    pub const RESEMBLES_TITLE: f32 = 9.0;
+    pub const H1: f32 = 3.5;
+    pub const H2: f32 = 1.2;
+    pub const LOWER_HEADING: f32 = 0.6;
+    pub const BOLD: f32 = 0.4;
+    pub const NAMED_TITLE: f32 = 0.8;
+    pub const SITE_NAME: f32 = -5.0;
+    pub const ELSEWHERE: f32 = -1.2;
+    pub const LINK: f32 = -1.2;
+    pub const FEW_LETTERS: f32 = -1.5;
+    pub const NO_PARAGRAPH_SOON: f32 = -1.5;
+    pub const INSIDE_BODY: f32 = -2.0;
+    /// Just over the body it gains this, less this for each e-fold of distance.
+    pub const OVER_BODY: f32 = 0.8;
+    pub const DISTANCE: f32 = 0.35;
 }
 
-/// The runs of four bytes in some texts, as a small Bloom filter that ignores ASCII case.
-struct Grams([u64; 128]);
-
-impl Grams {
-    fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut bits = [0; 128];
-        for gram in texts.into_iter().flat_map(|text| text.as_bytes().windows(4)) {
-            bits[Self::bit(gram) / 64] |= 1 << (Self::bit(gram) % 64);
-        }
-        Self(bits)
-    }
-
-    fn bit(gram: &[u8]) -> usize {
-        let gram = u32::from_le_bytes([gram[0], gram[1], gram[2], gram[3]]) | 0x2020_2020;
-        (gram.wrapping_mul(0x9e37_79b1) >> 19) as usize
-    }
-
-    fn has(&self, gram: &[u8]) -> bool {
-        self.0[Self::bit(gram) / 64] >> (Self::bit(gram) % 64) & 1 == 1
-    }
-
-    fn count(&self, text: &str) -> usize {
-        text.as_bytes().windows(4).filter(|gram| self.has(gram)).count()
-    }
-}
-
-/// A title's parts, cut at the marks that set off a site's or a section's name.
-fn parts(title: &str) -> Vec<Range<usize>> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    let mut previous = ' ';
-    for (at, c) in title.char_indices() {
-        let next = title[at + c.len_utf8()..].chars().next().unwrap_or(' ');
-        let is_mark = match c {
-            '|' | '｜' => true,
-            '_' => !(previous.is_ascii_alphanumeric() && next.is_ascii_alphanumeric()),
-            '-' | '－' => {
-                previous == ' '
-                    || next == '-'
-                    || previous == '-'
-                    || (!next.is_ascii_digit() && (previous > '\u{2e80}' || next > '\u{2e80}'))
-            }
-            '–' | '—' | '·' | '»' | '•' | '/' | '>' | '~' => previous == ' ' && next == ' ',
-            _ => false,
-        };
-        if is_mark {
-            parts.push(start..at);
-            start = at + c.len_utf8();
-        }
-        previous = c;
-    }
-    parts.push(start..title.len());
-    parts.retain(|part| !title[part.clone()].trim().is_empty());
-    parts
-}
-
-/// A declared title without the names of its site and section.
-fn strip_site<'t>(title: &'t str, site: &str) -> &'t str {
-    let mut parts = parts(title);
-    if parts.len() > 1 {
-        parts.retain(|part| letters(&title[part.clone()]) != site);
-    }
-    // Names trail the headline far more often than they lead it.
-    let worth = |index: usize| parts[index].len() * if index == 0 { 2 } else { 1 };
-    let Some(chief) = (0..parts.len()).rev().max_by_key(|&index| worth(index)) else { return title };
-    let is_kicker = chief == 1 && parts.len() > 2;
-    title[parts[if is_kicker { 0 } else { chief }].start..parts[chief].end].trim()
+/// Sizes in bytes, and distances in lines.
+mod limit {
+    pub const SHORTEST: usize = 4;
+    pub const FEW_LETTERS: usize = 13;
+    pub const PARAGRAPH: u32 = 90;
+    /// A paragraph follows a headline within so many lines.
+    pub const SOON: usize = 25;
+    /// A standfirst may put a headline so far into the body.
+    pub const INTO_BODY: usize = 4;
+    /// After so many candidates a line needs more than a class name to be one.
+    pub const NAMED: usize = 8;
+    /// The largest frames whose names count as the line's own, and as its surroundings.
+    pub const OWN_FRAME: usize = 2;
+    pub const SURROUNDINGS: usize = 12;
+    pub const HEADING_LINES: usize = 3;
+    /// A title for sharing that is longer than this is a headline by itself.
+    pub const WHOLE_TITLE: usize = 25;
+    /// An undeclared headline is so near the body, and of such a size.
+    pub const NEAR_BODY: usize = 8;
+    /// A subheading's number is in so many first bytes.
+    pub const NUMBER: usize = 6;
+    pub const UNDECLARED: std::ops::Range<usize> = 12..200;
+    /// A title of more bytes or words than this is no site's or section's name.
+    pub const NAME: usize = 42;
+    pub const NAME_WORDS: usize = 5;
+    /// A title with less than this share of its terms in the body is not about it; a line with this share is.
+    pub const OFF_TOPIC: f32 = 0.34;
+    pub const ON_TOPIC: f32 = 0.25;
 }
 
 /// A declared title, ready to compare.
@@ -113,20 +77,27 @@ impl Wording {
     fn agreement(&self, line: &str) -> f32 {
         let cover = (line.len() as f32 / self.core.max(1) as f32).min(1.0);
         match self.whole.find(line) {
-            Some(0) => 1.5 + 4.5 * cover,
-            Some(_) => 5.0 * cover * cover,
+            Some(0) => weight::OPENS_TITLE + weight::COVERS_TITLE * cover,
+            Some(_) => weight::INSIDE_TITLE * cover * cover,
             None => {
-                9.0 * (self.grams.count(line) as f32 / (line.len() + self.core).max(line.len() * 2) as f32)
+                weight::RESEMBLES_TITLE
+                    * (self.grams.count(line) as f32 / (line.len() + self.core).max(line.len() * 2) as f32)
             }
         }
     }
 }
 
+struct Candidate {
+    line: usize,
+    score: f32,
+    /// Whether a declared title holds it whole.
+    is_declared: bool,
+}
+
 /// The lines that could be the headline.
 pub(crate) struct Headlines<'a> {
     layout: &'a Layout,
-    /// Each with its score, and whether a declared title holds it whole.
-    candidates: Vec<(usize, f32, bool)>,
+    candidates: Vec<Candidate>,
     /// The best declared title, without the site's name.
     declared: String,
     /// The same title as it stands.
@@ -160,15 +131,18 @@ impl<'a> Headlines<'a> {
         let raw = Grams::of(titles.iter().copied());
 
         let mut candidates = Vec::new();
-        for (index, line) in
-            layout.lines.iter().enumerate().filter(|(_, line)| (4..LONGEST).contains(&line.span.len()))
+        for (index, line) in layout
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| (limit::SHORTEST..LONGEST).contains(&line.span.len()))
         {
             let (text, frame) = (layout.text_of(index), &layout.frames[line.frame]);
             let bytes = text.as_bytes();
             let echoes = (0..4).filter(|third| raw.has(&bytes[(bytes.len() - 4) * third / 3..])).count() >= 3;
             let is_h1 = |frame: &Frame| frame.tag == Tag::H1;
             let is_named = line.linked == 0
-                && candidates.len() < 8
+                && candidates.len() < limit::NAMED
                 && (frame.hints | line.hints).intersects(Hints::TITLE);
             if !(echoes || is_named || is_h1(frame) || is_h1(&layout.frames[frame.parent])) {
                 continue;
@@ -177,37 +151,33 @@ impl<'a> Headlines<'a> {
             if letters.is_empty() {
                 continue;
             }
-            let hints = layout.hints_within(index, 2);
+            let hints = layout.hints_within(index, limit::OWN_FRAME);
             let mut score = wordings.iter().map(|wording| wording.agreement(&letters)).fold(0.0, f32::max);
             score += match layout.heading_level(index) {
-                Some(1) => 3.5,
-                Some(2) => 1.2,
-                Some(_) => 0.6,
-                None => 0.4 * line.bold as f32 / line.len() as f32,
+                Some(1) => weight::H1,
+                Some(2) => weight::H2,
+                Some(_) => weight::LOWER_HEADING,
+                None => weight::BOLD * line.bold as f32 / line.len() as f32,
             };
-            let soon = &layout.lines[index + 1..layout.lines.len().min(index + 25)];
+            let soon = &layout.lines[index + 1..layout.lines.len().min(index + limit::SOON)];
             for (applies, change) in [
-                (hints.intersects(Hints::TITLE), 0.8),
-                (hints.intersects(Hints::LOGO) || letters == site, -5.0),
+                (hints.intersects(Hints::TITLE), weight::NAMED_TITLE),
+                (hints.intersects(Hints::LOGO) || letters == site, weight::SITE_NAME),
                 (
                     layout
-                        .hints_within(index, 12)
+                        .hints_within(index, limit::SURROUNDINGS)
                         .intersects(Hints::ELSEWHERE | Hints::FOOTER | Hints::CAPTION),
-                    -1.2,
+                    weight::ELSEWHERE,
                 ),
-                (line.linked * 2 > line.len(), -1.2),
-                (letters.len() < 13, -1.5),
-                (soon.iter().all(|line| line.plain() < 90), -1.5),
+                (line.linked * 2 > line.len(), weight::LINK),
+                (letters.len() < limit::FEW_LETTERS, weight::FEW_LETTERS),
+                (soon.iter().all(|line| line.plain() < limit::PARAGRAPH), weight::NO_PARAGRAPH_SOON),
             ] {
                 score += if applies { change } else { 0.0 };
             }
-            candidates.push((
-                index,
-                score,
-                wordings
-                    .iter()
-                    .any(|wording| wording.whole.contains(&letters) && letters.len() * 2 > wording.core),
-            ));
+            let holds =
+                |wording: &Wording| wording.whole.contains(&letters) && letters.len() * 2 > wording.core;
+            candidates.push(Candidate { line: index, score, is_declared: wordings.iter().any(holds) });
         }
         let named = titles
             .iter()
@@ -238,24 +208,80 @@ impl<'a> Headlines<'a> {
 
     /// The headline's line. Once the body's first line is known, nearness to it counts.
     pub fn line(&self, body: Option<usize>) -> Option<usize> {
-        let placed = |&(line, score, _): &(usize, f32, bool)| {
+        let placed = |&Candidate { line, score, .. }: &Candidate| {
             let nearness = match body {
-                Some(body) if line > body + 4 => -2.0,
-                Some(body) => 0.8 - 0.35 * (1.0 + body.saturating_sub(line) as f32).ln(),
+                Some(body) if line > body + limit::INTO_BODY => weight::INSIDE_BODY,
+                Some(body) => {
+                    weight::OVER_BODY - weight::DISTANCE * (1.0 + body.saturating_sub(line) as f32).ln()
+                }
                 None => 0.0,
             };
             (line, score + nearness)
         };
         let best = self.candidates.iter().rev().map(placed).max_by(|a, b| a.1.total_cmp(&b.1));
-        best.filter(|best| best.1 >= ENOUGH).map(|best| best.0)
+        best.filter(|best| best.1 >= weight::ENOUGH).map(|best| best.0)
+    }
+
+    /// The headline's line and its text, given the body's lines.
+    pub fn choose(self, body: &[usize]) -> (Option<usize>, String) {
+        let line = self.line(body.first().copied());
+        match self.undeclared(line, body) {
+            Some(line) => (Some(line), self.layout.text_of(line).to_owned()),
+            None => (line, self.text(line)),
+        }
+    }
+
+    /// The heading just over the body, on a page whose titles name only its site or its section.
+    fn undeclared(&self, chosen: Option<usize>, body: &[usize]) -> Option<usize> {
+        let layout = self.layout;
+        let name = chosen.map_or(self.declared.as_str(), |line| layout.text_of(line));
+        let is_site = || chosen.is_none() || letters(&self.whole).contains(&letters(name));
+        if name.len() > limit::NAME || name.split(' ').count() > limit::NAME_WORDS || !is_site() {
+            return None;
+        }
+        let opening = body.iter().copied().find(|&line| {
+            layout.lines[line].plain() > limit::PARAGRAPH * 2 / 3 && layout.heading_level(line).is_none()
+        })?;
+        let text = layout.text_over(&(opening..body.last()? + 1));
+        let is_over_body = chosen.is_some_and(|line| {
+            line + limit::NEAR_BODY / 2 > opening && layout.heading_level(line).is_some()
+        });
+        let has_text_between =
+            chosen.is_some_and(|line| (line + 1..opening).any(|line| layout.text_of(line).ends_with('。')));
+        if is_over_body || has_text_between || overlap(name, text) >= limit::OFF_TOPIC {
+            return None;
+        }
+        let score = |line: usize| {
+            let (own, words) = (&layout.lines[line], layout.text_of(line));
+            let prominence = match layout.heading_level(line) {
+                Some(level) => 2.0 - 0.1 * f32::from(level),
+                None if own.bold == own.len() || layout.hints_within(line, 1).intersects(Hints::TITLE) => 1.0,
+                None if chosen.is_none() => 0.0,
+                None => return None,
+            };
+            let is_worded = limit::UNDECLARED.contains(&words.len())
+                && own.linked == 0
+                && !head(words, limit::NUMBER).contains(['.', '、'])
+                && !words.ends_with(['。', '.', '：', ':'])
+                && Time::find(words, Zone::UTC).is_none()
+                && (Hints::MENU | Hints::DATE | Hints::AUTHOR).phrases_in(words) == 0
+                && !layout.hints_apart(line, opening).intersects(Hints::ELSEWHERE | Hints::CAPTION);
+            let topic = if is_worded { overlap(words, text) } else { 0.0 };
+            // A line in plain type must be plainly about the body.
+            (topic >= limit::ON_TOPIC * if prominence > 0.0 { 1.0 } else { 2.0 })
+                .then_some((line, prominence + topic))
+        };
+        let near = opening.saturating_sub(limit::NEAR_BODY).max(chosen.map_or(0, |line| line + 1))..opening;
+        near.rev().filter_map(score).max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
     }
 
     /// The headline, given its line. Where the page's titles differ, two that agree outvote the third.
-    pub fn text(self, line: Option<usize>) -> String {
+    fn text(self, line: Option<usize>) -> String {
         let Some(line) = line else { return self.declared };
         let is_declared =
-            self.candidates.iter().any(|&(candidate, _, declared)| candidate == line && declared);
-        let is_heading = |frame: &&Frame| frame.tag.heading_level().is_some() && frame.lines.len() <= 3;
+            self.candidates.iter().any(|candidate| candidate.line == line && candidate.is_declared);
+        let is_heading =
+            |frame: &&Frame| frame.tag.heading_level().is_some() && frame.lines.len() <= limit::HEADING_LINES;
         let lines = self
             .layout
             .around(line)
@@ -278,7 +304,7 @@ impl<'a> Headlines<'a> {
                 && !is_chinese(&text)
         };
         let is_tail = |tail: &str| tail.starts_with('[') || tail.bytes().all(|byte| byte.is_ascii_digit());
-        if follows_kicker(&shared) && shared.len() > 25 {
+        if follows_kicker(&shared) && shared.len() > limit::WHOLE_TITLE {
             self.shared
         } else if shown == whole || shown == shared || declared.is_empty() {
             text
@@ -289,30 +315,6 @@ impl<'a> Headlines<'a> {
             self.declared
         } else {
             text
-        }
-    }
-}
-
-/// The last part of a `<title>` of several, which is usually the site's name.
-pub(super) fn site_in_title<'t>(title: &'t str, headline: &str) -> Option<&'t str> {
-    let parts = parts(head(title, LONGEST));
-    let names = parts.iter().skip(1).rev().map(|part| title[part.clone()].trim());
-    names.filter(|name| !headline.contains(name)).find(|name| name.len() <= 30)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_declared_title_loses_its_sites_name() {
-        for (title, want) in [
-            ("Well-known ferry retires - Courier", "Well-known ferry retires"),
-            ("Harbour Courier | Tides", "Tides"),
-            ("1-6月港口吞吐量增长_财经频道_晨报网", "1-6月港口吞吐量增长"),
-            ("观察｜老码头改建之后人气回升-晨报网", "观察｜老码头改建之后人气回升"),
-        ] {
-            assert_eq!(strip_site(title, "harbourcourier"), want);
         }
     }
 }

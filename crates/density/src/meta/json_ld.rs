@@ -11,6 +11,9 @@ use crate::layout::tidy;
 
 /// How deep `@graph` and `mainEntity` are followed.
 const MAX_DEPTH: usize = 4;
+const MOST_AUTHORS: usize = 20;
+/// How many people and organisations are kept for an author's `@id` to refer to.
+const MOST_NAMED: usize = 100;
 
 /// An object's members, their values unparsed.
 struct Object<'a>(Vec<(Key<'a>, &'a RawValue)>);
@@ -89,10 +92,16 @@ pub(crate) struct Linked {
     pub is_article: bool,
     /// Whether that article is news.
     pub is_news: bool,
+    /// Whether it describes a live blog.
+    pub is_live: bool,
     pub headline: Option<String>,
     pub published: Option<String>,
+    pub created: Option<String>,
     pub modified: Option<String>,
     pub authors: Vec<String>,
+    /// The `@id`s of authors who are named elsewhere, and the names of the things that have one.
+    author_ids: Vec<String>,
+    named: Vec<(String, String)>,
     pub publisher: Option<String>,
     pub image: Option<String>,
     /// `articleBody`, still as JSON: it is seldom needed.
@@ -101,11 +110,15 @@ pub(crate) struct Linked {
 
 impl Linked {
     pub fn read(&mut self, script: &str) {
-        let Some(start) = script.find(['{', '[']).filter(|_| !self.is_article) else { return };
+        let is_complete = self.is_article && self.author_ids.is_empty();
+        let Some(start) = script.find(['{', '[']).filter(|_| !is_complete) else { return };
+        if script[start..].trim_start_matches(['{', '[']).trim_start().starts_with("&quot;") {
+            return self.read(&script.replace("&quot;", "\""));
+        }
         let script = &script[start..];
         let script =
             script.strip_prefix("[CDATA[").map_or(script, |rest| &rest[rest.find(['{', '[']).unwrap_or(0)..]);
-        if !script.contains("\"date") && !script.contains("\"headline") && !script.contains("\"articleBody") {
+        if !["\"date", "\"headline", "\"articleBody", "\"Person\""].iter().any(|word| script.contains(word)) {
             return;
         }
         // Templates paste line breaks into strings, which JSON forbids.
@@ -115,6 +128,11 @@ impl Linked {
                 .split_once("\"datePublished\"")
                 .and_then(|(_, rest)| rest.split('"').nth(1))
                 .map(str::to_owned);
+        }
+        let named = |id: &String| self.named.iter().find(|named| named.0 == *id).map(|named| named.1.clone());
+        if let Some(names) = self.author_ids.iter().map(named).collect::<Option<Vec<_>>>() {
+            self.authors.extend(names);
+            self.author_ids.clear();
         }
     }
 
@@ -140,6 +158,10 @@ impl Linked {
         let is_article = ["Article", "Posting", "Report"].iter().any(|name| kind.contains(name));
         let is_other =
             ["Video", "Image", "Comment", "Organization", "WebSite"].iter().any(|name| kind.contains(name));
+        if ["Person", "Organization"].iter().any(|name| kind.contains(name)) && self.named.len() < MOST_NAMED
+        {
+            self.named.extend(object.strings("@id", "").zip(object.strings("name", "@value")));
+        }
         if self.is_article || (is_other && !is_article) {
             return;
         }
@@ -149,16 +171,27 @@ impl Linked {
             }
         };
         update(&mut self.headline, "headline", "@value");
-        update(&mut self.published, "dateCreated", "@value");
-        update(&mut self.published, "datePublished", "@value");
-        update(&mut self.published, "pubDate", "@value");
+        let published =
+            ["datePublished", "pubDate"].iter().find_map(|key| object.strings(key, "@value").next());
+        if published.is_some() && (is_article || self.published.is_none()) {
+            self.published = published;
+        }
+        update(&mut self.created, "dateCreated", "@value");
         update(&mut self.modified, "dateModified", "@value");
         update(&mut self.publisher, "publisher", "name");
         update(&mut self.image, "image", "url");
         if is_article || self.authors.is_empty() {
-            self.authors = object.strings("author", "name").take(20).collect();
+            self.authors = object.strings("author", "name").take(MOST_AUTHORS).collect();
+            let is_reference = |id: &String| id.contains(['#', '/']);
+            // A bare string is a name, unless it is an address.
+            self.authors.retain(|name| !name.contains("://") && !name.starts_with('#'));
+            if self.authors.is_empty() {
+                self.author_ids =
+                    object.strings("author", "@id").filter(is_reference).take(MOST_AUTHORS).collect();
+            }
         }
         self.body = object.get("articleBody").map(str::to_owned).or(self.body.take());
+        self.is_live = kind.contains("LiveBlog");
         (self.is_article, self.is_news) = (is_article, kind.contains("NewsArticle"));
     }
 

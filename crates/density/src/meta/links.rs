@@ -1,7 +1,7 @@
 //! Addresses: the page's own, its pictures', and its next page's.
 
 use serde::Serialize;
-use webmine_core::Url;
+use webmine_core::{Url, without_credentials};
 use webmine_dom::{Document, Node, Tag};
 
 use super::{Declared, Scene};
@@ -24,6 +24,7 @@ pub struct Image {
 pub(crate) struct Addresses<'a> {
     document: &'a Document<'a>,
     pub canonical: Option<Url>,
+    saved_from: Option<Url>,
 }
 
 impl<'a> Addresses<'a> {
@@ -32,13 +33,23 @@ impl<'a> Addresses<'a> {
             .into_iter()
             .flatten()
             .filter(|reference| reference.len() <= LONGEST);
-        Self { document, canonical: stated.find_map(|reference| document.resolve(reference).filter(is_web)) }
+        let saved_from =
+            declared.saved_from.filter(|url| url.len() <= LONGEST).and_then(|url| Url::parse(url).ok());
+        let saved_from = saved_from.filter(is_web).map(|url| without_credentials(&url));
+        let resolve =
+            |reference| document.resolve(reference).or_else(|| saved_from.as_ref()?.join(reference).ok());
+        Self {
+            document,
+            canonical: stated.find_map(|reference| resolve(reference).filter(is_web)),
+            saved_from,
+        }
     }
 
     /// Where the page is. A canonical address that is only a site's front page says nothing of that.
     pub fn own(&self) -> Option<&Url> {
         self.document
             .url()
+            .or(self.saved_from.as_ref())
             .or(self.canonical.as_ref().filter(|url| url.path() != "/" || url.query().is_some()))
     }
 
@@ -55,8 +66,8 @@ impl<'a> Addresses<'a> {
         {
             return Some(reference.to_owned());
         }
-        let resolved = match (self.document.base(), &self.canonical) {
-            (None, Some(canonical)) => canonical.join(reference).ok(),
+        let resolved = match (self.document.base(), self.saved_from.as_ref().or(self.canonical.as_ref())) {
+            (None, Some(own)) => own.join(reference).ok(),
             _ => self.document.resolve(reference),
         };
         match resolved {

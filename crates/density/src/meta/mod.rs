@@ -6,7 +6,10 @@ mod declared;
 mod headline;
 mod json_ld;
 mod language;
+mod letters;
 mod links;
+mod names;
+mod title;
 
 use std::ops::Range;
 
@@ -14,11 +17,16 @@ pub use date::DateSource;
 pub(crate) use declared::Declared;
 pub(crate) use headline::Headlines;
 pub(crate) use language::language;
+pub(crate) use letters::{letters, overlap};
 pub(crate) use links::Addresses;
 pub use links::Image;
 use webmine_dom::Document;
 
 use crate::layout::{Hints, Layout};
+
+/// A byline after a standfirst is within so many lines of the headline, each of fewer bytes than this.
+const STANDFIRST_BYLINE: usize = 10;
+const LONGEST_PIECE: u32 = 40;
 
 /// A page whose headline and body have been found.
 pub(crate) struct Scene<'a> {
@@ -28,6 +36,8 @@ pub(crate) struct Scene<'a> {
     pub headline: Option<usize>,
     /// From the first line of the body to its last.
     pub body: Range<usize>,
+    /// The keys and values beside a body that was found in the page's data.
+    pub facts: Vec<(&'a str, &'a str)>,
 }
 
 impl Scene<'_> {
@@ -51,7 +61,11 @@ impl Scene<'_> {
         let opening = body.start.saturating_sub(10).max(under.end)..body.start + 2;
         let over = (top.saturating_sub(4)..top).rev();
         let closing = body.end.saturating_sub(2).max(opening.end)..body.end + 6;
-        let lines = under.chain(opening).chain(over).chain(closing);
+        // A standfirst that is kept as the body's first line puts the byline inside the body.
+        let inside = under.end.max(opening.end)..(top + STANDFIRST_BYLINE).min(closing.start);
+        let inside =
+            inside.filter(|&line| self.layout.lines.get(line).is_some_and(|line| line.len() < LONGEST_PIECE));
+        let lines = under.chain(opening).chain(over).chain(closing).chain(inside);
         lines.filter(|&line| line < self.layout.lines.len() && Some(line) != self.headline)
     }
 }

@@ -1,14 +1,7 @@
 use proptest::prelude::*;
-use webmine_density::{Method, PageKind};
+use webmine_density::Method;
 
 use super::*;
-
-#[track_caller]
-fn assert_body(html: &str, want: &[&str]) {
-    let found = extract(html);
-    assert_eq!(found.article.text.lines().collect::<Vec<_>>(), want);
-    assert!(found.is_article(), "{:?} at {}", found.kind, found.confidence);
-}
 
 #[test]
 fn a_body_split_over_containers_is_whole() {
@@ -106,45 +99,6 @@ fn a_body_found_only_in_json_ld_is_used() {
         );
         assert_body(&english(&script, &format!("{H1}<div id=app>Loading</div>")), &ENGLISH);
     }
-}
-
-#[test]
-fn pages_that_are_no_article_say_so() {
-    let links: String = (1..30)
-        .map(|n| format!("<li><a href=/n/{n}>港口第{n}号泊位改造工程通过验收</a> 2025-04-{n}</li>"))
-        .collect();
-    let teasers: String = ENGLISH
-        .iter()
-        .cycle()
-        .take(12)
-        .enumerate()
-        .map(|(n, text)| {
-            format!(
-                "<div><h2><a href=/n/{n}>News from the headland, part {n}</a></h2><p>{n}: {text}</p></div>"
-            )
-        })
-        .collect();
-    for (html, want) in [
-        (format!("<title>本地_海岬网</title><ul>{links}</ul>"), PageKind::Index),
-        (format!("<title>News | Gannet Times</title><h1>News</h1>{teasers}"), PageKind::Index),
-        (
-            english("", "<h1>Page not found</h1><p>Sorry, we looked everywhere. Try the search box.</p>"),
-            PageKind::Error,
-        ),
-        (chinese("", "<p>抱歉，您访问的页面不存在或已被删除。</p>"), PageKind::Error),
-        (
-            english(
-                "",
-                &format!("{H1}<p>Please sign in to read this story.</p><form><input type=password></form>"),
-            ),
-            PageKind::LoginWall,
-        ),
-        (String::new(), PageKind::Empty),
-    ] {
-        let found = extract(&html);
-        assert_eq!((found.kind, found.confidence < 0.5), (want, true), "{html}");
-    }
-    assert!(extract("<p>Page not found.</p>").article.text.contains("not found"));
 }
 
 #[test]

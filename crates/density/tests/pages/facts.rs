@@ -143,3 +143,109 @@ fn pictures_are_the_bodys_own() {
     let shared = extract(&english("<meta property=og:image content=/wide.jpg>", &content));
     assert_eq!(shared.lead_image.as_deref(), Some("https://www.gannet.example/wide.jpg"));
 }
+
+fn published(page: &Page) -> Option<String> {
+    Extractor::default().extract(page).unwrap().article.published.map(|time| time.to_string())
+}
+
+#[test]
+fn other_things_dates_are_not_the_articles() {
+    let meta = "<meta property=article:published_time content=2025-05-02>";
+    let body = paragraphs(&ENGLISH);
+    let lead = "<p>The lamp went out for the last time on March 3, 1965.</p>";
+    let list =
+        "<ul><li><a href=/1>Board delays the dredging contract for another year</a> 3 March 2013</li></ul>";
+    for (head, content, want) in [
+        (meta, format!("{H1}<div>{lead}{body}</div>"), Some("2025-05-02")),
+        (meta, format!("{H1}{list}<div>{body}</div>"), Some("2025-05-02")),
+        ("", format!("{H1}<div>{lead}{body}</div>{list}"), None),
+        (
+            r#"<script type=application/ld+json>{"@type":"WebPage","dateCreated":"2025-04-01","datePublished":"2025-05-02"}</script>"#,
+            format!("{H1}{body}"),
+            Some("2025-05-02"),
+        ),
+    ] {
+        assert_eq!(published(&page(&english(head, &content))).as_deref(), want, "{content}");
+    }
+}
+
+#[test]
+fn split_partial_and_scripted_times_are_read() {
+    let html = |byline: &str| chinese("", &format!("{H1_ZH}{byline}<div>{}</div>", paragraphs(&CHINESE)));
+    for (byline, want) in [
+        ("<div><p>02</p><p>2025-05</p></div>", "2025-05-02"),
+        ("<div><p>2</p><p>May</p><p>2025</p></div>", "2025-05-02"),
+        ("<div><p>05月02日</p><p>2025</p></div>", "2025-05-02"),
+        ("<div>民國114年5月2日 下午3點半</div>", "2025-05-02T15:30:00+08:00"),
+        ("<script>var oriCreateTime = '1746188100';</script>", "2025-05-02T20:15:00+08:00"),
+        ("<script>var now = 1746988100, ct = \"1746188100\";</script>", "2025-05-02T20:15:00+08:00"),
+        (
+            "<link rel=canonical href=/2025/05/lamp.html><div>05-02 20:15 来源：海岬网</div>",
+            "2025-05-02T20:15:00+08:00",
+        ),
+    ] {
+        assert_eq!(published(&page(&html(byline))).as_deref(), Some(want), "{byline}");
+    }
+    for (byline, want) in [
+        ("3小时前", "2025-05-02T17:15:00+08:00"),
+        ("昨天 09:30", "2025-05-01T09:30:00+08:00"),
+        ("12月30日", "2024-12-30"),
+    ] {
+        let page = page(&html(&format!("<div>{byline} 来源：海岬网</div>")));
+        assert_eq!(published(&page), None);
+        assert_eq!(
+            published(&page.with_fetched("2025-05-02T12:15:00Z".parse().unwrap())).as_deref(),
+            Some(want)
+        );
+    }
+}
+
+#[test]
+fn a_title_that_only_names_the_site_gives_way() {
+    let body = paragraphs(&CHINESE);
+    for top in [
+        "<h1>海岬日报</h1><div><a href=/1>上一版</a></div><div>第03版</div><div>2025年5月2日</div><h3>北岬灯塔六月开放</h3>",
+        "<div><b>北岬灯塔六月开放</b></div><div>本报记者 林晓</div>",
+        "<div class=f1>北岬灯塔六月开放</div>",
+    ] {
+        assert_eq!(
+            extract(&format!("<title>海岬日报</title>{top}<div>{body}</div>")).article.title,
+            "北岬灯塔六月开放"
+        );
+    }
+}
+
+#[test]
+fn authors_are_whole_and_are_names() {
+    let graph = r##"<script type=application/ld+json>{"@graph":[{"@type":"Article","headline":"x","author":{"@id":"#a"}},{"@type":"Person","@id":"#a","name":"Ada Roe"}]}</script>"##;
+    for (head, byline, want) in [
+        (graph, "", Some("Ada Roe")),
+        (
+            "<meta name=author content='Ada Roe'><meta name=author content='Tom Finch'>",
+            "",
+            Some("Ada Roe, Tom Finch"),
+        ),
+        (
+            "",
+            "<span class=byline>By</span> <a rel=author href=/a>Ada Roe</a> &amp; <a rel=author href=/t>Tom Finch</a>",
+            Some("Ada Roe, Tom Finch"),
+        ),
+        ("", "<div class=author>By</div><div>Ada Roe</div>", Some("Ada Roe")),
+        ("", "<span class=author>举报</span>", None),
+    ] {
+        let html = english(head, &format!("{H1}<div>{byline}</div><div>{}</div>", paragraphs(&ENGLISH)));
+        assert_eq!(extract(&html).article.author.as_deref(), want, "{head}{byline}");
+    }
+}
+
+#[test]
+fn a_saved_page_keeps_its_address() {
+    for note in [
+        "saved from url=(0026)https://gannet.example/n/1",
+        "\n Page saved with SingleFile \n url: https://gannet.example/n/1 \n",
+    ] {
+        let html = format!("<!DOCTYPE html><!--{note}-->{}", english("", H1));
+        let article = Extractor::default().extract_str(&html).unwrap().article;
+        assert_eq!(article.url.as_deref(), Some("https://gannet.example/n/1"));
+    }
+}
