@@ -33,7 +33,7 @@ impl Format {
     pub(crate) fn of_name(name: &str) -> Self {
         let extension = Path::new(without_gz(name)).extension().unwrap_or_default();
         match extension.to_ascii_lowercase().as_encoded_bytes() {
-            b"html" | b"htm" | b"shtml" | b"xhtml" => Self::Html,
+            b"html" | b"htm" | b"shtml" | b"xhtml" | b"mhtml" | b"mht" => Self::Html,
             b"warc" => Self::Warc,
             b"jsonl" | b"ndjson" => Self::JsonLines,
             b"csv" | b"tsv" | b"tab" => Self::Table,
@@ -51,6 +51,8 @@ impl Format {
         let text = ascii.trim_start();
         if text.starts_with("WARC/") {
             Self::Warc
+        } else if crate::mhtml::is_mhtml(head) {
+            Self::Html
         } else if text.starts_with('<') {
             Self::of_markup(text)
         } else if text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{')) {

@@ -33,6 +33,7 @@ pub mod http;
 mod ids;
 mod input;
 mod kind;
+mod mhtml;
 mod mirror;
 mod pages;
 mod parallel;

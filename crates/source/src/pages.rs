@@ -76,6 +76,7 @@ impl PendingPage {
 
     /// Reads the page.
     pub fn load(self) -> Result<Page, Error> {
+        let place = self.place();
         let limit = self.reader.max_bytes;
         let mut loaded = match self.origin {
             Origin::File(path) => {
@@ -88,6 +89,7 @@ impl PendingPage {
             Origin::Record(record) => record.into_page(limit)?,
             Origin::Failed(error) => return Err(error),
         };
+        loaded = crate::mhtml::unpack(loaded).map_err(|cause| place.error(cause))?;
         loaded.id = self.id;
         Ok(loaded)
     }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "http")]
 mod http;
+mod mhtml;
 mod pages;
 mod parallel;
 #[cfg(feature = "http")]

@@ -1,0 +1,80 @@
+//! A page that a browser saved with its pictures and styles as one MIME message.
+
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+use mail_parser::{MessageParser, MessagePart, MimeHeaders};
+use url::Url;
+use webmine_core::{Page, without_credentials};
+
+use crate::Cause;
+
+/// How many first bytes hold the message's header.
+const HEADER_BYTES: usize = 4 << 10;
+
+/// Whether bytes open with the header of a MIME message that holds a page.
+pub(crate) fn is_mhtml(bytes: &[u8]) -> bool {
+    let bytes = without_preamble(bytes);
+    if !bytes.first().is_some_and(u8::is_ascii_alphabetic) {
+        return false;
+    }
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEADER_BYTES)]).to_ascii_lowercase();
+    let mut types = head
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .filter_map(|line| line.strip_prefix("content-type:"));
+    let is_page = |media: &str| {
+        media.contains("multipart/related") || (media.contains("text/html") && head.contains("mime-version:"))
+    };
+    !head.starts_with("http/") && !head.starts_with("warc/") && types.any(is_page)
+}
+
+fn without_preamble(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
+}
+
+/// The HTML page inside, with its address, charset and time of saving. Any other page stays as it is.
+pub(crate) fn unpack(saved: Page) -> Result<Page, Cause> {
+    if !is_mhtml(&saved.bytes) {
+        return Ok(saved);
+    }
+    let malformed = |problem: &str| Cause::Malformed(format!("the MHTML file {problem}"));
+    let raw = without_preamble(&saved.bytes);
+    let message = MessageParser::default().parse(raw).ok_or_else(|| malformed("has no header"))?;
+    // Frames follow the page itself, unless `start` names another part as the root.
+    let start = message
+        .content_type()
+        .and_then(|media| media.attribute("start"))
+        .map(|id| id.trim_matches(['<', '>']));
+    let mut pages = message.parts.iter().filter(|part| is_html(part));
+    let root =
+        pages.clone().find(|part| start.is_some() && part.content_id() == start).or_else(|| pages.next());
+    let root = root.ok_or_else(|| malformed("holds no HTML page"))?;
+    // The parser's own text of a part ignores a charset that only `<meta>` declares.
+    let body = raw.get(root.offset_body as usize..root.offset_end as usize).unwrap_or_default();
+    let bytes = match root.content_transfer_encoding().map(str::to_ascii_lowercase).as_deref() {
+        Some("quoted-printable") => quoted_printable_decode(body),
+        Some("base64") => base64_decode(body),
+        _ => Some(body.to_vec()),
+    };
+    let location = root.content_location().or_else(|| message.header_raw("Snapshot-Content-Location"));
+    let url = location
+        .and_then(|location| Url::parse(location.trim()).ok())
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    let charset = root.content_type().and_then(|media| media.attribute("charset"));
+    Ok(Page {
+        id: saved.id.clone(),
+        url: url.as_ref().map(without_credentials).or_else(|| saved.url.clone()),
+        content_type: Some(
+            charset.map_or("text/html".into(), |charset| format!("text/html; charset={charset}")),
+        ),
+        fetched: message.header_raw("Date").and_then(|date| date.parse().ok()),
+        bytes: bytes.ok_or_else(|| malformed("has a damaged page"))?,
+    })
+}
+
+fn is_html(part: &MessagePart) -> bool {
+    let subtype = part.content_type().and_then(|media| media.subtype());
+    subtype.is_some_and(|subtype| {
+        subtype.eq_ignore_ascii_case("html") || subtype.eq_ignore_ascii_case("xhtml+xml")
+    })
+}
