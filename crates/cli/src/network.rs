@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use webmine::monitor::Config;
 use webmine::source::http::{Client, Settings};
 use webmine::source::{Reader, as_url};
 
@@ -74,6 +75,12 @@ impl Network {
             settings = settings.allow(&url);
         }
         Arc::new(settings.build())
+    }
+
+    /// The client for a configuration's feeds.
+    pub fn client_of(self, shell: &Shell, config: &Config) -> Arc<Client> {
+        self.or_delay(config.delay)
+            .client(shell, config.feeds.iter().filter_map(|feed| feed.url.reveal().ok()))
     }
 
     /// A reader of files, standard input and the URLs among `named`.

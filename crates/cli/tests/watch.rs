@@ -159,7 +159,7 @@ fn a_login_wall_is_no_article_and_a_redirect_no_delivery() {
 #[test]
 fn a_failed_delivery_is_retried_under_its_id() {
     let setup = Setup::new(&["/feed"], &THREE[..1]);
-    setup.site.lock().unwrap().hook_status = Some(404);
+    setup.site.lock().unwrap().hook_status = Some(500);
     let ran = setup.poll();
     assert!(
         ran.status == 1 && ran.stderr.contains("not yet delivered") && !ran.stderr.contains("/hook"),

@@ -19,6 +19,12 @@ pub struct ConfigError {
     cause: String,
 }
 
+impl ConfigError {
+    fn new(cause: String) -> Self {
+        Self { path: "configuration".into(), cause }
+    }
+}
+
 /// What to read, what to look for, and whom to tell. Every key is optional, and an unknown key is an error.
 ///
 /// ```
@@ -41,7 +47,7 @@ pub struct ConfigError {
 pub struct Config {
     /// The URLs or paths of feeds, listing pages and OPML files.
     #[serde(skip_serializing)]
-    pub feeds: Vec<String>,
+    pub feeds: Vec<FeedDefinition>,
     /// Seconds between requests to one host: 1.
     #[serde(deserialize_with = "seconds")]
     pub delay: Duration,
@@ -80,6 +86,90 @@ pub struct Config {
     /// The `[[alert]]` tables.
     #[serde(rename = "alert", skip_serializing)]
     pub alerts: Vec<Rule>,
+}
+
+/// One of `feeds`: a URL or a path, or a table such as `{ url = "…", name = "Port Daily" }`.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+#[non_exhaustive]
+pub struct FeedDefinition {
+    /// Its URL or path.
+    pub url: Secret,
+    /// The name of its outlet, which becomes the `source` of its articles.
+    pub name: Option<String>,
+}
+
+impl From<&str> for FeedDefinition {
+    fn from(url: &str) -> Self {
+        Self { url: url.into(), name: None }
+    }
+}
+
+impl TryFrom<toml::Value> for FeedDefinition {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Table {
+            url: Secret,
+            name: Option<String>,
+        }
+        if let Some(url) = value.as_str() {
+            return Ok(url.into());
+        }
+        let Table { url, name } = value.try_into().map_err(|error| error.message().to_owned())?;
+        Ok(Self { url, name })
+    }
+}
+
+/// A text that is never shown, in which `${NAME}` stands for an environment variable.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+pub struct Secret(String);
+
+impl Secret {
+    /// The text with its variables filled in.
+    ///
+    /// # Errors
+    /// If one of them is not set, or is empty.
+    pub fn reveal(&self) -> Result<String, ConfigError> {
+        let (mut text, mut rest) = (String::new(), self.0.as_str());
+        while let Some((before, after)) = rest.split_once("${")
+            && let Some((name, after)) = after.split_once('}')
+        {
+            let value = std::env::var(name).ok().filter(|value| !value.is_empty());
+            let value = value
+                .ok_or_else(|| ConfigError::new(format!("the environment variable {name} is not set")))?;
+            text.extend([before, value.trim()]);
+            rest = after;
+        }
+        Ok(text + rest)
+    }
+
+    /// As [`reveal`](Self::reveal), for an address.
+    ///
+    /// # Errors
+    /// Also if the text is no HTTP or HTTPS URL.
+    pub fn reveal_url(&self) -> Result<Url, ConfigError> {
+        let url = Url::parse(&self.reveal()?).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.ok_or_else(|| ConfigError::new("an address must be an http or https URL".into()))
+    }
+
+    fn has_variables(&self) -> bool {
+        self.0.contains("${")
+    }
+}
+
+impl From<&str> for Secret {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Secret(..)")
+    }
 }
 
 /// The files that `train` wrote.
@@ -129,14 +219,15 @@ pub struct Rule {
     /// Alerts on each burst of the topic instead of each event; the other conditions then hold for the burst.
     pub burst: bool,
     /// Where the alert is posted. Without it, the alert is only printed and shown in the report.
-    pub webhook: Option<Url>,
+    pub webhook: Option<Secret>,
+    /// What a Feishu or DingTalk bot checks signatures with.
+    pub secret: Option<Secret>,
     /// The shape of the posted message; by default the one that the webhook's host expects.
     pub format: Option<Shape>,
 }
 
 impl Rule {
-    /// What names the rule in the store. Neither a threshold, the webhook nor the rule's place in the file is
-    /// part of it, so that changing them repeats no alert, strands none and sends none to another's webhook.
+    /// What tells the rule from the others of its configuration.
     pub(crate) fn key(&self) -> String {
         let (tone, topic) = (self.min_negative_share.is_some(), self.topic.as_deref().unwrap_or(""));
         match &self.name {
@@ -221,8 +312,10 @@ impl Config {
         {
             *path = folder.join(&path);
         }
-        for feed in config.feeds.iter_mut().filter(|feed| !feed.contains("://")) {
-            *feed = folder.join(&feed).to_string_lossy().into_owned();
+        for FeedDefinition { url, .. } in &mut config.feeds {
+            if !url.0.contains("://") && !url.0.starts_with("${") {
+                url.0 = folder.join(&url.0).to_string_lossy().into_owned();
+            }
         }
         Ok(config)
     }
@@ -252,7 +345,7 @@ impl Config {
     }
 
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
-        self.find_contradiction().map_err(|cause| ConfigError { path: "configuration".into(), cause })
+        self.find_contradiction().map_err(ConfigError::new)
     }
 
     fn find_contradiction(&self) -> Result<(), String> {
@@ -284,7 +377,7 @@ impl Config {
             if rule.min_negative_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
                 return Err(format!("alert {number}: `min_negative_share` must be from 0 to 1"));
             }
-            if rule.webhook.as_ref().is_some_and(|url| !matches!(url.scheme(), "http" | "https")) {
+            if rule.webhook.as_ref().is_some_and(|url| !url.has_variables() && url.reveal_url().is_err()) {
                 return Err(format!("alert {number}: `webhook` must be an http or https URL"));
             }
         }
@@ -297,7 +390,7 @@ impl std::str::FromStr for Config {
     type Err = ConfigError;
 
     fn from_str(text: &str) -> Result<Self, ConfigError> {
-        Self::read(text).map_err(|cause| ConfigError { path: "configuration".into(), cause })
+        Self::read(text).map_err(ConfigError::new)
     }
 }
 
@@ -311,6 +404,8 @@ mod tests {
             ("delay = 0\n\nfeed = []", "line 3: unknown field `feed`"),
             ("[[alert]]\nmin_article = 2", "line 2: unknown field `min_article`"),
             ("report = 'webmine.db'", "different file names"),
+            ("feeds = [{ url = 'a', nme = 'b' }]", "unknown field `nme`"),
+            ("[[alert]]\nwebhook = 'hooks.example'", "must be an http or https URL"),
             ("delay = -1", "line 1: expected a number of seconds"),
             ("[[topic]]\nname = 'a'\nquery = '(b'", "line 3"),
             ("[[topic]]\nname = 'a'", "neither `query` nor `examples`"),
@@ -328,6 +423,20 @@ mod tests {
     }
 
     #[test]
+    fn a_secret_takes_variables_and_is_never_shown() {
+        let secret = Secret::from("https://a.example/${CARGO_PKG_NAME}?key=k1");
+        assert_eq!(secret.reveal().unwrap(), "https://a.example/webmine-monitor?key=k1");
+        assert!(!format!("{secret:?}").contains("k1"));
+        assert!(
+            Secret::from("${WEBMINE_UNSET}")
+                .reveal()
+                .unwrap_err()
+                .to_string()
+                .contains("WEBMINE_UNSET is not set")
+        );
+    }
+
+    #[test]
     fn paths_are_relative_to_a_file_as_windows_saves_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("watch.toml");
@@ -335,6 +444,7 @@ mod tests {
             .unwrap();
         let config = Config::load(&path).unwrap();
         assert_eq!(config.store, folder.path().join("a.db"));
-        assert_eq!(config.feeds, [folder.path().join("a.opml").to_str().unwrap(), "http://a.example/"]);
+        let feeds: Vec<_> = config.feeds.iter().map(|feed| feed.url.reveal().unwrap()).collect();
+        assert_eq!(feeds, [folder.path().join("a.opml").to_str().unwrap(), "http://a.example/"]);
     }
 }

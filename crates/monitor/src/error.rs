@@ -87,6 +87,22 @@ pub enum Error {
         #[source]
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
+    /// Rows of the store could not be read, and were passed over.
+    #[error("{}: {}", path.display(), describe_damage(rows))]
+    Damaged {
+        /// The database.
+        path: PathBuf,
+        /// Each row's number, and what is wrong with it.
+        rows: Vec<(i64, String)>,
+    },
+    /// An alert was refused for good, and is sent again only on request.
+    #[error("alert {id} was refused, and waits for `watch --resend`: {cause}")]
+    Refused {
+        /// The alert's id.
+        id: String,
+        /// What its receiver said.
+        cause: String,
+    },
     /// An alert did not reach its webhook, and waits for the next poll.
     #[error("alert {id} is not yet delivered: {cause}")]
     Delivery {
@@ -95,6 +111,20 @@ pub enum Error {
         /// What happened.
         cause: String,
     },
+}
+
+fn describe_damage(rows: &[(i64, String)]) -> String {
+    const NAMED: usize = 20;
+    let named =
+        rows.iter().take(NAMED).map(|(number, cause)| format!("article {number} is damaged: {cause}"));
+    let more = (rows.len() > NAMED).then(|| format!("and {} more", rows.len() - NAMED));
+    named.chain(more).collect::<Vec<_>>().join("; ")
+}
+
+impl From<webmine_rss::Failure> for Error {
+    fn from(failure: webmine_rss::Failure) -> Self {
+        Self::Feed { name: failure.url, cause: failure.error.into() }
+    }
 }
 
 impl Error {

@@ -1,10 +1,11 @@
 //! The feeds that a list of URLs, saved feeds and OPML files comes to.
 
 use webmine_core::{Fetch, Url, Zone};
-use webmine_rss::{Aggregator, Failure, Feed, Poll, State};
+use webmine_rss::{Aggregator, Feed, Poll, State, public_name};
 use webmine_source::{Ids, Input, Reader, as_url};
 
 use crate::Error;
+use crate::config::FeedDefinition;
 
 /// Feeds to poll, and saved ones to read.
 #[derive(Debug, Default)]
@@ -22,17 +23,34 @@ pub struct Feeds {
 
 impl Feeds {
     /// Opens the `feeds` of a configuration, and tells `fetch` which addresses the user named.
-    pub fn open(names: &[String], reader: &Reader, fetch: &dyn Fetch, zone: Option<Zone>) -> Self {
+    pub fn open(
+        definitions: &[FeedDefinition],
+        reader: &Reader,
+        fetch: &dyn Fetch,
+        zone: Option<Zone>,
+    ) -> Self {
         let mut feeds = Self::default();
-        for name in names {
-            if let Some(url) = as_url(name.as_ref()) {
+        for (number, definition) in (1..).zip(definitions) {
+            let location = match definition.url.reveal() {
+                Ok(location) => location,
+                Err(error) => {
+                    let name = definition.name.clone().unwrap_or_else(|| format!("feed {number}"));
+                    feeds.failures.push((name, error.into()));
+                    continue;
+                }
+            };
+            if let Some(url) = as_url(location.as_ref()) {
                 fetch.allow(&url);
                 feeds.urls.push(url);
                 continue;
             }
-            match reader.open(name) {
+            let known = feeds.saved.len();
+            match reader.open(location) {
                 Ok(input) => feeds.add(input, fetch, zone),
                 Err(error) => feeds.failures.push((error.place.to_string(), error.into())),
+            }
+            if let Some(feed) = feeds.saved.get_mut(known) {
+                feed.outlet.clone_from(&definition.name);
             }
         }
         feeds
@@ -40,7 +58,7 @@ impl Feeds {
 
     /// Adds a feed or a list of feeds.
     pub(crate) fn add(&mut self, input: Input, fetch: &dyn Fetch, zone: Option<Zone>) {
-        let name = input.name().to_owned();
+        let name = public_name(input.name());
         let mut fail = |error| self.failures.push((name.clone(), error));
         match input.into_page().map(|page| Feed::parse(&page, zone)) {
             Ok(Ok(mut feed)) => {
@@ -60,9 +78,8 @@ impl Feeds {
 
     /// Takes out all that went wrong in opening these feeds and in a poll of them.
     pub fn take_failures(&mut self, poll: &mut Poll) -> Vec<Error> {
-        let unread = |failure: Failure| Error::Feed { name: failure.url, cause: failure.error.into() };
         (self.failures.drain(..).map(|(_, error)| error))
-            .chain(poll.failures.drain(..).map(unread))
+            .chain(poll.failures.drain(..).map(Error::from))
             .chain(poll.flaws.drain(..).map(|(feed, flaw)| Error::Flaw(feed, flaw)))
             .collect()
     }

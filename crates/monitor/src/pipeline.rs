@@ -245,7 +245,12 @@ impl Pipeline {
     /// An aggregator that reads pages and words as this pipeline does, and keeps the articles on `topics`;
     /// given none, it keeps all.
     pub fn aggregator(&self, topics: &[Topic]) -> Aggregator {
-        let aggregator = Aggregator::new(topics.iter().cloned()).zone(self.config.timezone);
+        let mut aggregator = Aggregator::new(topics.iter().cloned()).zone(self.config.timezone);
+        for feed in &self.config.feeds {
+            if let (Some(name), Ok(url)) = (&feed.name, feed.url.reveal_url()) {
+                aggregator = aggregator.outlet(&url, name);
+            }
+        }
         aggregator.extractor(self.extractor.clone()).segmenter(self.segmenter.clone())
     }
 

@@ -70,7 +70,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = pipeline.config();
     let mut state =
         args.state.as_ref().filter(|path| path.exists()).map(State::load).transpose()?.unwrap_or_default();
-    let client = args.network.or_delay(config.delay).client(shell, &config.feeds);
+    let client = args.network.client_of(shell, config);
     let mut feeds =
         Feeds::open(&config.feeds, &shell.reader().fetcher(client.clone()), &*client, config.timezone);
     let aggregator = pipeline.aggregator(pipeline.topics()).method(args.method).max_entries(args.max_entries);

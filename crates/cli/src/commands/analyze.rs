@@ -37,7 +37,11 @@ pub struct Args {
 pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = shell.config(args.config.as_deref())?;
     if args.inputs.is_empty() {
-        args.inputs = config.feeds.iter().map(OsString::from).collect();
+        args.inputs = config
+            .feeds
+            .iter()
+            .map(|feed| feed.url.reveal().map(OsString::from))
+            .collect::<Result<_, _>>()?;
         anyhow::ensure!(
             !args.inputs.is_empty(),
             Usage("give an INPUT, or `feeds` in the configuration".into())

@@ -73,16 +73,36 @@ impl fmt::Display for Language {
 /// An alert that was raised.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct AlertNote {
+    /// Its id.
+    pub id: String,
     /// When.
     pub time: Time,
     /// The name of the topic that it is about.
     pub topic: String,
     /// What it said.
     pub message: String,
-    /// Whether it has reached its receiver.
-    pub delivered: bool,
+    /// How far it has come.
+    pub delivery: Delivery,
+    /// Why its receiver did not take it.
+    pub reason: Option<String>,
     /// The ids of its articles.
     pub articles: Vec<String>,
+}
+
+/// How far a message has come. The store holds these names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Delivery {
+    /// It has no receiver, and is only printed.
+    Printed,
+    /// It waits to be sent, or to be tried again.
+    Pending,
+    /// Its receiver has taken it.
+    Delivered,
+    /// Its receiver has refused it for good.
+    Refused,
 }
 
 /// How a feed is doing.

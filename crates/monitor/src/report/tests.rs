@@ -40,8 +40,15 @@ fn page(language: Option<Language>) -> String {
     let topics = [vec![analysis.defined(MARKUP, [])], analysis.found()].concat();
     let time = "2025-03-03T12:00:00Z".parse().unwrap();
     let (topic, message) = (MARKUP.to_owned(), "Two articles".to_owned());
-    let alerts =
-        [AlertNote { time, topic, message, delivered: false, articles: vec!["a".into(), "gone".into()] }];
+    let alerts = [AlertNote {
+        id: "1".into(),
+        time,
+        topic,
+        message,
+        delivery: Delivery::Pending,
+        reason: None,
+        articles: vec!["a".into(), "gone".into()],
+    }];
     let error = Some("status 503".to_owned());
     let feeds = [FeedHealth { url: "https://wire.example/feed".into(), error, ..FeedHealth::default() }];
     let mut page = Vec::new();

@@ -1,7 +1,5 @@
 //! When an alert is due, and what it says.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use webmine_classify::Polarity;
@@ -9,7 +7,7 @@ use webmine_core::Time;
 use webmine_opinion::{Kind, TopicStats};
 
 use crate::config::Rule;
-use crate::store::{Fault, Store, Stored};
+use crate::store::Stored;
 
 /// An alert lists this many articles at most.
 const LISTED: usize = 50;
@@ -54,128 +52,102 @@ pub struct Link {
     pub published: Option<Time>,
 }
 
-/// The window's articles and topics at the end of a poll.
-pub(super) struct Scene<'a> {
-    pub articles: &'a [Stored],
-    pub topics: &'a [TopicStats<'a>],
-    /// The number of the poll's first article.
-    pub first_new: i64,
-    /// The start of the window. An article from before it is no news, whenever it arrives.
-    pub since: i64,
-    pub now: Time,
+/// What a rule has told of one event. The store keeps it as JSON.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Told {
+    has_alerted: bool,
 }
 
-impl Scene<'_> {
-    /// Stores the alerts that are due under a rule, and returns them.
-    pub fn raise(&self, store: &Store, rule: &Rule, key: &str) -> Result<Vec<Alert>, Fault> {
-        let (articles, events) = store.alerted(key)?;
-        let mut alerts = Vec::new();
-        for (topic, mut members) in if rule.burst { self.bursts(rule) } else { self.events(rule) } {
-            let numbers: Vec<_> = members.iter().map(|stored| stored.number).collect();
-            let is_known = |stored: &&Stored| {
-                if rule.burst {
-                    articles.contains(&stored.number)
-                } else {
-                    events.contains(&stored.placed.event)
-                }
-            };
-            if members.iter().any(is_known) {
-                // A burst's bounds move as it goes on, so its later articles must be known too.
-                store.mark_alerted(key, numbers.into_iter().filter(|_| rule.burst))?;
-                continue;
-            }
-            members.sort_by(|a, b| a.record.article.order().cmp(&b.record.article.order()));
-            let mut copies = HashSet::default();
-            members.retain(|&stored| {
-                copies.insert((
-                    stored.placed.story,
-                    stored.record.article.source.as_ref().or(stored.record.feed.as_ref()),
-                ))
-            });
-            let negative =
-                members.iter().filter(|stored| stored.record.notes.tone == Some(Polarity::Negative)).count();
-            let share = negative as f64 / members.len().max(1) as f64;
-            if members.len() >= rule.min_articles.max(1)
-                && rule.min_negative_share.is_none_or(|least| share >= least)
-            {
-                let alert = self.alert(rule, key, topic, &members, share);
-                store.raise(&alert, key, rule.webhook.is_some())?;
-                store.mark_alerted(key, numbers)?;
-                alerts.push(alert);
-            }
-        }
-        Ok(alerts)
+impl Told {
+    /// What alerts on these articles have told.
+    pub fn of(alerted: &[&Stored]) -> Self {
+        Self { has_alerted: !alerted.is_empty() }
     }
 
-    /// The events that this poll added to, each with its articles on the rule's topic.
-    fn events<'s>(&'s self, rule: &'s Rule) -> Vec<(&'s str, Vec<&'s Stored>)> {
-        let mut events: BTreeMap<i64, Vec<&Stored>> = BTreeMap::new();
-        for stored in self.articles {
-            if rule.topic.as_ref().is_none_or(|topic| stored.record.notes.on_topics.contains(topic)) {
-                events.entry(stored.placed.event).or_default().push(stored);
-            }
-        }
-        let found: BTreeMap<_, _> = self
-            .topics
-            .iter()
-            .filter(|topic| topic.kind == Kind::Found)
-            .map(|topic| (topic.id, &*topic.name))
-            .collect();
-        let name = |first: &Stored| {
-            rule.topic.as_deref().or_else(|| found.get(&*first.topic).copied()).unwrap_or_default()
-        };
-        let grown = events.into_values().filter(|members| {
-            members.iter().any(|stored| {
-                stored.number >= self.first_new
-                    && stored.record.article.published.is_none_or(|time| time.timestamp() >= self.since)
-            })
-        });
-        grown.map(|members| (name(members[0]), members)).collect()
+    /// Adds what was told of an event whose articles have moved to this one.
+    pub fn absorb(&mut self, other: Self) {
+        self.has_alerted |= other.has_alerted;
     }
+}
 
-    /// The bursts that are on, each with the articles of its days.
-    fn bursts<'s>(&'s self, rule: &Rule) -> Vec<(&'s str, Vec<&'s Stored>)> {
-        let wanted = |topic: &&TopicStats<'_>| match &rule.topic {
-            Some(name) => topic.kind == Kind::Defined && topic.name == *name,
-            None => topic.kind == Kind::Found,
-        };
-        let burst = |topic: &'s TopicStats<'s>| {
-            let spike =
-                topic.bursts.last().filter(|spike| spike.to.timestamp() + DAY > self.now.timestamp())?;
-            let is_within = |time: Time| time.timestamp() > spike.from.timestamp() - DAY;
-            let members = topic.members.iter().map(|&position| &self.articles[position]);
-            Some((
-                &*topic.name,
-                members.filter(|stored| stored.record.article.published.is_some_and(is_within)).collect(),
-            ))
-        };
-        self.topics.iter().filter(wanted).filter_map(burst).collect()
+/// The alert that is due for an event: its articles on the rule's topic, the oldest first. The outbox gives
+/// it its id.
+pub(super) fn decide(
+    rule: &Rule,
+    topic: &str,
+    event: &[&Stored],
+    is_new: impl Fn(&Stored) -> bool,
+    told: &mut Told,
+    now: Time,
+) -> Option<Alert> {
+    if told.has_alerted || !event.iter().any(|stored| is_new(stored)) {
+        return None;
     }
+    let alert = if_met(rule, topic, event, now)?;
+    told.has_alerted = true;
+    Some(alert)
+}
 
-    fn alert(&self, rule: &Rule, key: &str, topic: &str, members: &[&Stored], negative_share: f64) -> Alert {
-        let (first, count, percent) =
-            (&members[0].record.article, members.len(), (100.0 * negative_share).round());
-        let articles = if count == 1 { "article" } else { "articles" };
-        let message = match (first.is_chinese(), rule.burst) {
-            (true, false) => format!("“{topic}”有新事件：{count} 篇报道，负面占 {percent}%。"),
-            (true, true) => format!("“{topic}”报道量激增：{count} 篇报道，负面占 {percent}%。"),
-            (false, false) => format!("A new event on “{topic}”: {count} {articles}, {percent}% negative."),
-            (false, true) => format!("A burst on “{topic}”: {count} {articles}, {percent}% negative."),
-        };
-        let link = |stored: &&Stored| {
-            let webmine_core::Article { id, title, url, source, published, .. } =
-                stored.record.article.clone();
-            Link { id, title, url, source, published }
-        };
-        Alert {
-            id: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{key}\n{}", first.id).as_bytes())),
-            time: self.now,
-            rule: rule.name.clone(),
-            topic: topic.to_owned(),
-            message,
-            count,
-            negative_share,
-            articles: members.iter().take(LISTED).map(link).collect(),
-        }
+/// The bursts that are on under a rule, each with its topic's name and the articles of its days.
+pub(super) fn bursts<'s>(
+    rule: &Rule,
+    window: &'s [Stored],
+    topics: &'s [TopicStats<'s>],
+    now: Time,
+) -> Vec<(&'s str, Vec<&'s Stored>)> {
+    let wanted = |topic: &&TopicStats<'_>| match &rule.topic {
+        Some(name) => topic.kind == Kind::Defined && topic.name == *name,
+        None => topic.kind == Kind::Found,
+    };
+    let burst = |topic: &'s TopicStats<'s>| {
+        let spike = topic.bursts.last().filter(|spike| spike.to.timestamp() + DAY > now.timestamp())?;
+        let is_within = |time: Time| time.timestamp() > spike.from.timestamp() - DAY;
+        let members = topic.members.iter().map(|&position| &window[position]);
+        let mut members: Vec<_> =
+            members.filter(|stored| stored.record.article.published.is_some_and(is_within)).collect();
+        members.sort_by(|a, b| a.record.article.order().cmp(&b.record.article.order()));
+        Some((&*topic.name, members))
+    };
+    topics.iter().filter(wanted).filter_map(burst).collect()
+}
+
+/// The alert for an event's or a burst's articles, the oldest first, if they meet the rule's conditions.
+pub(super) fn if_met(rule: &Rule, topic: &str, articles: &[&Stored], now: Time) -> Option<Alert> {
+    let (mut members, mut copies) = (articles.to_vec(), HashSet::default());
+    members.retain(|&stored| {
+        copies.insert((
+            stored.placed.story,
+            stored.record.article.source.as_ref().or(stored.record.feed.as_ref()),
+        ))
+    });
+    let negative =
+        members.iter().filter(|stored| stored.record.notes.tone == Some(Polarity::Negative)).count();
+    let (first, count) = (&members.first()?.record.article, members.len());
+    let negative_share = negative as f64 / count as f64;
+    if count < rule.min_articles || rule.min_negative_share.is_some_and(|least| negative_share < least) {
+        return None;
     }
+    let (percent, articles) =
+        ((100.0 * negative_share).round(), if count == 1 { "article" } else { "articles" });
+    let message = match (first.is_chinese(), rule.burst) {
+        (true, false) => format!("“{topic}”有新事件：{count} 篇报道，负面占 {percent}%。"),
+        (true, true) => format!("“{topic}”报道量激增：{count} 篇报道，负面占 {percent}%。"),
+        (false, false) => format!("A new event on “{topic}”: {count} {articles}, {percent}% negative."),
+        (false, true) => format!("A burst on “{topic}”: {count} {articles}, {percent}% negative."),
+    };
+    let link = |stored: &&Stored| {
+        let webmine_core::Article { id, title, url, source, published, .. } = stored.record.article.clone();
+        Link { id, title, url, source, published }
+    };
+    Some(Alert {
+        id: String::new(),
+        time: now,
+        rule: rule.name.clone(),
+        topic: topic.to_owned(),
+        message,
+        count,
+        negative_share,
+        articles: members.iter().take(LISTED).map(link).collect(),
+    })
 }

@@ -150,7 +150,8 @@ function storyRow([first, ...reprints], full) {
 function alertRow(alert) {
   return h("li", h("b", alert.topic), h("p", alert.message),
     meta(instant(alert.time), link({ alert: alerts.indexOf(alert) }, say("nArticles", alert.articles.length)),
-      alert.delivered ? say("delivered") : h("span.badge.orange", say("pending"))));
+      ["printed", "delivered"].includes(alert.delivery) ? say(alert.delivery) : h("span.badge.orange", say(alert.delivery)),
+      alert.reason));
 }
 
 function feedRow(feed) {

@@ -63,6 +63,8 @@ const WORDS = new Map(Object.entries({
   previousText: ["; the day before had $1", "；前一天为 $1 篇"],
   failing: ["$1 of $2 feeds failing", "$2 个订阅源中 $1 个出错"],
   delivered: ["Delivered", "已送达"],
+  printed: ["Printed only", "仅打印"],
+  refused: ["Refused", "被拒收"],
   pending: ["Not yet delivered", "尚未送达"],
   working: ["Working", "正常"],
   failed: ["Failing", "出错"],

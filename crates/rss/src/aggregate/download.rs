@@ -79,7 +79,7 @@ impl Aggregator {
         response.page.id = without_credentials(&request.url).into();
         response.page.url = Some(without_credentials(response.page.url.as_ref().unwrap_or(&request.url)));
         let mut feed = Feed::parse(&response.page, self.zone)?;
-        feed.outlet = self.outlets.get(&without_credentials(&request.url)).cloned();
+        feed.outlet = self.outlet_of(&feed.id).map(String::from);
         Ok(Download {
             feed,
             etag: response.etag,

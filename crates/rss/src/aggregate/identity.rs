@@ -88,7 +88,7 @@ impl Fingerprint {
         let same_time = is_exact && self.published == old.published;
         if self.has_guid_of(old) {
             let same_page = self.link != 0 && self.link == old.link;
-            self.is_similar(old) || !is_next_issue && (same_page || same_time || self.title == old.title)
+            self.is_similar(old) || !is_next_issue && (same_page || self.title == old.title)
         } else if self.link != old.link {
             false
         } else if job.url.is_none() || self.guid != 0 && old.guid != 0 {

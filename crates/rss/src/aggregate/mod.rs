@@ -39,7 +39,7 @@ pub struct Aggregator {
     zone: Option<Zone>,
     extractor: Extractor,
     segmenter: Arc<dyn Segment>,
-    outlets: HashMap<Url, String>,
+    outlets: HashMap<String, String>,
     keep_all: bool,
     max_entries: usize,
     connections: usize,
@@ -215,8 +215,13 @@ impl Aggregator {
     /// Names the outlet of the feed at `url`. The name becomes the `source` of its articles.
     #[must_use]
     pub fn outlet(mut self, url: &Url, name: impl Into<String>) -> Self {
-        self.outlets.insert(without_credentials(url), name.into());
+        self.outlets.insert(public_name(url.as_str()), name.into());
         self
+    }
+
+    /// The name that was given to the outlet of the feed of this [id](Feed::id).
+    pub fn outlet_of(&self, feed: &str) -> Option<&str> {
+        self.outlets.get(feed).map(String::as_str)
     }
 
     /// Sets whether entries that are on no topic are read and given too (no).
@@ -243,7 +248,8 @@ impl Aggregator {
 
     /// Judges every entry of a feed that is at hand. With no `fetch`, only on what the feed says.
     pub fn read(&self, feed: &Feed, fetch: Option<&dyn Fetch>) -> Poll {
-        let jobs = Job::all(feed);
+        let named = self.outlet_of(&feed.id).map(|name| Feed { outlet: Some(name.into()), ..feed.clone() });
+        let jobs = Job::all(named.as_ref().unwrap_or(feed));
         let outcomes = hosts::map(
             &jobs,
             self.connections,

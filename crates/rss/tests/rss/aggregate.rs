@@ -135,6 +135,7 @@ fn a_later_poll_brings_only_what_is_new() {
 #[test]
 fn a_state_of_each_version_still_holds() {
     goes_on_from(include_bytes!("../stored/state-1.bin"));
+    goes_on_from(include_bytes!("../stored/state-2.bin"));
 }
 
 #[test]

@@ -289,13 +289,8 @@ impl Fetch for Client {
         let headers = reply.headers().collect();
         // Sitemaps are often served as gzip files.
         let bytes = gunzip(reply.body, self.settings.max_bytes)?;
-        let mut response = Response::new(Page {
-            id,
-            url: Some(url),
-            content_type,
-            fetched: Some(Time::now()),
-            bytes,
-        });
+        let mut response =
+            Response::new(Page { id, url: Some(url), content_type, fetched: Some(Time::now()), bytes });
         (response.etag, response.last_modified) = (etag, last_modified);
         (response.headers, response.redirects) = (headers, redirects);
         Ok(response)

@@ -1,0 +1,151 @@
+//! Storing, correcting and moving articles.
+
+use rusqlite::{OptionalExtension, params};
+use webmine_core::{Article, Time};
+
+use super::{Fault, Store};
+use crate::Record;
+
+/// How many earlier versions of an article are kept: the first, and the latest of the others. Some feeds put a
+/// counter in their texts.
+const VERSIONS_KEPT: i64 = 20;
+
+/// An article's story, event and topic, each the number of the article that founded it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Placed {
+    pub story: i64,
+    pub event: i64,
+    pub topic: i64,
+}
+
+impl Store {
+    pub(crate) fn next_number(&self) -> Result<i64, Fault> {
+        let mut select = self.db.prepare_cached("SELECT coalesce(max(number), 0) + 1 FROM articles")?;
+        Ok(select.query_row([], |row| row.get(0))?)
+    }
+
+    pub(crate) fn number_of(&self, id: &str) -> Result<Option<i64>, Fault> {
+        Ok(self.numbers("SELECT number FROM articles WHERE id = ?", [id])?.pop())
+    }
+
+    /// The numbers of the articles that arrived in a span of time, in order.
+    pub(crate) fn arrived(&self, span: std::ops::Range<i64>) -> Result<Vec<i64>, Fault> {
+        self.numbers(
+            "SELECT number FROM articles WHERE arrived >= ? AND arrived < ? ORDER BY arrived, number",
+            [span.start, span.end],
+        )
+    }
+
+    /// Whether more than `count` articles arrived since a time.
+    pub(crate) fn has_more_than(&self, count: usize, since: i64) -> Result<bool, Fault> {
+        let sql = "SELECT number FROM articles WHERE arrived >= ? LIMIT 1 OFFSET ?";
+        Ok(!self.numbers(sql, [since, i64::try_from(count)?])?.is_empty())
+    }
+
+    /// A number that grows whenever an article is added or changed.
+    pub(crate) fn revision(&self) -> Result<u64, Fault> {
+        Ok(self.value("revision")?.unwrap_or(0))
+    }
+
+    pub(crate) fn note_change(&self) -> Result<(), Fault> {
+        self.set_value("revision", &(self.revision()? + 1))
+    }
+
+    pub(crate) fn placed(&self, number: i64) -> Result<Option<Placed>, Fault> {
+        let mut select =
+            self.db.prepare_cached("SELECT story, event, topic FROM articles WHERE number = ?")?;
+        let placed = |row: &rusqlite::Row<'_>| {
+            Ok(Placed { story: row.get(0)?, event: row.get(1)?, topic: row.get(2)? })
+        };
+        Ok(select.query_row([number], placed).optional()?)
+    }
+
+    /// Stores an article as a story, event and topic of its own, and returns its number.
+    pub(crate) fn insert(&self, record: &Record, now: Time) -> Result<i64, Fault> {
+        let number = self.next_number()?;
+        self.run(
+            "INSERT INTO articles (number, id, arrived, story, event, topic, feed, notes, profile, article, text)
+            VALUES (?1, ?2, ?3, ?1, ?1, ?1, ?4, '', '', '', '')",
+            params![number, record.article.id, now.timestamp(), record.feed.as_deref().unwrap_or_default()],
+        )?;
+        self.rewrite(number, record)?;
+        Ok(number)
+    }
+
+    /// Replaces what an article says, and its notes. Its old terms stay in the index, whose hits are checked.
+    pub(crate) fn rewrite(&self, number: i64, record: &Record) -> Result<(), Fault> {
+        let Article { title, text, published, .. } = &record.article;
+        self.run(
+            "UPDATE articles SET published = ?, notes = ?, profile = ?, article = ?, text = ?, fields = ? WHERE number = ?",
+            params![
+                published.map(Time::timestamp),
+                serde_json::to_string(&record.notes)?,
+                serde_json::to_string(&record.profile)?,
+                serde_json::to_string(&Article { text: String::new(), ..record.article.clone() })?,
+                text,
+                record.fields.as_str(),
+                number,
+            ],
+        )?;
+        let mut terms = String::new();
+        for part in [title, text] {
+            webmine_text::index_terms(part, |term| terms.extend([term, " "]));
+        }
+        self.run("INSERT INTO terms (rowid, words) VALUES (?, ?)", params![number, terms]).map(drop)
+    }
+
+    /// Keeps what an article says now as an earlier version, and marks it as corrected.
+    pub(crate) fn keep_version(&self, number: i64, now: Time) -> Result<(), Fault> {
+        let values = [number, now.timestamp()];
+        self.run("INSERT INTO versions SELECT number, ?2, article ->> 'title', text FROM articles WHERE number = ?1", values)?;
+        self.run("UPDATE articles SET corrected = ?2 WHERE number = ?1", values)?;
+        self.run(
+            "DELETE FROM versions WHERE rowid = (SELECT rowid FROM versions WHERE article = ?1 ORDER BY rowid LIMIT 1 OFFSET 1)
+                AND (SELECT count(*) FROM versions WHERE article = ?1) > ?2",
+            [number, VERSIONS_KEPT],
+        )
+        .map(drop)
+    }
+
+    pub(crate) fn set_topics(&self, number: i64, topics: &[String]) -> Result<(), Fault> {
+        let update = "UPDATE articles SET notes = json_set(notes, '$.on_topics', json(?)) WHERE number = ?";
+        self.run(update, params![serde_json::to_string(topics)?, number]).map(drop)
+    }
+
+    /// Moves one article.
+    pub(crate) fn place(&self, number: i64, at: Placed) -> Result<(), Fault> {
+        if self.placed(number)? != Some(at) {
+            self.run(
+                "UPDATE articles SET story = ?, event = ?, topic = ? WHERE number = ?",
+                [at.story, at.event, at.topic, number],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Moves a whole story: into another, or with the same `into.story` to another event.
+    pub(crate) fn merge(&self, story: i64, into: Placed) -> Result<(), Fault> {
+        let update = "UPDATE articles SET story = ?, event = ?, topic = ? WHERE story = ?";
+        self.run(update, [into.story, into.event, into.topic, story]).map(drop)
+    }
+
+    /// Files an article under the keys by which its reprints and its event find it.
+    pub(crate) fn file(&self, number: i64, keys: &[String]) -> Result<(), Fault> {
+        self.run("INSERT INTO keys (rowid, words) VALUES (?, ?)", params![number, keys.join(" ")]).map(drop)
+    }
+
+    /// The last `count` articles that were filed under a key.
+    pub(crate) fn filed_under(&self, key: &str, count: usize) -> Result<Vec<i64>, Fault> {
+        self.numbers(
+            "SELECT rowid FROM keys WHERE keys MATCH ? ORDER BY rowid DESC LIMIT ?",
+            params![key, i64::try_from(count)?],
+        )
+    }
+
+    /// The last `count` articles of the event that an article is in.
+    pub(crate) fn fellows(&self, number: i64, count: usize) -> Result<Vec<i64>, Fault> {
+        let sql = "SELECT number FROM articles WHERE event = (SELECT event FROM articles WHERE number = ?)
+            ORDER BY number DESC LIMIT ?";
+        self.numbers(sql, [number, i64::try_from(count)?])
+    }
+}
