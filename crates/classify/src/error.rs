@@ -24,6 +24,16 @@ pub enum Error {
     /// The label is not that of a [`Polarity`](crate::Polarity).
     #[error(transparent)]
     UnknownPolarity(#[from] webmine_text::PolarityError),
+    /// A line of [`ToneWords`](crate::ToneWords) cannot be read.
+    #[error(
+        "line {line}: {text:?} is not a word followed by positive, neutral, negative or a weight from -3 to 3"
+    )]
+    BadToneWord {
+        /// Its number, from 1.
+        line: usize,
+        /// What it says.
+        text: String,
+    },
     /// The learner refused.
     #[error(transparent)]
     Train(#[from] TrainError),

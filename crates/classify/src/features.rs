@@ -61,6 +61,12 @@ pub(crate) fn is_lexical(key: u32) -> bool {
     KINDS >> (key & 7) & 1 == 1
 }
 
+/// Another key of the same kind, for an n-gram that means something else in the place that `tag` stands for.
+#[inline]
+pub(crate) fn tagged(key: u32, tag: u8) -> u32 {
+    (chain(tag.into(), key.into()) >> 32) as u32 & !7 | key & 7
+}
+
 /// Walks the keys of a text's n-grams, each with the bytes that it covers.
 #[inline]
 pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)) {
@@ -130,7 +136,7 @@ pub(crate) fn counts(text: Text<'_>) -> Vec<(u32, f32)> {
 }
 
 /// Adds each count to the first of its key. Keys are hashes, so a bare table finds repeats faster than sorting does.
-fn sum_repeats(counts: &mut Vec<(u32, f32)>) {
+pub(crate) fn sum_repeats(counts: &mut Vec<(u32, f32)>) {
     let mask = (4 * counts.len()).next_power_of_two() - 1;
     let (mut firsts, mut kept) = (vec![u32::MAX; mask + 1], 0);
     for at in 0..counts.len() {

@@ -30,6 +30,7 @@ mod table;
 mod text;
 mod tone;
 mod trainer;
+mod validation;
 
 pub use classifier::{Category, Classifier};
 pub use error::Error;
@@ -37,6 +38,7 @@ pub use evidence::Evidence;
 pub use label::MAX_LABELS;
 pub use method::Method;
 pub use text::Text;
-pub use tone::{Tone, ToneAnalyzer};
+pub use tone::{Span, SubjectTone, Tone, ToneAnalyzer, ToneExample, ToneWords};
 pub use trainer::Trainer;
+pub use validation::{Validated, Validation};
 pub use webmine_text::Polarity;

@@ -37,17 +37,30 @@ impl Model {
         }
     }
 
+    /// The biases, with the mean one for any further classes up to `classes`.
+    pub fn biases_for(&self, classes: usize) -> Vec<f32> {
+        let mut biases = self.biases.clone();
+        biases.resize(classes, self.biases.iter().sum::<f32>() / self.biases.len() as f32);
+        biases
+    }
+
+    /// Each class's score under the linear method, and whether the model knows any of the ideographs or words.
+    pub fn score_counts(&self, counts: &[(u32, f32)]) -> (Vec<f32>, bool) {
+        let mut scores = self.table.padded_scores();
+        let (norm, known) = self.table.add_grams(counts, self.unseen_rarity, &mut scores);
+        scores.truncate(self.labels.len());
+        let norm = norm.max(f32::MIN_POSITIVE);
+        scores.iter_mut().zip(&self.biases).for_each(|(score, bias)| *score = *score / norm + bias);
+        (scores, known)
+    }
+
     /// Each class's score, if the model knows anything in the text.
     pub fn scores(&self, text: Text<'_>) -> Option<Vec<f32>> {
-        let mut scores = self.table.padded_scores();
         if self.method == Method::Linear {
-            let (norm, known) =
-                self.table.add_grams(&features::counts(text), self.unseen_rarity, &mut scores);
-            scores.truncate(self.labels.len());
-            scores.iter_mut().zip(&self.biases).for_each(|(score, bias)| *score = *score / norm + bias);
+            let (scores, known) = self.score_counts(&features::counts(text));
             known.then_some(scores)
         } else {
-            scores.truncate(self.labels.len());
+            let mut scores = vec![0.0; self.labels.len()];
             with_words(text, |words| {
                 let records = title_words(words).filter_map(|(key, _)| self.table.get(key));
                 records.for_each(|record| record.add_to(&mut scores, 1.0));

@@ -1,12 +1,11 @@
-//! The crate as its users see it.
+//! Categories as their users see them.
 
 use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use strum::VariantArray;
-use webmine_classify::Polarity::{Negative, Neutral, Positive};
-use webmine_classify::{Classifier, Error, MAX_LABELS, Method, Polarity, ToneAnalyzer, Trainer};
+use webmine_classify::{Classifier, Error, MAX_LABELS, Method, Trainer};
 use webmine_text::Segmenter;
 
 const DESKS: [(&str, &str); 8] = [
@@ -19,16 +18,9 @@ const DESKS: [(&str, &str); 8] = [
     ("公交线路调整", "transit"),
     ("Subway fares to rise", "transit"),
 ];
-/// Tones as a shop that sells umbrellas sees them, against the lexicon's.
-const SHOP: [(&str, Polarity); 4] =
-    [("暴雨将至", Positive), ("连日暴雨", Positive), ("晴天将至", Negative), ("连日晴天", Negative)];
 
 fn label(model: &Classifier, title: &str) -> String {
     model.classify(title).map(|category| category.label).unwrap_or_default()
-}
-
-fn tone(text: &str) -> f32 {
-    ToneAnalyzer::builtin().analyze(text).score
 }
 
 #[test]
@@ -72,7 +64,6 @@ fn the_body_decides_where_the_title_is_vague() {
 fn script_width_and_case_change_nothing() {
     let model = Classifier::builtin();
     assert_eq!(model.classify("ＮＢＡ總決賽開戰"), model.classify("nba总决赛开战"));
-    assert_eq!(tone("業績大幅下滑"), tone("业绩大幅下滑"));
 }
 
 #[test]
@@ -155,49 +146,40 @@ fn unusable_rows_are_refused_with_the_cause() {
     assert!(matches!(fit(&[("rain", "a"), ("snow", "A")]), Error::OneClass(label) if label == "a"));
     let ids = (0..=MAX_LABELS).map(|id| ("text", id.to_string()));
     assert!(matches!(Trainer::default().fit(ids), Err(Error::TooManyLabels)));
-    assert!("0".parse::<Polarity>().is_err());
 }
 
 #[test]
-fn the_lexicon_reads_phrases_in_context() {
-    for (text, polarity) in [
-        ("消防员勇救落水儿童获表彰", Positive),
-        ("工地坍塌致三人死亡", Negative),
-        ("市政府周三召开例行会议", Neutral),
-        ("", Neutral),
-        ("观众并不满意", Negative),
-        ("不仅漂亮", Positive),
-        ("公司利润同比下降", Negative),
-        ("公司亏损大幅收窄", Positive),
-        ("失业率持续上升", Negative),
-        ("风景很漂亮，但是服务太糟糕", Negative),
-        ("Critics praised her brilliant debut", Positive),
-        ("The plan isn't good", Negative),
-        ("Unemployment falls", Positive),
-        ("Profits plunged", Negative),
-        ("The council meets on Tuesday", Neutral),
-    ] {
-        assert_eq!(ToneAnalyzer::builtin().analyze(text).polarity, polarity, "{text}");
+fn rows_with_built_in_labels_correct_the_built_in_model_and_keep_its_other_categories() {
+    let rows =
+        [("电竞战队夺得联赛冠军", "Games"), ("电竞选手转会费创新高", "games"), ("楼盘开盘遇冷", "property")];
+    let fitted = Trainer::default().fit_validated(rows).unwrap();
+    assert_eq!(fitted.model.labels(), Classifier::builtin().labels());
+    assert_eq!(fitted.model.evaluate(rows).accuracy(), 1.0);
+    for title in ["湖人加时击败勇士", "糖尿病患者饮食要注意什么", "Navy frigate fires missile in drill"]
+    {
+        let [before, after] =
+            [Classifier::builtin(), &fitted.model].map(|model| model.classify(title).unwrap());
+        assert!(
+            before.label == after.label && (before.confidence - after.confidence).abs() < 0.05,
+            "{title}"
+        );
     }
-    assert!(tone("非常满意") > tone("满意") && tone("满意") > tone("有点满意"));
-    assert!(tone("防止事故") > 0.0 && tone("not bad") > 0.0);
-    assert!(tone("他说不。满意") > 0.0);
-    assert!(tone("虽然遇到困难，演出很成功") > tone("遇到困难，演出很成功"));
-    assert_eq!(ToneAnalyzer::builtin().explain("天气不错，但净利润大幅下滑", 1)[0].text, "净利润大幅下滑");
+    let scores = fitted.texts.unwrap();
+    assert_eq!((scores.trained.total(), scores.builtin.unwrap().total()), (3, 3));
+    assert_eq!(Trainer::default().keep_builtin(false).fit(rows).unwrap().labels(), ["Games", "property"]);
 }
 
 #[test]
-fn a_trained_tone_overrules_the_lexicon() {
-    let analyzer = Trainer::default().fit_tone(SHOP).unwrap();
-    assert!(tone("又有暴雨") < 0.0);
-    assert_eq!(analyzer.analyze("又有暴雨").polarity, Positive);
-    assert_eq!(analyzer.evaluate(SHOP).accuracy(), 1.0);
-    let evidence = analyzer.explain("又有暴雨", 1).remove(0);
-    assert!(evidence.text == "暴雨" && evidence.weight > 0.0);
+fn a_category_can_be_added_to_the_built_in_ones() {
+    let rows = ["白羊座本周运势", "天蝎座下月运势", "十二星座运势排行", "双鱼座的桃花运势"]
+        .map(|title| (title, "horoscope"));
+    let model = Trainer::default().keep_builtin(true).fit(rows).unwrap();
+    assert_eq!(model.labels().len(), 17);
+    assert_eq!([label(&model, "狮子座本周运势"), label(&model, "湖人加时击败勇士")], ["horoscope", "sport"]);
 }
 
 #[test]
-fn files_of_version_1_still_open() {
+fn category_files_of_version_1_still_open() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
     // Any change to hashing, n-grams or weighting would move this figure.
     let model = Classifier::load(stored.join("categories-1.model")).unwrap();
@@ -206,7 +188,6 @@ fn files_of_version_1_still_open() {
         let model = Classifier::load(stored.join(name)).unwrap();
         assert_eq!([label(&model, "地铁停运"), label(&model, "More rain")], ["transit", "weather"]);
     }
-    assert_eq!(ToneAnalyzer::load(stored.join("tone-1.model")).unwrap().analyze("暴雨").polarity, Positive);
     let error = Classifier::load(stored.join("tone-1.model")).map(drop).unwrap_err().to_string();
     assert!(error.contains("holds a tone model"), "{error}");
 }
@@ -217,9 +198,8 @@ proptest! {
     #[test]
     fn any_text_gets_results_in_range(title in "(\\PC|[ \n，不很好涨]|利润|not |İ){0,20}", body in ".{0,30}") {
         let text = (title.as_str(), body.as_str());
-        prop_assert!(ToneAnalyzer::builtin().analyze(text).score.abs() < 1.0);
         prop_assert!(Classifier::builtin().rank(text).iter().all(|c| (0.0..=1.0).contains(&c.confidence)));
-        for found in [ToneAnalyzer::builtin().explain(text, 9), Classifier::builtin().explain(text, 9)].concat() {
+        for found in Classifier::builtin().explain(text, 9) {
             prop_assert!(title.contains(&found.text) || body.contains(&found.text));
         }
     }

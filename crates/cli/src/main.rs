@@ -2,6 +2,7 @@
 
 mod commands;
 mod filter;
+mod labelled;
 mod network;
 mod output;
 mod setup;

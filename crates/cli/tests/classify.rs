@@ -74,3 +74,55 @@ fn a_row_without_a_label_is_named_and_the_rest_are_used() {
     assert!(ran.status == 1 && ran.stderr.contains("rows.csv"), "{}", ran.stderr);
     assert_eq!(parse(&ran.stdout)[0]["rows"], 1);
 }
+
+#[test]
+fn subjects_get_their_own_tones_and_can_be_corrected() {
+    let folder = Folder::new();
+    folder.write(
+        "asked.csv",
+        "title,subjects\n青禾造假暴雷 蓝湾成最大赢家,青禾;蓝湾;红杉\n青禾更换审计机构,青禾\n明天多云,\n",
+    );
+    let rows = folder.rows(&["tone", "asked.csv"]);
+    let tones = &rows[0]["subject_tones"];
+    assert_eq!([&tones["青禾"]["tone"], &tones["蓝湾"]["tone"]], ["negative", "positive"]);
+    assert_eq!(tones["蓝湾"]["sentences"][0], "青禾造假暴雷 蓝湾成最大赢家");
+    assert!(tones.get("红杉").is_none() && rows[2].get("subject_tones").is_none());
+    assert_eq!(rows[1]["subject_tones"]["青禾"]["tone"], "neutral");
+
+    let row = |name| format!(r#"{{"title": "{name}更换了审计机构", "subjects": {{"{name}": "负面"}}}}"#);
+    folder.write("coded.jsonl", ["蓝湾", "红杉", "白塔"].map(row).join("\n"));
+    let ran = folder.run(&["train", "tone", "coded.jsonl", "--out", "m"]);
+    assert!(ran.stderr.contains("cross-validated on 3 subjects"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("the built-in model: 0.000"), "{}", ran.stderr);
+    assert_eq!(
+        folder.rows(&["tone", "asked.csv", "--model", "m"])[1]["subject_tones"]["青禾"]["tone"],
+        "negative"
+    );
+    assert_eq!(folder.rows(&["evaluate", "subjects", "coded.jsonl", "--model", "m"])[0]["accuracy"], 1.0);
+}
+
+#[test]
+fn tone_words_come_from_an_option_or_the_configuration() {
+    let folder = Folder::new();
+    folder
+        .write("rows.csv", "title\n这款车上周趴窝\n")
+        .write("words.txt", "趴窝 -2\n")
+        .write("bad.txt", "趴窝\n");
+    folder.write("webmine.toml", "tone_words = \"words.txt\"\n");
+    for options in [["--tone-words", "words.txt"], ["--config", "webmine.toml"]] {
+        assert_eq!(folder.rows(&[["tone", "rows.csv"], options].concat())[0]["tone"], "negative");
+    }
+    let ran = folder.run(&["tone", "rows.csv", "--tone-words", "bad.txt"]);
+    assert!(ran.status == 1 && ran.stderr.contains("bad.txt: line 1"), "{}", ran.stderr);
+}
+
+#[test]
+fn training_says_whether_the_built_in_categories_are_kept() {
+    let folder = Folder::new();
+    folder.write("few.csv", "title,label\n电竞战队夺冠,games\n楼盘开盘遇冷,property\n");
+    let says = |options: &[&str]| {
+        folder.run(&[&["train", "classify", "few.csv", "--out", "m"], options].concat()).stderr
+    };
+    assert!(says(&[]).contains("kept the 16 built-in categories"));
+    assert!(says(&["--from-scratch"]).contains("learned 2 categories from 2 rows, in place of"));
+}

@@ -71,6 +71,8 @@ pub struct Config {
     pub dictionary: Option<PathBuf>,
     /// Further stop words, one a line.
     pub stop_words: Option<PathBuf>,
+    /// Words with a tone of the user's choosing, one a line.
+    pub tone_words: Option<PathBuf>,
     /// Trained models to use instead of the built-in ones.
     pub models: Models,
     /// What counts as a reprint.
@@ -283,6 +285,7 @@ impl Default for Config {
             timezone: None,
             dictionary: None,
             stop_words: None,
+            tone_words: None,
             models: Models::default(),
             reprints: Dedup::default(),
             topics: Vec::new(),
@@ -305,7 +308,15 @@ impl Config {
         let mut config = Self::read(&text).map_err(error)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let Models { extract, keywords, classify, tone } = &mut config.models;
-        let optional = [&mut config.dictionary, &mut config.stop_words, extract, keywords, classify, tone];
+        let optional = [
+            &mut config.dictionary,
+            &mut config.stop_words,
+            &mut config.tone_words,
+            extract,
+            keywords,
+            classify,
+            tone,
+        ];
         let examples = config.topics.iter_mut().flat_map(|topic| &mut topic.examples);
         for path in
             optional.into_iter().flatten().chain(examples).chain([&mut config.store, &mut config.report])
@@ -323,7 +334,8 @@ impl Config {
     /// The files that results depend on.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let Models { extract, keywords, classify, tone } = &self.models;
-        let optional = [&self.dictionary, &self.stop_words, extract, keywords, classify, tone];
+        let optional =
+            [&self.dictionary, &self.stop_words, &self.tone_words, extract, keywords, classify, tone];
         optional
             .into_iter()
             .flatten()

@@ -60,6 +60,15 @@ pub enum Error {
     /// The category or tone model could not be loaded.
     #[error("{0}")]
     Classify(#[from] webmine_classify::Error),
+    /// The list of tone words has a line that cannot be read.
+    #[error("{}: {cause}", path.display())]
+    ToneWords {
+        /// The list.
+        path: PathBuf,
+        /// Which line, and why.
+        #[source]
+        cause: webmine_classify::Error,
+    },
     /// The examples of this topic say nothing.
     #[error("the examples of topic {0:?} have no title or text")]
     EmptyExamples(String),

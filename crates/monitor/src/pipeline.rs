@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use strum::VariantArray;
-use webmine_classify::{Classifier, Text, ToneAnalyzer};
+use webmine_classify::{Classifier, Span, Text, ToneAnalyzer, ToneWords};
 use webmine_core::Article;
 use webmine_density::Extractor;
+use webmine_names::Subject;
 use webmine_rss::{Aggregator, Topic};
 use webmine_source::{Kind, Reader};
 use webmine_text::{Segment, Segmented, Segmenter, StopWords};
@@ -138,7 +139,9 @@ impl PipelineBuilder {
         let models = Models {
             keywords: given_or_loaded(keywords, &paths.keywords, load_keywords)?.unwrap_or_default(),
             classifier: given_or_loaded(classifier, &paths.classify, |path| Classifier::load(path))?,
-            tone: given_or_loaded(tone, &paths.tone, |path| ToneAnalyzer::load(path))?.unwrap_or_default(),
+            tone: given_or_loaded(tone, &paths.tone, |path| ToneAnalyzer::load(path))?
+                .unwrap_or_default()
+                .with_words(load_tone_words(&config.tone_words)?),
             subjects: config.subjects.clone(),
             topics: config.topics.iter().map(topic).collect::<Result<_, _>>()?,
         };
@@ -155,14 +158,22 @@ fn given_or_loaded<T, E>(
     if given.is_some() { Ok(given) } else { path.as_deref().map(load).transpose() }
 }
 
+/// The text of a list of words; empty if there is none.
+fn read_list(path: &Option<PathBuf>) -> Result<String, Error> {
+    let Some(path) = path else { return Ok(String::new()) };
+    let bytes = std::fs::read(path).map_err(Error::file(path))?;
+    Ok(webmine_core::decode(&bytes, None).text.into_owned())
+}
+
 fn load_segmenter(config: &Config) -> Result<Segmenter, Error> {
-    let read = |path: &Option<PathBuf>| {
-        let Some(path) = path else { return Ok(String::new()) };
-        let bytes = std::fs::read(path).map_err(Error::file(path))?;
-        Ok::<_, Error>(webmine_core::decode(&bytes, None).text.into_owned())
-    };
-    let stop_words = StopWords::default().with_list(&read(&config.stop_words)?);
-    Ok(Segmenter::new().dictionary(&read(&config.dictionary)?).stop_words(stop_words))
+    let stop_words = StopWords::default().with_list(&read_list(&config.stop_words)?);
+    Ok(Segmenter::new().dictionary(&read_list(&config.dictionary)?).stop_words(stop_words))
+}
+
+fn load_tone_words(path: &Option<PathBuf>) -> Result<ToneWords, Error> {
+    read_list(path)?
+        .parse()
+        .map_err(|cause| Error::ToneWords { path: path.clone().unwrap_or_default(), cause })
 }
 
 fn load_topic(
@@ -267,6 +278,24 @@ impl Pipeline {
         } else {
             read((&self.segment(title, text)).into())
         }
+    }
+
+    /// Where an article names each of the subjects that it is said to have, for [`ToneAnalyzer::towards`]. A configured
+    /// one brings its aliases and exclusions. One that is nowhere found as a name is sought as a run of characters.
+    pub fn spans(&self, article: &Article, subjects: &[impl AsRef<str>]) -> Vec<Vec<Span>> {
+        let text = std::cell::LazyCell::new(|| self.segment(&article.title, &article.text));
+        let find = |name: &str| {
+            let occurrences = match self.config.subjects.get(name) {
+                Some(configured) => configured.occurrences(&text),
+                None => Subject::new(name).occurrences(&text),
+            };
+            if occurrences.is_empty() {
+                Span::find(&*text, name)
+            } else {
+                crate::subjects::spans(&occurrences)
+            }
+        };
+        subjects.iter().map(|name| find(name.as_ref())).collect()
     }
 
     /// Segments an [`Article`] or a [`Record`] once, and runs every stage on it.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::lexicon::{Found, Role, find};
-use crate::Text;
+use super::lexicon::Role;
+
+type Found = super::phrases::Found<Role>;
 
 /// How many steps a degree word reaches forward.
 const DEGREE_REACH: usize = 2;
@@ -11,38 +12,47 @@ const DEGREE_REACH: usize = 2;
 const CHANGE_REACH: usize = 12;
 /// How many steps may lie between a remedy and what it does away with.
 const REMEDY_REACH: usize = 6;
+/// How many steps the object of a word of relief may take.
+const RELIEF_REACH: usize = 14;
 /// How many steps a negation reaches forward: three ideographs, or one word.
 const NEGATION_REACH: usize = 3;
 /// The least weight of something bad that is done away with.
 const REMEDIED: f32 = 0.5;
-/// After this many steps a phrase counts half, as news leads with its point.
-const HALF_LIFE: f32 = 100.0;
-/// A body of more bytes than this is damped, so that it does not leave neutral by its length alone.
-const SHORT_BODY: f32 = 400.0;
-
-/// Walks the phrases of title and body that carry tone, each with its weight.
-pub(super) fn weigh<'a>(text: Text<'a>, mut visit: impl FnMut(&'a str, f32)) {
-    let has_both = !text.title.trim().is_empty() && !text.body.trim().is_empty();
-    let damping = 1.0 + (text.body.len() as f32 / SHORT_BODY).max(1.0).ln();
-    for (field, weight) in [(text.title, if has_both { 1.5 } else { 1.0 }), (text.body, damping.recip())] {
-        for phrase in phrases(field) {
-            let fading = 1.0 + phrase.steps.start as f32 / HALF_LIFE;
-            visit(&field[phrase.bytes], weight * phrase.weight / fading);
-        }
-    }
-}
+/// The weight of something bad whose relief is negated.
+const UNRELIEVED: f32 = -2.0;
 
 /// A stretch of text that carries tone.
 #[derive(Debug, Clone)]
-struct Phrase {
-    bytes: Range<usize>,
-    steps: Range<usize>,
-    weight: f32,
+pub(super) struct Phrase {
+    pub bytes: Range<usize>,
+    pub steps: Range<usize>,
+    pub weight: f32,
+    pub kind: Kind,
 }
 
-fn phrases(text: &str) -> Vec<Phrase> {
+/// Where a phrase has its tone from. Each kind is trusted to its own degree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A word of weight 1, or a rise or a fall of something unnamed.
+    Mild,
+    /// A word of weight 2.
+    Plain,
+    /// A word of weight 3.
+    Strong,
+    /// A rise or a fall of something good or bad.
+    Change,
+    /// A word that is negated or remedied.
+    Reversed,
+    /// An emoticon or an emoji.
+    Emoticon,
+    /// One of the user's words.
+    Custom,
+}
+
+/// The phrases that carry tone, from all that the lexicon found in a text.
+pub(super) fn phrases(found: &[Found]) -> Vec<Phrase> {
     let mut phrases = Vec::<Phrase>::new();
-    for sentence in find(text).split(|found| found.role == Role::Stop) {
+    for sentence in found.split(|found| found.role == Role::Stop) {
         let mut outweighed = phrases.len();
         let mut stress = 1.0;
         for part in sentence.split_inclusive(|found| matches!(found.role, Role::Pause | Role::Contrast)) {
@@ -58,7 +68,7 @@ fn phrases(text: &str) -> Vec<Phrase> {
 
 /// Adds the phrases of one clause.
 fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
-    let mut at = 0;
+    let (mut at, mut relief) = (0, None::<&Found>);
     while let Some(found) = clause.get(at) {
         if found.role == Role::Concession {
             stress = 0.5;
@@ -69,21 +79,63 @@ fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
         if weight != 0.0 {
             let (factor, first) = modifiers(&clause[..=at], weight);
             let (first, end) = (&clause[first], &clause[last]);
-            let (bytes, steps) = (first.bytes.start..end.bytes.end, first.steps.start..end.steps.end);
-            phrases.push(Phrase { bytes, steps, weight: stress * factor * weight });
+            let mut phrase = Phrase {
+                bytes: first.bytes.start..end.bytes.end,
+                steps: first.steps.start..end.steps.end,
+                weight: stress * factor * weight,
+                kind: kind(found.role, (last > at).then_some(end.role), factor < 0.0),
+            };
+            if phrase.weight < 0.0 && [found.role, end.role].contains(&Role::Relief) {
+                phrase.weight = stress * UNRELIEVED;
+            } else if let Some(relief) =
+                relief.filter(|relief| found.steps.start - relief.steps.end < RELIEF_REACH)
+                && phrase.weight < 0.0
+            {
+                (phrase.bytes.start, phrase.weight, phrase.kind) =
+                    (relief.bytes.start, stress * REMEDIED, Kind::Reversed);
+            }
+            phrases.push(phrase);
+        }
+        if found.role == Role::Relief && modifiers(&clause[..=at], REMEDIED).0 > 0.0 {
+            relief = Some(found);
         }
         at = last + 1;
     }
 }
 
+/// The kind of a phrase with one head or two, which a word before it may have reversed.
+fn kind(first: Role, second: Option<Role>, is_reversed: bool) -> Kind {
+    match (first, second) {
+        (Role::Custom(_), _) | (_, Some(Role::Custom(_))) => Kind::Custom,
+        _ if is_reversed => Kind::Reversed,
+        (Role::Remedy(_) | Role::Relief, Some(_)) | (_, Some(Role::Remedy(_) | Role::Relief)) => {
+            Kind::Reversed
+        }
+        (_, Some(_)) => Kind::Change,
+        (Role::Polar(weight) | Role::Remedy(weight), None) if weight.abs() >= 3.0 => Kind::Strong,
+        (Role::Polar(weight) | Role::Remedy(weight), None) if weight.abs() >= 2.0 => Kind::Plain,
+        _ => Kind::Mild,
+    }
+}
+
+/// The role by which a phrase acts on its neighbour.
+fn plain(role: Role) -> Role {
+    match role {
+        Role::Custom(weight) => Role::Polar(weight),
+        Role::Relief => Role::Remedy(0.0),
+        role => role,
+    }
+}
+
 /// Whether a phrase can carry tone, alone or with another.
 fn is_head(role: Role) -> bool {
+    let role = plain(role);
     matches!(role, Role::Polar(_) | Role::Amount(_) | Role::Change(_) | Role::Remedy(_))
         && role != Role::Polar(0.0)
 }
 
 fn alone(role: Role) -> f32 {
-    match role {
+    match plain(role) {
         Role::Polar(weight) | Role::Remedy(weight) => weight,
         // What rises or falls unnamed is more often something wanted.
         Role::Change(size) => 0.6 * size,
@@ -94,7 +146,7 @@ fn alone(role: Role) -> f32 {
 /// The weight of two phrases that read as one, such as "losses narrow". `span` is the first and what lies between.
 fn combine(first: &Found, second: &Found, span: &[Found]) -> Option<f32> {
     let distance = second.steps.start - first.steps.end;
-    let (weight, reach) = match (first.role, second.role) {
+    let (weight, reach) = match (plain(first.role), plain(second.role)) {
         (Role::Amount(sign), Role::Change(size)) | (Role::Change(size), Role::Amount(sign)) => {
             (sign * size, CHANGE_REACH)
         }

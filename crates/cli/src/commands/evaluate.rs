@@ -4,9 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::json;
-use webmine::classify::{Classifier, Polarity, ToneAnalyzer};
+use webmine::classify::{Classifier, ToneAnalyzer};
+use webmine::learn::metrics::Confusion;
+use webmine::monitor::Pipeline;
 
-use crate::commands::classify::Labelled;
+use crate::labelled::{Example, Labelled};
 use crate::shell::Shell;
 
 /// Score categories or tone against labelled rows: accuracy, F1 by class and the confusion matrix
@@ -29,6 +31,8 @@ pub struct Args {
 enum Task {
     Classify,
     Tone,
+    /// The tone towards each of a row's `subjects`, an object of name to label
+    Subjects,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -36,8 +40,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         Task::Classify => {
             let loaded = args.model.map(Classifier::load).transpose()?;
             let classifier = loaded.as_ref().unwrap_or_else(|| Classifier::builtin());
-            let rows = args.rows.read::<String>(shell)?;
-            let confusion = classifier.evaluate(rows.iter().map(|row| (row.text(), row.label())));
+            let rows = args.rows.categories(shell)?;
+            let confusion = classifier.evaluate(rows.iter().map(|row| (row.text(), &row.label)));
             let labels = confusion.classes().into_iter().map(|class| class.label);
             let unknown: Vec<_> = labels.filter(|label| !classifier.labels().contains(label)).collect();
             if !unknown.is_empty() {
@@ -47,9 +51,19 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             }
             confusion
         }
-        Task::Tone => {
+        Task::Tone | Task::Subjects => {
             let analyzer = args.model.map(ToneAnalyzer::load).transpose()?.unwrap_or_default();
-            analyzer.evaluate(args.rows.read::<Polarity>(shell)?.iter().map(|row| (row.text(), *row.label())))
+            let rows = args.rows.tones(shell, &Pipeline::builder().build()?)?;
+            let (confusion, wanted): (Confusion, _) = if matches!(args.task, Task::Tone) {
+                (
+                    analyzer.evaluate(rows.iter().filter_map(|row| Some((row.text(), row.label.whole?)))),
+                    "a label of its own",
+                )
+            } else {
+                (analyzer.evaluate_subjects(rows.iter().map(Example::tone_example)), "labelled `subjects`")
+            };
+            anyhow::ensure!(confusion.total() > 0, "{}: no row has {wanted}", args.rows.name());
+            confusion
         }
     };
     let mut out = shell.output();

@@ -1,22 +1,27 @@
 //! `webmine tone`.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use webmine::monitor::Pipeline;
+use webmine::source::Row;
 
 use crate::setup::Setup;
 use crate::shell::Shell;
 
-/// Add each row's tone: positive, neutral or negative, and a score from -1 to 1
+/// Add each row's tone: positive, neutral or negative, and a score from -1 to 1; and the tone towards its `subjects`
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine tone --explain 3 headlines.csv")]
 pub struct Args {
-    /// Rows with a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a `title`, a `text` or both, and perhaps a list of `subjects`: JSON Lines, CSV or TSV, or - for standard input
     rows: OsString,
-    /// A model from `train tone` [default: the built-in lexicon]
+    /// A model from `train tone` [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// Your own tone words, one a line, each followed by positive, neutral, negative or a weight from -3 to 3
+    #[arg(long, value_name = "FILE")]
+    tone_words: Option<PathBuf>,
     /// Also add `tone_phrases`: at most this many phrases that decided
     #[arg(long, value_name = "N")]
     explain: Option<usize>,
@@ -27,6 +32,7 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let mut config = args.setup.config(shell)?;
     config.models.tone = args.model.or(config.models.tone);
+    config.tone_words = args.tone_words.or(config.tone_words);
     let pipeline = Pipeline::new(config)?;
     shell.annotate(&args.rows, |article, row| {
         pipeline.with_text(article, |text| {
@@ -37,5 +43,29 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
                 row.set("tone_phrases", &pipeline.tone().explain(text, count));
             }
         });
+        let names = subjects_of(row);
+        if !names.is_empty() {
+            let text = (article.title.as_str(), article.text.as_str());
+            let tones = pipeline.tone().towards(text, &pipeline.spans(article, &names));
+            row.set(
+                "subject_tones",
+                &names
+                    .iter()
+                    .zip(tones)
+                    .filter_map(|(name, tone)| Some((name, tone?)))
+                    .collect::<BTreeMap<_, _>>(),
+            );
+        }
     })
+}
+
+/// The names of a row's subjects, which are a list or, in rows to train on, the keys of an object.
+fn subjects_of(row: &Row) -> Vec<String> {
+    if row.json("subjects").is_none() {
+        return Vec::new();
+    }
+    match row.value::<BTreeMap<String, serde_json::Value>>("subjects") {
+        Ok(labelled) => labelled.into_keys().collect(),
+        Err(_) => row.list("subjects"),
+    }
 }

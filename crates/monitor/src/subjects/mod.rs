@@ -4,6 +4,6 @@ mod note;
 mod stats;
 
 pub use note::SubjectNote;
-pub(crate) use note::notes;
+pub(crate) use note::{notes, spans};
 pub use stats::{Coverage, Period, Quote, SubjectStats};
 pub use webmine_names::Prominence;

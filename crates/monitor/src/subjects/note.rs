@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use webmine_classify::{Polarity, ToneAnalyzer};
-use webmine_names::{Prominence, Subject};
+use webmine_classify::{Polarity, Span, SubjectTone, ToneAnalyzer};
+use webmine_names::{Occurrence, Prominence, Subject};
 use webmine_text::Segmented;
 
 /// What an article says of one subject.
@@ -29,27 +29,26 @@ pub(crate) fn notes<'a>(
     analyzer: &ToneAnalyzer,
     text: &Segmented,
 ) -> BTreeMap<String, SubjectNote> {
-    let mut notes = BTreeMap::new();
+    let (mut named, mut places) = (Vec::new(), Vec::new());
     for subject in subjects {
         let occurrences = subject.occurrences(text);
-        let Some(prominence) = Prominence::of(text, &occurrences) else { continue };
-        let all: Vec<_> = std::iter::once(text.title()).chain(webmine_text::sentences(text.body())).collect();
-        let mut sentences: Vec<_> = occurrences
-            .iter()
-            .filter_map(|at| all.get(at.sentence as usize))
-            .map(|&sentence| sentence.to_owned())
-            .collect();
-        sentences.dedup();
-        sentences.truncate(3);
-        let tone = analyzer.analyze(&sentences.join("\n"));
-        let note = SubjectNote {
-            prominence,
-            mentions: occurrences.len(),
-            tone: tone.polarity,
-            score: tone.score,
-            sentences,
-        };
-        notes.insert(subject.name().to_owned(), note);
+        if let Some(prominence) = Prominence::of(text, &occurrences) {
+            named.push((subject.name(), prominence, occurrences.len()));
+            places.push(spans(&occurrences));
+        }
+    }
+    let mut notes = BTreeMap::new();
+    for ((name, prominence, mentions), towards) in named.into_iter().zip(analyzer.towards(text, &places)) {
+        let Some(SubjectTone { tone, score, sentences }) = towards else { continue };
+        notes.insert(name.to_owned(), SubjectNote { prominence, mentions, tone, score, sentences });
     }
     notes
+}
+
+/// Occurrences as the tone model takes them.
+pub(crate) fn spans(occurrences: &[Occurrence]) -> Vec<Span> {
+    let span = |at: &Occurrence| {
+        if at.in_title() { Span::title(at.range.clone()) } else { Span::body(at.range.clone()) }
+    };
+    occurrences.iter().map(span).collect()
 }
