@@ -16,7 +16,7 @@ const FEW_ROWS: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Labelled {
-    /// Rows with a label and a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a label and a `title`, a `text` or both: JSON Lines, CSV, TSV or Excel, or - for standard input
     rows: OsString,
     /// The field that holds the label
     #[arg(long, value_name = "FIELD", default_value = "label")]

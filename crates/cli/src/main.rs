@@ -3,14 +3,17 @@
 mod commands;
 mod filter;
 mod labelled;
+mod layout;
+mod messages;
 mod network;
 mod output;
+mod overwrite;
 mod setup;
 mod shell;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::shell::Shell;
 
@@ -37,8 +40,12 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let shell = Shell::new(cli.options);
-    let result = shell.in_pool(|| cli.command.run(&shell));
+    let result = shell.in_pool(|| {
+        overwrite::check(&matches)?;
+        cli.command.run(&shell)
+    });
     shell.finish(result)
 }

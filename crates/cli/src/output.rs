@@ -1,50 +1,169 @@
-//! Standard output, where a reader that has gone away is not an error.
+//! Where results go: standard output, where a reader that has gone away is not an error, or a file.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::PathBuf;
 
+use anyhow::bail;
 use serde::Serialize;
-use webmine::source::Row;
+use webmine::learn::file::AtomicFile;
+use webmine::source::{Row, RowFormat, RowWriter};
 
 /// Ends a command quietly: whoever read its output has closed the pipe.
 #[derive(Debug, thiserror::Error)]
 #[error("standard output is closed")]
 pub struct PipeClosed;
 
-/// Buffered standard output. End with [`finish`](Self::finish), so that a full disk is noticed.
-pub struct Output(BufWriter<Stdout>);
+/// The options of a command that prints rows.
+#[derive(clap::Args, Default)]
+#[group(id = "printing")]
+#[command(next_help_heading = "Output")]
+pub struct Printing {
+    /// Write the rows to this .jsonl, .csv or .xlsx file instead of printing them
+    #[arg(long, value_name = "FILE", value_parser = rows_file)]
+    out: Option<PathBuf>,
+    /// Print CSV for a spreadsheet instead of JSON Lines
+    #[arg(long, conflicts_with = "out")]
+    csv: bool,
+}
 
-impl Output {
-    pub fn new() -> Self {
-        Self(BufWriter::with_capacity(1 << 16, io::stdout()))
+fn rows_file(name: &str) -> Result<PathBuf, &'static str> {
+    RowFormat::of_path(name).map(|_| name.into()).ok_or("the name must end in .jsonl, .csv or .xlsx")
+}
+
+impl Printing {
+    pub fn is_to_file(&self) -> bool {
+        self.out.is_some()
+    }
+}
+
+pub enum Sink {
+    Stdout(BufWriter<Stdout>),
+    Terminal(BufWriter<Stdout>),
+    File(AtomicFile),
+}
+
+impl Sink {
+    fn stdout() -> Self {
+        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        if io::stdout().is_terminal() { Self::Terminal(out) } else { Self::Stdout(out) }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout(out) => out.write(bytes),
+            Self::File(out) => out.write(bytes),
+            // JSON leaves the upper control characters as they are, and a terminal would obey them.
+            Self::Terminal(out) => {
+                for chunk in bytes.utf8_chunks() {
+                    for c in chunk.valid().chars() {
+                        if c.is_control() && !matches!(c, '\n' | '\r' | '\t') {
+                            write!(out, "\\u{:04x}", u32::from(c))?;
+                        } else {
+                            write!(out, "{c}")?;
+                        }
+                    }
+                    out.write_all(chunk.invalid())?;
+                }
+                Ok(bytes.len())
+            }
+        }
     }
 
-    /// Prints a value as one line of JSON.
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stdout(out) | Self::Terminal(out) => out.flush(),
+            Self::File(out) => out.flush(),
+        }
+    }
+}
+
+enum Writer {
+    Lines(Sink),
+    Table(RowWriter<Sink>),
+}
+
+/// A command's results. End with [`finish`](Self::finish), so that a full disk is noticed.
+pub struct Output {
+    writer: Writer,
+    path: Option<PathBuf>,
+    is_empty: bool,
+}
+
+impl Output {
+    pub fn stdout() -> Self {
+        Self { writer: Writer::Lines(Sink::stdout()), path: None, is_empty: true }
+    }
+
+    pub fn open(Printing { out: path, csv }: Printing) -> anyhow::Result<Self> {
+        let open = || {
+            let sink =
+                path.as_ref().map(AtomicFile::create).transpose()?.map_or_else(Sink::stdout, Sink::File);
+            match path
+                .as_ref()
+                .and_then(RowFormat::of_path)
+                .or(csv.then_some(RowFormat::Csv))
+                .unwrap_or_default()
+            {
+                RowFormat::JsonLines => Ok(Writer::Lines(sink)),
+                format => RowWriter::new(sink, format).map(Writer::Table),
+            }
+        };
+        Ok(Self { writer: open().map_err(|error| explain(error, &path))?, path, is_empty: true })
+    }
+
+    /// Prints a value as a row.
     pub fn json(&mut self, value: &impl Serialize) -> anyhow::Result<()> {
+        if let Writer::Table(_) = self.writer {
+            return self.row(&Row::from_value(value)?);
+        }
         self.with(|out| {
-            serde_json::to_writer(&mut *out, value)
-                .map_err(io::Error::from)
-                .and_then(|()| out.write_all(b"\n"))
+            serde_json::to_writer(&mut *out, value)?;
+            out.write_all(b"\n")
         })
     }
 
-    /// Prints a row as one line of JSON.
+    /// Prints a row.
     pub fn row(&mut self, row: &Row) -> anyhow::Result<()> {
-        self.with(|out| row.write_to(out))
+        self.is_empty = false;
+        match &mut self.writer {
+            Writer::Lines(out) => row.write_to(out),
+            Writer::Table(table) => table.write(row),
+        }
+        .map_err(|error| explain(error, &self.path))
     }
 
     /// Prints whatever `write` writes.
-    pub fn with(
-        &mut self,
-        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
-    ) -> anyhow::Result<()> {
-        write(&mut self.0).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => PipeClosed.into(),
-            _ => anyhow::anyhow!("cannot write to standard output: {error}"),
-        })
+    pub fn with(&mut self, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> anyhow::Result<()> {
+        self.is_empty = false;
+        let Writer::Lines(out) = &mut self.writer else {
+            bail!("this is no table, so it cannot be CSV or xlsx")
+        };
+        write(out).map_err(|error| explain(error, &self.path))
     }
 
-    /// Prints what is still in the buffer.
-    pub fn finish(mut self) -> anyhow::Result<()> {
-        self.with(Write::flush)
+    /// Prints what is still to be printed. A file is replaced only now, and not by nothing.
+    pub fn finish(self) -> anyhow::Result<()> {
+        if let Some(path) = self.path.as_ref().filter(|path| self.is_empty && path.exists()) {
+            bail!("there are no rows, so {} is left as it was", path.display());
+        }
+        let sink = match self.writer {
+            Writer::Lines(sink) => Ok(sink),
+            Writer::Table(table) => table.finish(),
+        };
+        let finished = sink.and_then(|sink| match sink {
+            Sink::File(file) => file.commit(),
+            mut other => other.flush(),
+        });
+        finished.map_err(|error| explain(error, &self.path))
+    }
+}
+
+fn explain(error: io::Error, path: &Option<PathBuf>) -> anyhow::Error {
+    match path {
+        Some(path) => anyhow::anyhow!("{}: {error}", path.display()),
+        None if error.kind() == io::ErrorKind::BrokenPipe => PipeClosed.into(),
+        None => anyhow::anyhow!("cannot write to standard output: {error}"),
     }
 }

@@ -2,19 +2,23 @@
 
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use webmine::core::{Article, Zone};
-use webmine::monitor::Config;
-use webmine::source::{DEFAULT_MAX_BYTES, Ids, Reader, Row, par_map};
+use webmine::monitor::{Config, Pipeline};
+use webmine::source::{DEFAULT_MAX_BYTES, Ids, Layout, Reader, Row, par_map};
 
-use crate::output::{Output, PipeClosed};
+use crate::layout::LayoutOptions;
+use crate::messages::Messages;
+use crate::output::{Output, PipeClosed, Printing};
+
+/// How the closing line counts the articles that are over [`Pipeline::MAX_TEXT_BYTES`].
+pub const LONG_ARTICLES: &str = "the rest of articles over 1 MiB (kept, but not analysed)";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -29,6 +33,8 @@ pub struct Options {
     /// Refuse a page, feed or row larger than this after decompression
     #[arg(long, global = true, value_name = "BYTES", default_value_t = DEFAULT_MAX_BYTES)]
     max_bytes: usize,
+    #[command(flatten)]
+    layout: LayoutOptions,
 }
 
 /// An error in how the command was called, which exits with status 2.
@@ -39,8 +45,9 @@ pub struct Usage(pub String);
 pub struct Shell {
     options: Options,
     failed: AtomicBool,
-    /// Drawn from the first record on, and only where it cannot mix with results.
-    progress: Option<OnceLock<ProgressBar>>,
+    pub messages: Arc<Messages>,
+    /// That of the configuration, once one is loaded.
+    layout: OnceLock<Layout>,
 }
 
 impl Shell {
@@ -48,7 +55,8 @@ impl Shell {
         Self {
             options,
             failed: AtomicBool::new(false),
-            progress: std::io::stderr().is_terminal().then(OnceLock::new),
+            messages: Arc::new(Messages::new()),
+            layout: OnceLock::new(),
         }
     }
 
@@ -66,27 +74,27 @@ impl Shell {
 
     /// A reader of files and standard input.
     pub fn reader(&self) -> Reader {
-        Reader::default().max_bytes(self.options.max_bytes)
+        let layout =
+            self.layout.get().cloned().unwrap_or_else(|| self.options.layout.over(Layout::default()));
+        let messages = self.messages.clone();
+        Reader::default()
+            .max_bytes(self.options.max_bytes)
+            .layout(layout)
+            .on_notice(move |notice| messages.notice(notice))
     }
 
-    /// The configuration in a file or the default one, with `--timezone` overriding its own.
+    /// The configuration in a file or the default one, with the options of every command overriding its own keys.
     pub fn config(&self, path: Option<&Path>) -> Result<Config, Usage> {
         let mut config =
             path.map(Config::load).transpose().map_err(|error| Usage(error.to_string()))?.unwrap_or_default();
         config.timezone = self.zone().or(config.timezone);
+        config.rows = self.layout.get_or_init(|| self.options.layout.over(config.rows)).clone();
         Ok(config)
     }
 
     /// Prints a message on standard error.
     pub fn note(&self, message: impl Display) {
-        // Messages quote pages and file names, which must not be able to steer the terminal.
-        let message = format!("{message:#}").replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-        // With standard error closed there is nobody to tell.
-        let print = || drop(writeln!(std::io::stderr(), "webmine: {message}"));
-        match self.progress.as_ref().and_then(OnceLock::get) {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+        self.messages.note(message);
     }
 
     /// Names a bad record. The run goes on, and ends with status 1.
@@ -102,34 +110,39 @@ impl Shell {
 
     /// Counts one record on the progress bar.
     pub fn tick(&self) {
-        if let Some(progress) = &self.progress {
-            let style =
-                || ProgressStyle::with_template("{spinner} {human_pos} done in {elapsed} ({per_sec:0})");
-            let bar = || {
-                ProgressBar::new_spinner()
-                    .with_style(style().unwrap_or_else(|_| ProgressStyle::default_spinner()))
-            };
-            progress.get_or_init(bar).inc(1);
-        }
+        self.messages.tick();
     }
 
     /// Standard output. If that is the terminal, the results are the progress, and the bar goes.
     pub fn output(&self) -> Output {
-        if let Some(progress) = self.progress.as_ref().filter(|_| std::io::stdout().is_terminal()) {
-            let bar = progress.get_or_init(ProgressBar::hidden);
-            bar.finish_and_clear();
-            bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        if std::io::stdout().is_terminal() {
+            self.messages.end_progress();
         }
-        Output::new()
+        Output::stdout()
+    }
+
+    /// Where the options say that rows go.
+    pub fn output_to(&self, printing: Printing) -> anyhow::Result<Output> {
+        if !printing.is_to_file() && std::io::stdout().is_terminal() {
+            self.messages.end_progress();
+        }
+        Output::open(printing)
     }
 
     /// Streams ROWS through `add` on all threads and prints them in order. The article has no time, so a bad
     /// date fails no row.
-    pub fn annotate(&self, rows: &OsStr, add: impl Fn(&Article, &mut Row) + Sync) -> anyhow::Result<()> {
-        let mut out = self.output();
+    pub fn annotate(
+        &self,
+        rows: &OsStr,
+        printing: Printing,
+        add: impl Fn(&Article, &mut Row) + Sync,
+    ) -> anyhow::Result<()> {
+        let mut out = self.output_to(printing)?;
         let work = |(): &mut (), row: Result<Row, _>| {
             row.map(|mut row| {
-                add(&row.undated_article(), &mut row);
+                let article = row.undated_article();
+                self.messages.count(LONG_ARTICLES, usize::from(!Pipeline::reads_whole(&article)));
+                add(&article, &mut row);
                 row
             })
         };
@@ -173,8 +186,9 @@ impl Shell {
 
     /// Names the error that ended the command, if any, and gives the exit status.
     pub fn finish(self, result: anyhow::Result<()>) -> ExitCode {
-        if let Some(bar) = self.progress.as_ref().and_then(OnceLock::get) {
-            bar.finish_and_clear();
+        self.messages.end_progress();
+        if let Some(counts) = self.messages.take_counts() {
+            self.note(counts);
         }
         match result {
             Err(error) if error.is::<Usage>() => {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use webmine_core::{Url, Zone};
 use webmine_dedup::Dedup;
 use webmine_names::Subjects;
+use webmine_source::{Layout, check_not_input};
 use webmine_text::Query;
 
 use crate::report::Language;
@@ -73,6 +74,8 @@ pub struct Config {
     pub stop_words: Option<PathBuf>,
     /// Words with a tone of the user's choosing, one a line.
     pub tone_words: Option<PathBuf>,
+    /// How to read rows whose names or dates are not plain.
+    pub rows: Layout,
     /// Trained models to use instead of the built-in ones.
     pub models: Models,
     /// What counts as a reprint.
@@ -286,6 +289,7 @@ impl Default for Config {
             dictionary: None,
             stop_words: None,
             tone_words: None,
+            rows: Layout::default(),
             models: Models::default(),
             reprints: Dedup::default(),
             topics: Vec::new(),
@@ -328,19 +332,29 @@ impl Config {
                 url.0 = folder.join(&url.0).to_string_lossy().into_owned();
             }
         }
+        for output in [&config.report, &config.store] {
+            let inputs =
+                config.files().chain(config.feeds.iter().map(|feed| Path::new(&feed.url.0))).chain([path]);
+            check_not_input(output, inputs).map_err(|cause| error(cause.to_string()))?;
+        }
         Ok(config)
+    }
+
+    /// The word lists and examples that it names.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        let examples = self.topics.iter().flat_map(|topic| &topic.examples);
+        self.dictionary
+            .iter()
+            .chain(&self.stop_words)
+            .chain(&self.tone_words)
+            .chain(examples)
+            .map(PathBuf::as_path)
     }
 
     /// The files that results depend on.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let Models { extract, keywords, classify, tone } = &self.models;
-        let optional =
-            [&self.dictionary, &self.stop_words, &self.tone_words, extract, keywords, classify, tone];
-        optional
-            .into_iter()
-            .flatten()
-            .chain(self.topics.iter().flat_map(|topic| &topic.examples))
-            .map(PathBuf::as_path)
+        [extract, keywords, classify, tone].into_iter().flatten().map(PathBuf::as_path).chain(self.sources())
     }
 
     fn read(text: &str) -> Result<Self, String> {

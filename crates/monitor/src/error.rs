@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::Summary;
 use crate::config::ConfigError;
 
 /// Why a job stopped, or why one of its inputs was left out. The message includes its source's.
@@ -72,12 +73,17 @@ pub enum Error {
     /// The examples of this topic say nothing.
     #[error("the examples of topic {0:?} have no title or text")]
     EmptyExamples(String),
-    /// A result would take the place of this input.
-    #[error("{}: is an input, and would be replaced: write to another place", .0.display())]
-    WouldReplace(PathBuf),
     /// There is nothing to write to this folder.
     #[error("no record was read, so nothing is written to {}", .0.display())]
     NoRecords(PathBuf),
+    /// The job found no article, and the folder has earlier results.
+    #[error("no article is left (pages that are no article: {}, filtered out: {}, of them undated: {}), so {} is left as it was", summary.skipped, summary.filtered, summary.undated, folder.display())]
+    NoArticles {
+        /// The folder.
+        folder: PathBuf,
+        /// What became of the records.
+        summary: Summary,
+    },
     /// The lines given to a [`shard`](crate::shard) stage are not what earlier stages printed.
     #[error("the stage's input {0}")]
     Lines(String),

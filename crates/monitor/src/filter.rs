@@ -1,8 +1,9 @@
 //! Which articles a job wants.
 
 use webmine_core::{Article, Time, Url};
+use webmine_text::fold_str;
 
-/// Keeps articles by host, language and date. The default keeps all.
+/// Keeps articles by host, outlet, language and date. The default keeps all.
 ///
 /// ```
 /// use webmine_core::Article;
@@ -15,6 +16,7 @@ use webmine_core::{Article, Time, Url};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Filter {
     hosts: Vec<String>,
+    outlets: Vec<String>,
     languages: Vec<String>,
     since: Option<Time>,
     until: Option<Time>,
@@ -31,6 +33,13 @@ impl Filter {
             url.as_ref().and_then(Url::host_str).unwrap_or(host).to_owned()
         };
         self.hosts = hosts.into_iter().map(|host| name(host.as_ref().trim())).collect();
+        self
+    }
+
+    /// Keeps only articles whose `source` is one of these, in any letter case or script.
+    #[must_use]
+    pub fn outlets(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.outlets = names.into_iter().map(|name| fold_str(name.as_ref().trim())).collect();
         self
     }
 
@@ -82,6 +91,11 @@ impl Filter {
         )
     }
 
+    /// Whether an article lacks the date that this filter asks for.
+    pub fn misses_date(&self, article: &Article) -> bool {
+        article.published.is_none() && self.since.or(self.until).is_some()
+    }
+
     /// Whether an article is wanted. One that states no language is `zh` if it is Chinese, and `en` if it
     /// starts with nothing but ASCII letters.
     pub fn keeps(&self, article: &Article) -> bool {
@@ -98,6 +112,8 @@ impl Filter {
         };
         let url = article.url.as_deref().unwrap_or_default();
         self.is_on_host(url).or_else(|| self.is_on_host(&format!("http://{url}"))) == Some(true)
+            && (self.outlets.is_empty()
+                || article.source.as_ref().is_some_and(|name| self.outlets.contains(&fold_str(name))))
             && (self.languages.is_empty()
                 || self.languages.iter().any(|tag| tag.eq_ignore_ascii_case(language())))
             && self.since.is_none_or(|since| article.published.is_some_and(|time| in_order(since, time)))

@@ -2,14 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::iter::once;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 use webmine_core::{Article, Fetch, FetchError, Page, Request};
 use webmine_density::PageKind;
 use webmine_rss::{Feed, State};
-use webmine_source::{Input, Kind, PendingPage, Place, Reader, Row, as_url};
+use webmine_source::{Found, Input, Kind, PendingPage, Place, Reader, Row, as_url};
 
 use crate::{Error, Feeds, Filter, Pipeline, Record};
 
@@ -23,6 +22,8 @@ pub enum Outcome {
     NotArticle(Row),
     /// Left out by the filter.
     Filtered,
+    /// Left out by a date filter, for having no date.
+    Undated,
     /// Something could not be used. A row with an unreadable date gives this and then its article, undated.
     Failure(Error),
 }
@@ -53,6 +54,7 @@ pub(crate) struct Intake<'p> {
     pub filter: Filter,
     pub fetch: Arc<dyn Fetch>,
     pub fetch_saved: bool,
+    pub recompute: bool,
 }
 
 impl<'p> Intake<'p> {
@@ -60,47 +62,40 @@ impl<'p> Intake<'p> {
         let offline = |_: &Request| Err(FetchError::Refused("no HTTP client is set".into()));
         Self {
             pipeline,
-            reader: Reader::default(),
+            reader: Reader::default().layout(pipeline.config().rows.clone()),
             filter: Filter::default(),
             fetch: Arc::new(offline),
             fetch_saved: false,
+            recompute: false,
         }
     }
 
     /// The steps of all inputs in order. The same files always give the same steps, which resuming relies on.
-    /// The report of an earlier run is no input, even if it lies in an input folder.
-    pub fn steps(
-        &self,
-        names: Vec<OsString>,
-        own_report: Option<PathBuf>,
-    ) -> impl Iterator<Item = Step> + Send {
-        let open = |name: OsString| match as_url(&name) {
+    pub fn steps(&self, names: Vec<OsString>) -> impl Iterator<Item = Step> + Send {
+        names.into_iter().flat_map(|name| match as_url(&name) {
             Some(_) => Box::new(once(Step::Url(name))),
             None => self.open(self.reader.open(name)),
-        };
-        names.into_iter().flat_map(open).filter(move |step| match step {
-            Step::Page(page) if own_report.is_some() && page.id().ends_with("report") => {
-                Path::new(&page.place().to_string()).canonicalize().ok() != own_report
-            }
-            _ => true,
         })
     }
 
     fn open(&self, input: Result<Input, webmine_source::Error>) -> Steps {
-        let steps = input.and_then(|input| -> Result<Steps, _> {
-            Ok(match input.kind() {
-                Kind::Rows => Box::new(
-                    input.into_rows()?.of_articles().map(|row| row.map_or_else(Step::Failed, Step::Row)),
-                ),
-                Kind::Feed | Kind::Opml => Box::new(once(Step::Feeds(input))),
-                _ => {
-                    let mut pages = self.reader.pages(None::<&OsStr>);
-                    pages.push(input);
-                    Box::new(pages.deferred().map(Step::Page))
-                }
-            })
-        });
-        steps.unwrap_or_else(|error| Box::new(once(Step::Failed(error))))
+        let mut pages = self.reader.pages(None::<&OsStr>);
+        match input {
+            Ok(input) => pages.push(input),
+            Err(error) => return Box::new(once(Step::Failed(error))),
+        }
+        Box::new(pages.with_other_inputs().flat_map(|found| -> Steps {
+            match found {
+                Found::Page(page) => Box::new(once(Step::Page(page))),
+                Found::Input(input) if input.kind() != Kind::Rows => Box::new(once(Step::Feeds(input))),
+                Found::Input(input) => match input.into_rows() {
+                    Ok(rows) => {
+                        Box::new(rows.of_articles().map(|row| row.map_or_else(Step::Failed, Step::Row)))
+                    }
+                    Err(error) => Box::new(once(Step::Failed(error))),
+                },
+            }
+        }))
     }
 
     pub fn work(&self, step: Step) -> Vec<Outcome> {
@@ -134,6 +129,8 @@ impl<'p> Intake<'p> {
     fn annotate(&self, record: Record) -> Outcome {
         if self.filter.keeps(&record.article) {
             Outcome::Article(Box::new(self.pipeline.annotate(record)))
+        } else if self.filter.misses_date(&record.article) {
+            Outcome::Undated
         } else {
             Outcome::Filtered
         }
@@ -155,13 +152,11 @@ impl<'p> Intake<'p> {
     }
 
     fn row(&self, row: Row) -> Vec<Outcome> {
+        let record = if self.recompute { Record::from_row_without_notes } else { Record::from_row };
         match row.article(self.pipeline.config().timezone) {
-            Ok(article) => vec![self.annotate(Record::from_row(article, row))],
+            Ok(article) => vec![self.annotate(record(article, row))],
             Err(error) => {
-                vec![
-                    Outcome::Failure(error.into()),
-                    self.annotate(Record::from_row(row.undated_article(), row)),
-                ]
+                vec![Outcome::Failure(error.into()), self.annotate(record(row.undated_article(), row))]
             }
         }
     }

@@ -31,14 +31,16 @@ mod record;
 mod repeats;
 pub mod report;
 pub mod shard;
+mod span;
 mod stages;
 #[cfg(feature = "store")]
 pub mod store;
 pub mod subjects;
+mod summary;
 #[cfg(feature = "store")]
 pub mod watch;
 
-pub use batch::{Job, Progress, Summary};
+pub use batch::{Job, Progress};
 pub use collate::Results;
 pub use config::Config;
 pub use error::Error;
@@ -47,4 +49,6 @@ pub use filter::Filter;
 pub use intake::Outcome;
 pub use pipeline::{Pipeline, PipelineBuilder};
 pub use record::{Notes, Record, Standing};
+pub use span::{Span, SpanError};
 pub use stages::{Builtin, Stage};
+pub use summary::Summary;

@@ -135,7 +135,8 @@ impl PipelineBuilder {
             webmine_keywords::Model::load(path)
                 .map(|model| webmine_keywords::Extractor::default().model(model))
         };
-        let topic = |definition| load_topic(definition, &extractor, &*segmenter);
+        let reader = Reader::default().layout(config.rows.clone());
+        let topic = |definition| load_topic(definition, &reader, &extractor, &*segmenter);
         let models = Models {
             keywords: given_or_loaded(keywords, &paths.keywords, load_keywords)?.unwrap_or_default(),
             classifier: given_or_loaded(classifier, &paths.classify, |path| Classifier::load(path))?,
@@ -178,10 +179,11 @@ fn load_tone_words(path: &Option<PathBuf>) -> Result<ToneWords, Error> {
 
 fn load_topic(
     definition: &TopicDefinition,
+    reader: &Reader,
     extractor: &Extractor,
     segmenter: &dyn Segment,
 ) -> Result<Topic, Error> {
-    let (reader, mut examples) = (Reader::default(), Vec::new());
+    let mut examples = Vec::new();
     for path in &definition.examples {
         let input = reader.open(path)?;
         if input.kind() == Kind::Rows {
@@ -210,6 +212,14 @@ fn load_topic(
 }
 
 impl Pipeline {
+    /// The stages read this many bytes of a title or a body, which bounds their memory. The row keeps all.
+    pub const MAX_TEXT_BYTES: usize = 1 << 20;
+
+    /// Whether the stages read the whole of an article.
+    pub fn reads_whole(article: &Article) -> bool {
+        article.title.len().max(article.text.len()) <= Self::MAX_TEXT_BYTES
+    }
+
     /// The pipeline that a configuration describes.
     ///
     /// # Errors
@@ -267,14 +277,14 @@ impl Pipeline {
 
     /// Cuts a title and a body into words.
     pub fn segment(&self, title: &str, body: &str) -> Segmented {
-        self.segmenter.segment(title, body)
+        self.segmenter.segment(bounded(title), bounded(body))
     }
 
     /// Hands `read` an article as the category and tone models take it. Most models read characters, so it is
     /// cut into words here only if those may differ from the built-in segmenter's.
     pub fn with_text<T>(&self, Article { title, text, .. }: &Article, read: impl FnOnce(Text<'_>) -> T) -> T {
         if self.is_from_config && self.config.dictionary.is_none() && self.config.stop_words.is_none() {
-            read((title.as_str(), text.as_str()).into())
+            read((bounded(title), bounded(text)).into())
         } else {
             read((&self.segment(title, text)).into())
         }
@@ -316,6 +326,10 @@ impl Pipeline {
     pub fn collate(&self, records: Vec<Record>) -> Results {
         Results::with_settings(records, &self.config.reprints)
     }
+}
+
+fn bounded(text: &str) -> &str {
+    &text[..text.floor_char_boundary(Pipeline::MAX_TEXT_BYTES)]
 }
 
 impl fmt::Debug for Pipeline {

@@ -11,6 +11,11 @@ use webmine_source::Row;
 
 use crate::subjects::SubjectNote;
 
+/// The results that a user may have corrected in a row.
+const CORRECTABLE: &[&str] = &["summary", "keywords", "label", "tone", "group", "event", "topic"];
+/// The other results, which are not worth keeping from an earlier run.
+const DERIVED: &[&str] = &["confidence", "tone_score", "on_topics", "names", "subject_tones"];
+
 /// An article on its way through the [`Pipeline`](crate::Pipeline). It depends on no other, so any thread or
 /// machine can make it.
 ///
@@ -97,19 +102,33 @@ struct Line<'a> {
 }
 
 impl Record {
-    /// The record of a row, given the row's [article](Row::article).
+    /// The record of a row, given the row's [article](Row::article). The row's own keywords, summary, label and
+    /// tone become its notes.
     pub fn from_row(article: Article, mut row: Row) -> Self {
+        let Notes { summary, keywords, label, tone, .. } = Notes::from_row(&row);
+        row.retain(|name, _| {
+            !matches!(name, "summary" | "keywords" | "label") && (name != "tone" || tone.is_none())
+        });
+        let notes = Notes { summary, keywords, label, tone, ..Notes::default() };
+        Self { notes, ..Self::from_row_without_notes(article, row) }
+    }
+
+    /// As [`from_row`](Self::from_row), with all notes left to the stages. A field of the row that a result would
+    /// replace is kept as `own_NAME`.
+    pub fn from_row_without_notes(article: Article, mut row: Row) -> Self {
         let feed = row.get("feed").map(String::from);
+        let is_earlier_result = row.json("on_topics").and(row.json("tone_score")).is_some();
         row.retain(|name, json| match name {
             // A numeric id stays a number, and a date that could not be read stays as it was written.
             "id" => !json.starts_with('"'),
             "published" => article.published.is_none(),
             "url" | "title" | "author" | "source" | "credit" | "language" | "text" => false,
-            "keywords" | "label" | "confidence" | "tone" | "tone_score" | "on_topics" => false,
-            "names" | "subject_tones" => false,
-            "group" | "event" | "topic" => false,
-            _ => true,
+            // A table has a column for each part, such as `subject_tones.NAME.tone`.
+            _ => !(is_earlier_result && DERIVED.contains(&name.split('.').next().unwrap_or(name))),
         });
+        for name in CORRECTABLE.iter().chain(DERIVED) {
+            row.set_aside(name);
+        }
         Self { article, feed, fields: row, ..Self::default() }
     }
 

@@ -23,7 +23,8 @@ impl<F: Fn(&Segmented, &mut Record) + Send + Sync> Stage for F {
     }
 }
 
-/// The built-in stages, in the order that they run.
+/// The built-in stages, in the order that they run. Keywords, a summary, a label or a tone that a record already has
+/// is the user's own, and stays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::VariantArray)]
 #[non_exhaustive]
 pub enum Builtin {
@@ -68,19 +69,25 @@ impl Models {
             Builtin::Credit if record.article.credit.is_some() => {}
             Builtin::Credit => record.article.credit = webmine_names::credit(text.body()).map(str::to_owned),
             Builtin::Names => notes.names = webmine_names::find(text),
-            Builtin::Keywords => {
+            Builtin::Keywords if notes.keywords.is_empty() => {
                 let keywords = self.keywords.keywords(text, KEYWORDS);
                 notes.keywords = keywords.into_iter().map(|keyword| keyword.text).collect();
             }
-            Builtin::Summary => notes.summary = self.keywords.summary(text, SUMMARY_SENTENCES),
+            Builtin::Summary if notes.summary.is_empty() => {
+                notes.summary = self.keywords.summary(text, SUMMARY_SENTENCES)
+            }
+            Builtin::Keywords | Builtin::Summary => {}
             Builtin::Category => {
-                let category = self.classifier().classify(text);
-                (notes.label, notes.confidence) =
-                    category.map(|found| (found.label, found.confidence)).unzip();
+                if let Some(found) = self.classifier().classify(text)
+                    && *notes.label.get_or_insert_with(|| found.label.clone()) == found.label
+                {
+                    notes.confidence = Some(found.confidence);
+                }
             }
             Builtin::Tone => {
-                let tone = self.tone.analyze(text);
-                (notes.tone, notes.tone_score) = (Some(tone.polarity), Some(tone.score));
+                let found = self.tone.analyze(text);
+                let tone = *notes.tone.get_or_insert(found.polarity);
+                notes.tone_score = Some(if tone == found.polarity { found.score } else { tone.sign() });
             }
             Builtin::Subjects => {
                 notes.subject_tones = crate::subjects::notes(self.subjects.iter(), &self.tone, text)

@@ -164,7 +164,12 @@ impl Archive {
 
     fn unpack(&mut self) -> io::Result<()> {
         let mut copy = tempfile::NamedTempFile::new()?;
-        let mut packed = flate2::read::MultiGzDecoder::new(std::fs::File::open(&self.path)?);
+        let mut packed = crate::Reader::default()
+            .open(&self.path)
+            .map_err(io::Error::other)?
+            .content
+            .unpacked()
+            .map_err(io::Error::other)?;
         match io::copy(&mut packed, &mut copy) {
             // A cut is already listed as damage.
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),

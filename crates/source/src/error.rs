@@ -77,6 +77,12 @@ pub enum Cause {
         /// What it holds.
         found: Kind,
     },
+    /// The input is of a kind that is not read, as described.
+    #[error("cannot be read: it is {0}")]
+    Foreign(String),
+    /// A result would take this input's place.
+    #[error("is an input, and would be replaced: write to another place")]
+    IsInput,
     /// A row lacks a field that the job needs.
     #[error("no value for `{name}` (the fields are: {})", found.join(", "))]
     MissingField {

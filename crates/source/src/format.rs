@@ -9,21 +9,42 @@ use crate::Kind;
 pub(crate) enum Format {
     Html,
     Warc,
+    Wacz,
     JsonLines,
     Table,
+    Workbook,
     Feed,
     Opml,
+    /// One that is known, and is not read: what it is, and any advice.
+    Foreign(&'static str),
     Unknown,
 }
 
 /// How many of an input's first bytes are looked at.
 pub(crate) const HEAD_BYTES: usize = 16 << 10;
 
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+const FOREIGN: [(&[u8], &str); 12] = [
+    (b"%PDF-", "a PDF file"),
+    (b"filedesc://", "an ARC file; convert it to WARC, such as with `warcio recompress`"),
+    (ZIP, "a zip file, or a document packed as one; unpack it, or save it as .xlsx or .csv"),
+    (COMPOUND_FILE, "an Office document"),
+    (b"{\\rtf", "an RTF document"),
+    (b"\x89PNG", "a picture"),
+    (b"\xff\xd8\xff", "a picture"),
+    (b"GIF8", "a picture"),
+    (b"SQLite format 3", "a database; `webmine export` reads a store"),
+    (b"PAR1", "a Parquet file"),
+    (b"\xfd7zXZ", "an xz file; unpack it"),
+    (b"Rar!\x1a", "a RAR file; unpack it"),
+];
+
 impl Format {
     pub(crate) fn kind(self) -> Kind {
         match self {
-            Self::Html | Self::Warc | Self::Unknown => Kind::Pages,
-            Self::JsonLines | Self::Table => Kind::Rows,
+            Self::Html | Self::Warc | Self::Wacz | Self::Foreign(_) | Self::Unknown => Kind::Pages,
+            Self::JsonLines | Self::Table | Self::Workbook => Kind::Rows,
             Self::Feed => Kind::Feed,
             Self::Opml => Kind::Opml,
         }
@@ -34,7 +55,9 @@ impl Format {
         let extension = Path::new(without_gz(name)).extension().unwrap_or_default();
         match extension.to_ascii_lowercase().as_encoded_bytes() {
             b"html" | b"htm" | b"shtml" | b"xhtml" | b"mhtml" | b"mht" => Self::Html,
-            b"warc" => Self::Warc,
+            b"warc" | b"wet" => Self::Warc,
+            b"wacz" => Self::Wacz,
+            b"xlsx" | b"xlsm" | b"xls" => Self::Workbook,
             b"jsonl" | b"ndjson" => Self::JsonLines,
             b"csv" | b"tsv" | b"tab" => Self::Table,
             b"rss" | b"atom" => Self::Feed,
@@ -43,8 +66,37 @@ impl Format {
         }
     }
 
+    /// The format of a file, by its first bytes and then by its name.
+    pub(crate) fn of(name: &str, head: &[u8]) -> Self {
+        match (Self::of_name(name), Self::of_head(head)) {
+            (named @ (Self::JsonLines | Self::Table), Self::Feed) => named,
+            (named @ (Self::Workbook | Self::Wacz), _) if head.starts_with(ZIP) => named,
+            (Self::Workbook, _) if head.starts_with(COMPOUND_FILE) => Self::Workbook,
+            (Self::Workbook, Self::Html) => {
+                Self::Foreign("a web page under a workbook's name; open it in Excel and save it as .xlsx")
+            }
+            (named, Self::Unknown) | (named @ (Self::Html | Self::JsonLines), Self::Table) => named,
+            (_, shown) => shown,
+        }
+    }
+
+    /// The format that a file's signature states.
+    pub(crate) fn of_signature(head: &[u8]) -> Option<Self> {
+        let head = head[..head.len().min(HEAD_BYTES)].trim_ascii_start();
+        let holds = |part: &[u8]| head.starts_with(ZIP) && memchr::memmem::find(head, part).is_some();
+        if holds(b"xl/") && !holds(b"xl/workbook.bin") {
+            return Some(Self::Workbook);
+        } else if holds(b"datapackage.json") || holds(b".warc") || holds(b"pages/pages.jsonl") {
+            return Some(Self::Wacz);
+        }
+        FOREIGN.iter().find(|(signature, _)| head.starts_with(signature)).map(|(_, what)| Self::Foreign(what))
+    }
+
     /// The format that the first bytes show, after any gzip is undone.
     pub(crate) fn of_head(head: &[u8]) -> Self {
+        if let Some(format) = Self::of_signature(head) {
+            return format;
+        }
         // Only ASCII matters here, and without its zero bytes UTF-16 reads as ASCII too.
         let head = &head[..head.len().min(HEAD_BYTES)];
         let ascii: String = head.iter().filter(|b| matches!(b, 1..=127)).map(|&b| char::from(b)).collect();
@@ -106,7 +158,7 @@ pub(crate) fn is_named_asset(path: &Path) -> bool {
 }
 
 fn without_gz(name: &str) -> &str {
-    name.strip_suffix(".gz").or_else(|| name.strip_suffix(".GZ")).unwrap_or(name)
+    [".gz", ".GZ", ".zst"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)
 }
 
 /// A file's name without `.gz` and its extension.

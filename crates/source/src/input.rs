@@ -12,9 +12,11 @@ use url::Url;
 use webmine_core::{Article, Fetch, Page, Time, without_credentials};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
-use crate::format::{Format, HEAD_BYTES, stem};
-use crate::stream::{BUFFER_BYTES, Stream};
-use crate::{Cause, Error, Kind, Place, Rows};
+use crate::format::{Format, HEAD_BYTES, is_binary, stem};
+use crate::notice::{Listener, Notice};
+use crate::rows::Syntax;
+use crate::stream::{BUFFER_BYTES, Packing, Stream, split_head};
+use crate::{Cause, Error, Kind, Layout, Place, Row, Rows, zstd};
 
 /// The default limit on one page, feed or row, counted after decompression: 32 MiB.
 pub const DEFAULT_MAX_BYTES: usize = 32 << 20;
@@ -24,17 +26,31 @@ pub const DEFAULT_MAX_BYTES: usize = 32 << 20;
 pub struct Reader {
     pub(crate) max_bytes: usize,
     fetcher: Option<Arc<dyn Fetch>>,
+    layout: Arc<Layout>,
+    pub(crate) listener: Listener,
 }
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { max_bytes: DEFAULT_MAX_BYTES, fetcher: None }
+        Self {
+            max_bytes: DEFAULT_MAX_BYTES,
+            fetcher: None,
+            layout: Arc::default(),
+            listener: Listener::default(),
+        }
     }
 }
 
 impl fmt::Debug for Reader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("max_bytes", &self.max_bytes).finish_non_exhaustive()
+    }
+}
+
+/// Readers that hash alike read files alike.
+impl std::hash::Hash for Reader {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.max_bytes, &self.layout).hash(state);
     }
 }
 
@@ -58,7 +74,21 @@ impl Reader {
         self
     }
 
-    /// The rows of a JSON Lines, CSV or TSV file, or of `-`.
+    /// Sets how to read rows whose names or dates are not plain.
+    #[must_use]
+    pub fn layout(mut self, layout: Layout) -> Self {
+        self.layout = Arc::new(layout);
+        self
+    }
+
+    /// Sets who is told of what the reader assumes or passes over. It is called on any thread.
+    #[must_use]
+    pub fn on_notice(mut self, listen: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        self.listener = Listener(Some(Arc::new(listen)));
+        self
+    }
+
+    /// The rows of a JSON Lines, CSV or TSV file, of an Excel workbook, or of `-`.
     pub fn rows(&self, name: impl AsRef<OsStr>) -> Result<Rows, Error> {
         self.open(name)?.into_rows()
     }
@@ -92,43 +122,47 @@ impl Reader {
         if path.is_dir() {
             return Ok(self.input(&name, Format::Html, Content::Folder(path.into())));
         }
-        self.open_stream(&name, File::open(path).map_err(|error| Place::input(&name).error(error))?)
+        let input =
+            self.open_stream(&name, File::open(path).map_err(|error| Place::input(&name).error(error))?)?;
+        Ok(Input { path: path.is_file().then(|| path.into()), ..input })
     }
 
     /// Opens a stream of your own, as [`open`](Self::open) would a file called `name`.
-    pub fn open_stream(&self, name: &str, mut stream: impl Read + Send + 'static) -> Result<Input, Error> {
-        let mut head = Vec::with_capacity(HEAD_BYTES);
-        let read = stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head);
-        read.map_err(|error| Place::input(name).error(error))?;
-        let gzip = head.starts_with(GZIP_MAGIC);
-        let mut plain = Vec::new();
-        if gzip {
+    pub fn open_stream(&self, name: &str, stream: impl Read + Send + 'static) -> Result<Input, Error> {
+        let failed = |error| Place::input(name).error(error);
+        let (mut head, mut raw) = peek(stream).map_err(failed)?;
+        let mut packing = Packing::None;
+        if zstd::is_zstd(&head) {
+            let rest;
+            (head, rest) =
+                split_head(Box::new(BufReader::with_capacity(BUFFER_BYTES, zstd::Decoder::new(raw))));
+            raw = Box::new(Cursor::new(head.clone()).chain(rest));
+            head.truncate(HEAD_BYTES);
+            packing = Packing::Undone;
+        } else if head.starts_with(GZIP_MAGIC) {
+            let packed = std::mem::take(&mut head);
             // The head is cut by design, and real damage is reported when it is read in earnest.
-            let _ = MultiGzDecoder::new(head.as_slice()).take(HEAD_BYTES as u64).read_to_end(&mut plain);
+            let _ = MultiGzDecoder::new(packed.as_slice()).take(HEAD_BYTES as u64).read_to_end(&mut head);
+            packing = Packing::Gzip;
         }
-        let start = if gzip { &plain } else { &head };
-        let is_binary = crate::format::is_binary(start);
-        let format = match (Format::of_name(name), Format::of_head(start)) {
-            (named @ (Format::JsonLines | Format::Table), Format::Feed) => named,
-            (named, Format::Unknown) | (named @ (Format::Html | Format::JsonLines), Format::Table) => named,
-            (_, shown) => shown,
-        };
-        let raw = Box::new(BufReader::with_capacity(BUFFER_BYTES, Cursor::new(head).chain(stream)));
-        Ok(Input { is_binary, ..self.input(name, format, Content::Stream { raw, gzip }) })
+        let input = self.input(name, Format::of(name, &head), Content::Stream { raw, packing });
+        let names_text = input.format == Format::JsonLines && starts_with_article(&head);
+        Ok(Input { is_binary: is_binary(&head), names_text, ..input })
     }
 
     fn input(&self, name: &str, format: Format, content: Content) -> Input {
-        let (id, max_bytes) = (stem(Path::new(name)), self.max_bytes);
         Input {
             name: name.into(),
-            id,
+            id: stem(Path::new(name)),
+            path: None,
             url: None,
             content_type: None,
             fetched: None,
             format,
             is_binary: false,
+            names_text: false,
             content,
-            max_bytes,
+            reader: self.clone(),
         }
     }
 
@@ -151,9 +185,23 @@ pub fn as_url(name: &OsStr) -> Option<Url> {
     Url::parse(name).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
+/// A stream's first bytes, and the whole of it.
+fn peek(mut stream: impl Read + Send + 'static) -> io::Result<(Vec<u8>, Stream)> {
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(BufReader::with_capacity(BUFFER_BYTES, Cursor::new(head).chain(stream)))))
+}
+
+/// Whether the first line is a whole row with a text.
+fn starts_with_article(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    let line = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+    Row::parse(line).is_ok_and(|row| row.get("text").is_some())
+}
+
 pub(crate) enum Content {
     Folder(PathBuf),
-    Stream { raw: Stream, gzip: bool },
+    Stream { raw: Stream, packing: Packing },
 }
 
 /// An opened input, of which nothing is used up yet.
@@ -163,13 +211,17 @@ pub(crate) enum Content {
 pub struct Input {
     pub(crate) name: Arc<str>,
     pub(crate) id: String,
+    /// Its file, if it is a regular one.
+    path: Option<PathBuf>,
     url: Option<Url>,
     content_type: Option<String>,
     fetched: Option<Time>,
     pub(crate) format: Format,
     pub(crate) is_binary: bool,
+    /// It is JSON Lines whose first row has a text.
+    pub(crate) names_text: bool,
     pub(crate) content: Content,
-    max_bytes: usize,
+    reader: Reader,
 }
 
 impl fmt::Debug for Input {
@@ -195,29 +247,48 @@ impl Input {
     /// Reads it as rows.
     pub fn into_rows(self) -> Result<Rows, Error> {
         let place = Place::Input(self.name.clone());
-        if self.kind() != Kind::Rows && self.format != Format::Unknown {
-            return Err(place.error(Cause::WrongKind { expected: Kind::Rows, found: self.kind() }));
+        let syntax = match self.format {
+            Format::JsonLines => Syntax::JsonLines,
+            Format::Table => Syntax::Table,
+            Format::Workbook => Syntax::Workbook,
+            Format::Unknown => Syntax::Unknown,
+            Format::Foreign(what) => return Err(place.error(Cause::Foreign(what.into()))),
+            _ => return Err(place.error(Cause::WrongKind { expected: Kind::Rows, found: self.kind() })),
+        };
+        let Reader { layout, max_bytes, listener, .. } = self.reader;
+        let rows = self
+            .content
+            .unpacked()
+            .and_then(|stream| Rows::new(self.name, stream, syntax, layout, max_bytes, listener));
+        rows.map_err(|cause| place.error(cause))
+    }
+
+    /// It as a file that can be read in any order: itself, or a temporary copy.
+    pub(crate) fn into_file(self) -> Result<File, Cause> {
+        if let (Some(path), Content::Stream { packing: Packing::None, .. }) = (&self.path, &self.content) {
+            return Ok(File::open(path)?);
         }
-        let is_table = (self.format != Format::Unknown).then_some(self.format == Format::Table);
-        let stream = self.content.unpacked().map_err(|cause| place.error(cause))?;
-        Rows::new(self.name, stream, is_table, self.max_bytes).map_err(|cause| place.error(cause))
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut self.content.unpacked()?, &mut copy)?;
+        Ok(copy)
     }
 
     /// Reads it whole, as one document whose id is the file's stem, the URL or `-`.
     pub fn into_page(self) -> Result<Page, Error> {
         let mut bytes = Vec::new();
-        let read = self.content.unpacked().and_then(|all| read_limited(all, &mut bytes, self.max_bytes));
+        let read =
+            self.content.unpacked().and_then(|all| read_limited(all, &mut bytes, self.reader.max_bytes));
         read.map_err(|cause| Place::Input(self.name).error(cause))?;
         Ok(Page { id: self.id, url: self.url, content_type: self.content_type, fetched: self.fetched, bytes })
     }
 }
 
 impl Content {
-    fn unpacked(self) -> Result<Stream, Cause> {
+    pub(crate) fn unpacked(self) -> Result<Stream, Cause> {
         match self {
             Self::Folder(_) => Err(Cause::Io(io::ErrorKind::IsADirectory.into())),
-            Self::Stream { raw, gzip: false } => Ok(raw),
-            Self::Stream { raw, gzip: true } => {
+            Self::Stream { raw, packing: Packing::None | Packing::Undone } => Ok(raw),
+            Self::Stream { raw, packing: Packing::Gzip } => {
                 Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(raw))))
             }
         }

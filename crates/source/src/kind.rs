@@ -7,7 +7,7 @@ use std::fmt;
 pub enum Kind {
     /// An HTML page, a folder or a WARC.
     Pages,
-    /// JSON Lines, CSV or TSV.
+    /// JSON Lines, CSV, TSV or an Excel workbook.
     Rows,
     /// RSS, Atom, JSON Feed or a sitemap.
     Feed,

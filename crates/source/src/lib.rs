@@ -27,6 +27,7 @@
 mod archive;
 mod body;
 mod error;
+mod folder;
 mod format;
 #[cfg(feature = "http")]
 pub mod http;
@@ -35,6 +36,8 @@ mod input;
 mod kind;
 mod mhtml;
 mod mirror;
+mod notice;
+mod overwrite;
 mod pages;
 mod parallel;
 #[cfg(feature = "http")]
@@ -42,17 +45,24 @@ mod record;
 mod rows;
 mod saved;
 mod stream;
+mod wacz;
 mod warc;
+mod zstd;
 
 pub use archive::Archive;
 pub use error::{Cause, Error, Place};
+pub use folder::is_earlier_result;
 pub use ids::Ids;
 pub use input::{DEFAULT_MAX_BYTES, Input, Reader, as_url};
 pub use kind::Kind;
 pub use mirror::Mirror;
-pub use pages::{Pages, PendingPage};
+pub use notice::{Notice, Omission};
+pub use overwrite::check_not_input;
+pub use pages::{Found, Pages, PendingPage};
 pub use parallel::par_map;
 #[cfg(feature = "http")]
 pub use record::Recorder;
-pub use rows::{CsvWriter, Row, Rows};
+#[cfg(feature = "workbooks")]
+pub use rows::XlsxWriter;
+pub use rows::{CsvWriter, DateOrder, Layout, Row, RowFormat, RowWriter, Rows, printable};
 pub use saved::SavedSite;

@@ -7,9 +7,10 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use webmine_core::{Fetch, FetchError, Page, Request, Response};
 
+use crate::folder::id_in_folder;
 use crate::format::stem;
 use crate::input::read_file;
-use crate::pages::id_in_folder;
+use crate::notice::Listener;
 use crate::warc::Records;
 use crate::{Cause, DEFAULT_MAX_BYTES, Error, Place, Reader};
 
@@ -135,7 +136,10 @@ impl Mirror {
 
 /// The origin of the crawl that made a folder.
 fn crawled_from(root: &Path) -> Option<Url> {
-    let first = Records::open(&root.join(JOURNAL), 0, DEFAULT_MAX_BYTES).ok()?.next_page()?.ok()?;
+    let first = Records::open(&root.join(JOURNAL), 0, DEFAULT_MAX_BYTES)
+        .ok()?
+        .next_page(&Listener::default())?
+        .ok()?;
     Url::parse(&first.target).ok()?.join("/").ok()
 }
 

@@ -2,31 +2,46 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use url::Url;
-use walkdir::WalkDir;
 use webmine_core::{Page, without_credentials};
 
-use crate::format::{Format, is_named_asset, stem};
+use crate::folder::{Folder, Member};
+use crate::format::{Format, stem};
 use crate::input::{Content, as_url, read_file};
 use crate::warc::{Record, Records};
-use crate::{Cause, Error, Ids, Input, Kind, Place, Reader};
+use crate::{Cause, Error, Ids, Input, Kind, Place, Reader, wacz};
 
 /// Pages in input order, each with an id of its own. Made by [`Reader::pages`].
 ///
-/// Folders are walked in sorted order. Hidden files, and files that are neither HTML nor WARC, are left out.
+/// Folders are walked in sorted order. Hidden files are left out, and so, with a [`Notice`](crate::Notice), are those that hold no page.
 pub struct Pages {
     reader: Reader,
     queue: VecDeque<Source>,
     ids: Ids,
+    only_pages: bool,
+}
+
+/// What [`Pages::with_other_inputs`] gives.
+#[derive(Debug)]
+pub enum Found {
+    /// A page, or a failure.
+    Page(PendingPage),
+    /// A file of rows or a feed.
+    Input(Input),
 }
 
 enum Source {
     Named(PathBuf),
     Opened(Input),
-    Folder { root: PathBuf, walk: Box<walkdir::IntoIter>, found: bool },
+    Folder {
+        folder: Box<Folder>,
+        found: bool,
+    },
+    /// A WARC in a WACZ file.
+    Packed(String, Box<dyn std::io::Read + Send>),
     Warc(Box<Records>),
 }
 
@@ -76,8 +91,7 @@ impl PendingPage {
 
     /// Reads the page.
     pub fn load(self) -> Result<Page, Error> {
-        let place = self.place();
-        let limit = self.reader.max_bytes;
+        let (limit, place) = (self.reader.max_bytes, self.place());
         let mut loaded = match self.origin {
             Origin::File(path) => {
                 let bytes =
@@ -90,8 +104,22 @@ impl PendingPage {
             Origin::Failed(error) => return Err(error),
         };
         loaded = crate::mhtml::unpack(loaded).map_err(|cause| place.error(cause))?;
+        check_is_page(&loaded).map_err(|cause| place.error(cause))?;
         loaded.id = self.id;
         Ok(loaded)
+    }
+}
+
+/// Refuses what would only make a garbage article, whatever its name or its server says.
+fn check_is_page(page: &Page) -> Result<(), Cause> {
+    match Format::of_signature(&page.bytes) {
+        Some(Format::Foreign(what)) => Err(Cause::Foreign(what.into())),
+        Some(_) => Err(Cause::Foreign("a zip file, not a page".into())),
+        None if page.is_html() || Format::of_head(&page.bytes) == Format::Html => Ok(()),
+        None => match page.media_type() {
+            Some(media) if !media.starts_with("text/") => Err(Cause::Foreign(format!("{media}, not a page"))),
+            _ => Ok(()),
+        },
     }
 }
 
@@ -110,7 +138,7 @@ impl Default for Pages {
 
 impl Pages {
     pub(crate) fn new(reader: Reader, names: impl Iterator<Item = PathBuf>) -> Self {
-        Self { reader, queue: names.map(Source::Named).collect(), ids: Ids::default() }
+        Self { reader, queue: names.map(Source::Named).collect(), ids: Ids::default(), only_pages: true }
     }
 
     /// Adds an opened input to the end of the stream.
@@ -131,6 +159,20 @@ impl Pages {
         std::iter::from_fn(move || self.next_pending())
     }
 
+    /// As [`deferred`](Self::deferred), with the files of rows and the feeds that lie in folders. Those of a saved
+    /// site, which is a folder with an `index.html`, are still passed over.
+    pub fn with_other_inputs(mut self) -> impl Iterator<Item = Found> + Send {
+        self.only_pages = false;
+        std::iter::from_fn(move || {
+            Some(match self.next_pending()? {
+                PendingPage { origin: Origin::Opened(input), .. } if input.kind() != Kind::Pages => {
+                    Found::Input(input)
+                }
+                page => Found::Page(page),
+            })
+        })
+    }
+
     fn next_pending(&mut self) -> Option<PendingPage> {
         let (id, origin) = loop {
             let source = self.queue.pop_front()?;
@@ -147,8 +189,8 @@ impl Pages {
     fn step(&mut self, source: Source) -> Result<Option<(String, Origin)>, Error> {
         match source {
             Source::Named(path) => {
-                if let Some(url) =
-                    as_url(path.as_os_str()).filter(|url| Format::of_name(url.path()) != Format::Warc)
+                if let Some(url) = as_url(path.as_os_str())
+                    .filter(|url| !matches!(Format::of_name(url.path()), Format::Warc | Format::Wacz))
                 {
                     return Ok(Some((without_credentials(&url).into(), Origin::Url(url))));
                 }
@@ -159,22 +201,32 @@ impl Pages {
                 Ok(None)
             }
             Source::Opened(input) => self.enter(input),
-            Source::Folder { root, mut walk, found } => match next_file(&mut walk) {
-                Some(file) => {
-                    let taken = file.and_then(|path| self.take_from_folder(&root, path));
-                    let found = found || !matches!(taken, Ok(None));
-                    self.queue.push_front(Source::Folder { root, walk, found });
-                    match taken? {
-                        Some((_, Origin::Opened(warc))) => self.enter(warc),
-                        other => Ok(other),
-                    }
+            Source::Packed(name, bytes) => {
+                let mut warc = self.reader.open_stream(&name, bytes)?;
+                warc.format = Format::Warc;
+                self.enter(warc)
+            }
+            Source::Folder { mut folder, found } => {
+                let Some(member) = folder.next(&self.reader, self.only_pages) else {
+                    let cause = if self.only_pages {
+                        "the folder holds no HTML page and no WARC"
+                    } else {
+                        "the folder holds no input"
+                    };
+                    return if found {
+                        Ok(None)
+                    } else {
+                        Err(Place::input(folder.root.display()).error(Cause::Malformed(cause.into())))
+                    };
+                };
+                self.queue.push_front(Source::Folder { folder, found: true });
+                match member? {
+                    Member::Page(id, path) => Ok(Some((id, Origin::File(path)))),
+                    Member::Input(input) => self.enter(input),
                 }
-                None if found => Ok(None),
-                None => Err(Place::input(root.display())
-                    .error(Cause::Malformed("the folder holds no HTML page and no WARC".into()))),
-            },
+            }
             Source::Warc(mut records) => {
-                let Some(record) = records.next_page() else { return Ok(None) };
+                let Some(record) = records.next_page(&self.reader.listener) else { return Ok(None) };
                 self.queue.push_front(Source::Warc(records));
                 record.map(|record| Some((record.target.clone(), Origin::Record(record))))
             }
@@ -182,72 +234,44 @@ impl Pages {
     }
 
     fn enter(&mut self, input: Input) -> Result<Option<(String, Origin)>, Error> {
+        let place = Place::Input(input.name.clone());
         let source = match input.content {
-            Content::Folder(root) => {
-                let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
-                Source::Folder { root, walk: Box::new(walk), found: false }
+            Content::Folder(root) => Source::Folder { folder: Box::new(Folder::new(root)), found: false },
+            Content::Stream { raw, packing } if input.format == Format::Warc => {
+                Source::Warc(Box::new(Records::new(input.name, raw, packing, 0, self.reader.max_bytes)))
             }
-            Content::Stream { raw, gzip } if input.format == Format::Warc => {
-                Source::Warc(Box::new(Records::new(input.name, raw, gzip, 0, self.reader.max_bytes)))
-            }
-            _ if input.format == Format::Unknown && input.is_binary => {
-                let cause =
-                    Cause::Malformed("is a binary file, not a page; save a spreadsheet as CSV".into());
-                return Err(Place::Input(input.name).error(cause));
-            }
-            _ if input.kind() == Kind::Pages => return Ok(Some((input.id.clone(), Origin::Opened(input)))),
-            _ => {
-                let cause = Cause::WrongKind { expected: Kind::Pages, found: input.kind() };
-                return Err(Place::Input(input.name).error(cause));
+            Content::Stream { .. } => {
+                return match input.format {
+                    Format::Wacz => self.enter_wacz(input).map(|()| None),
+                    Format::Foreign(what) => Err(place.error(Cause::Foreign(what.into()))),
+                    Format::Unknown if input.is_binary => {
+                        Err(place.error(Cause::Foreign("a binary file".into())))
+                    }
+                    _ if input.kind() == Kind::Pages => Ok(Some((input.id.clone(), Origin::Opened(input)))),
+                    _ if !self.only_pages => Ok(Some((input.name.to_string(), Origin::Opened(input)))),
+                    _ => Err(place.error(Cause::WrongKind { expected: Kind::Pages, found: input.kind() })),
+                };
             }
         };
         self.queue.push_front(source);
         Ok(None)
     }
 
-    /// A page as a file, a WARC as an opened input, and `None` for any other file.
-    fn take_from_folder(&self, root: &Path, path: PathBuf) -> Result<Option<(String, Origin)>, Error> {
-        if is_named_asset(&path) {
-            return Ok(None);
+    fn enter_wacz(&mut self, input: Input) -> Result<(), Error> {
+        let name = input.name.clone();
+        let members = input
+            .into_file()
+            .and_then(wacz::members)
+            .map_err(|cause| Place::Input(name.clone()).error(cause))?;
+        for (member, bytes) in members.into_iter().rev() {
+            self.queue.push_front(Source::Packed(format!("{name}/{member}"), bytes));
         }
-        if !is_named_html(&path) {
-            let input = self.reader.open(&path)?;
-            match input.format {
-                Format::Html => {}
-                Format::Warc => return Ok(Some((String::new(), Origin::Opened(input)))),
-                _ => return Ok(None),
-            }
-        }
-        Ok(Some((id_in_folder(root, &path), Origin::File(path))))
+        Ok(())
     }
-}
-
-pub(crate) fn id_in_folder(root: &Path, path: &Path) -> String {
-    let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
-    folders.fold(String::new(), |id, folder| id + &folder.to_string_lossy() + "/") + &stem(path)
 }
 
 fn is_named_html(path: &Path) -> bool {
     Format::of_name(&path.to_string_lossy()) == Format::Html
-}
-
-fn next_file(walk: &mut walkdir::IntoIter) -> Option<Result<PathBuf, Error>> {
-    loop {
-        let entry = match walk.next()? {
-            Ok(entry) => entry,
-            Err(error) => {
-                let place = Place::input(error.path().unwrap_or(Path::new("folder")).display());
-                let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("a loop of links"));
-                return Some(Err(place.error(cause)));
-            }
-        };
-        let hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-        if hidden && entry.file_type().is_dir() {
-            walk.skip_current_dir();
-        } else if !hidden && entry.file_type().is_file() {
-            return Some(Ok(entry.into_path()));
-        }
-    }
 }
 
 impl Iterator for Pages {

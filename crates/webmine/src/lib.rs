@@ -69,6 +69,7 @@
 //! | `feed` | [`rss::Feed`], OPML and writing feeds, without the aggregator | no dictionary or model |
 //! | `http` | [`source::http`], the only code that opens a socket | ureq, rustls |
 //! | `store` | [`monitor::watch`] and [`monitor::store`] | SQLite, built from C |
+//! | `workbooks` | Excel workbooks as rows, and [`source::XlsxWriter`] | calamine, rust_xlsxwriter |
 //! | `selectors` | [`dom::Selector`]; `cluster` and `harvest` always have it | selectors and cssparser (MPL-2.0) |
 //! | `image` | colour from pictures, in `cluster` | image |
 //! | `rcdom` | a [`dom::Document`] from an `RcDom` | markup5ever_rcdom |

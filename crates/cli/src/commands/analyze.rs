@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use webmine::monitor::{Job, Pipeline, Progress, Summary};
+use webmine::source::RowFormat;
 
 use crate::filter::Filters;
 use crate::network::Network;
-use crate::shell::{Shell, Usage};
+use crate::shell::{LONG_ARTICLES, Shell, Usage};
 
 /// The main job: extract, group reprints, find keywords, categories, tone and topics, and write a report
 ///
@@ -28,6 +29,15 @@ pub struct Args {
     /// Request the pages that saved feeds link to
     #[arg(long)]
     fetch: bool,
+    /// Also write articles.csv
+    #[arg(long)]
+    csv: bool,
+    /// Also write articles.xlsx
+    #[arg(long)]
+    xlsx: bool,
+    /// Find each row's label, tone, keywords and summary anew, and keep its own as own_label and so on
+    #[arg(long)]
+    recompute: bool,
     #[command(flatten)]
     filters: Filters,
     #[command(flatten)]
@@ -50,20 +60,24 @@ pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     let client = args.network.or_delay(config.delay).client(shell, &args.inputs);
     let pipeline = Pipeline::new(config)?;
     let job = Job::new(&pipeline).reader(shell.reader()).filter(args.filters.filter(shell)?).fetcher(client);
-    let summary = job.fetch_saved(args.fetch).run(&args.inputs, &args.out, |progress| match progress {
-        Progress::Resumed(records) => shell.note(format_args!("resuming after {records} records")),
-        Progress::Failure(error) => shell.fail(error),
-        _ => shell.tick(),
-    })?;
-    let Summary { articles, stories, topics, skipped, filtered, failures, .. } = summary;
-    let others =
-        [("not articles (see skipped.jsonl)", skipped), ("filtered out", filtered), ("failed", failures)];
-    let others: String = others
-        .iter()
-        .filter(|(_, count)| *count > 0)
-        .map(|(what, count)| format!(", {what}: {count}"))
-        .collect();
-    shell.note(format_args!("articles: {articles}, stories: {stories}, topics: {topics}{others}"));
+    let tables = [(args.csv, RowFormat::Csv), (args.xlsx, RowFormat::Xlsx)];
+    let job = job.tables(tables.into_iter().filter(|(wanted, _)| *wanted).map(|(_, format)| format));
+    let summary =
+        job.fetch_saved(args.fetch).recompute(args.recompute).run(&args.inputs, &args.out, |progress| {
+            match progress {
+                Progress::Resumed(records) => shell.note(format_args!("resuming after {records} records")),
+                Progress::Failure(error) => shell.fail(error),
+                _ => shell.tick(),
+            }
+        })?;
+    let Summary { articles, stories, topics, skipped, filtered, undated, long, failures, .. } = summary;
+    shell.messages.count("not articles (see skipped.jsonl)", skipped);
+    shell.messages.count("filtered out", filtered - undated);
+    shell.messages.count("undated, under a date filter", undated);
+    shell.messages.count(LONG_ARTICLES, long);
+    shell.messages.count("failed", failures);
+    let others = shell.messages.take_counts().map_or(String::new(), |counts| format!("; {counts}"));
     shell.note(format_args!("the report is {}", args.out.join("report.html").display()));
+    shell.note(format_args!("articles: {articles}, stories: {stories}, topics: {topics}{others}"));
     Ok(())
 }

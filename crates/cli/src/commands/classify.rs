@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use webmine::monitor::Pipeline;
 
+use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
@@ -12,7 +13,7 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine extract pages/ | webmine classify --explain 3 -")]
 pub struct Args {
-    /// Rows with a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a `title`, a `text` or both: JSON Lines, CSV, TSV or Excel, or - for standard input
     rows: OsString,
     /// A model from `train classify` [default: the built-in one, of 16 news categories]
     #[arg(long, value_name = "FILE")]
@@ -25,6 +26,8 @@ pub struct Args {
     top: Option<usize>,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -32,11 +35,11 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     config.models.classify = args.model.or(config.models.classify);
     let pipeline = Pipeline::new(config)?;
     let classifier = pipeline.classifier();
-    shell.annotate(&args.rows, |article, row| {
+    shell.annotate(&args.rows, args.printing, |article, row| {
         pipeline.with_text(article, |text| {
             let (label, confidence) =
                 classifier.classify(text).map(|found| (found.label, found.confidence)).unzip();
-            row.set("label", &label);
+            row.set_keeping("label", &label);
             row.set("confidence", &confidence);
             if let Some(count) = args.explain {
                 row.set("label_words", &classifier.explain(text, count));

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use webmine::core::Article;
 use webmine::dedup::{Dedup, Groups, Method};
 
+use crate::output::Printing;
 use crate::shell::{Shell, Usage};
 
 /// Group reprints: add `group`, the id of the first article that each row is a copy of
@@ -16,7 +17,7 @@ use crate::shell::{Shell, Usage};
     after_help = "Examples:\n  webmine extract pages/ | webmine dedup -\n  webmine dedup news.jsonl --explain a17 b4"
 )]
 pub struct Args {
-    /// A JSON Lines, CSV or TSV file, or - for standard input
+    /// A JSON Lines, CSV, TSV or Excel file, or - for standard input
     rows: OsString,
     /// Instead of the rows, print why these two are or are not reprints, and what they share
     #[arg(long, num_args = 2, value_name = "ID", action = clap::ArgAction::Set)]
@@ -36,6 +37,8 @@ pub struct Args {
     /// Never pair articles published more than this many days apart [default: no limit; 3 for title-time]
     #[arg(long, value_name = "DAYS")]
     max_days: Option<u32>,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {
@@ -55,12 +58,12 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         shell.note("no row has a `text`, so only identical titles are grouped");
     }
     let groups = dedup.group(&articles);
-    let mut out = shell.output();
+    let mut out = shell.output_to(args.printing)?;
     if let [a, b] = &args.explain[..] {
         out.json(&explain(&dedup, &articles, &groups, [position(&articles, a)?, position(&articles, b)?]))?;
     } else {
         for (mut row, &first) in rows.into_iter().zip(groups.firsts()) {
-            row.set("group", &articles[first].id);
+            row.set_keeping("group", &articles[first].id);
             out.row(&row)?;
         }
     }

@@ -1,16 +1,16 @@
 //! `webmine extract`.
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use serde::Serialize;
 use webmine::core::Article;
 use webmine::density::{Extractor, Method, Model, PageKind};
-use webmine::source::{PendingPage, par_map};
+use webmine::source::{PendingPage, Row, par_map};
 
 use crate::network::Network;
+use crate::output::Printing;
 use crate::shell::Shell;
 
 /// Print each page's article: headline, date, byline and text
@@ -37,6 +37,8 @@ pub struct Args {
     fetch: bool,
     #[command(flatten)]
     network: Network,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -73,9 +75,9 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         }
         let brief =
             Brief { article: &found.article, kind: found.kind, extraction_confidence: found.confidence };
-        anyhow::Ok(if args.details { serde_json::to_vec(&found)? } else { serde_json::to_vec(&brief)? })
+        anyhow::Ok(if args.details { Row::from_value(&found)? } else { Row::from_value(&brief)? })
     };
-    let mut out = shell.output();
+    let mut out = shell.output_to(args.printing)?;
     let pages = shell.reader().fetcher(client.clone()).pages(&args.pages).deferred();
     par_map(
         pages,
@@ -83,9 +85,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         work,
         |row| {
             shell.tick();
-            shell
-                .ok(row)
-                .map_or(Ok(()), |row| out.with(|out| out.write_all(&row).and_then(|()| out.write_all(b"\n"))))
+            shell.ok(row).map_or(Ok(()), |row| out.row(&row))
         },
     )?;
     out.finish()

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use webmine::keywords::Method;
 use webmine::monitor::Pipeline;
 
+use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
@@ -13,7 +14,7 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine extract pages/ | webmine keywords --top 5 --summary 2 -")]
 pub struct Args {
-    /// Rows with a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a `title`, a `text` or both: JSON Lines, CSV, TSV or Excel, or - for standard input
     rows: OsString,
     /// The most keywords for a row
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -32,6 +33,8 @@ pub struct Args {
     summary: Option<usize>,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -39,15 +42,15 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     config.models.keywords = args.model.or(config.models.keywords);
     let pipeline = Pipeline::new(config)?;
     let extractor = pipeline.keywords().clone().method(args.method);
-    shell.annotate(&args.rows, |article, row| {
+    shell.annotate(&args.rows, args.printing, |article, row| {
         let text = pipeline.segment(&article.title, &article.text);
         let keywords = extractor.keywords(&text, args.top);
-        row.set("keywords", &keywords.iter().map(|keyword| &keyword.text).collect::<Vec<_>>());
+        row.set_keeping("keywords", &keywords.iter().map(|keyword| &keyword.text).collect::<Vec<_>>());
         if args.details {
             row.set("keyword_details", &keywords);
         }
         if let Some(sentences) = args.summary {
-            row.set("summary", &extractor.summary(&text, sentences));
+            row.set_keeping("summary", &extractor.summary(&text, sentences));
         }
     })
 }

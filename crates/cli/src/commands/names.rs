@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use webmine::monitor::{Builtin, Pipeline};
 
+use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
@@ -14,10 +15,12 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine names news.jsonl --config subjects.toml")]
 pub struct Args {
-    /// Rows with a `title`, a `text` or both: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a `title`, a `text` or both: JSON Lines, CSV, TSV or Excel, or - for standard input
     rows: OsString,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -26,9 +29,9 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         .config(config)
         .only(&[Builtin::Credit, Builtin::Names, Builtin::Subjects])
         .build()?;
-    shell.annotate(&args.rows, |article, row| {
+    shell.annotate(&args.rows, args.printing, |article, row| {
         let record = pipeline.annotate(article.clone());
-        row.set("names", &record.notes.names);
+        row.set_keeping("names", &record.notes.names);
         if record.article.credit != article.credit {
             row.set("credit", &record.article.credit);
         }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use webmine::monitor::Pipeline;
 use webmine::source::Row;
 
+use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
@@ -14,7 +15,7 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine tone --explain 3 headlines.csv")]
 pub struct Args {
-    /// Rows with a `title`, a `text` or both, and perhaps a list of `subjects`: JSON Lines, CSV or TSV, or - for standard input
+    /// Rows with a `title`, a `text` or both, and perhaps a list of `subjects`: JSON Lines, CSV, TSV or Excel, or - for standard input
     rows: OsString,
     /// A model from `train tone` [default: the built-in one]
     #[arg(long, value_name = "FILE")]
@@ -27,6 +28,8 @@ pub struct Args {
     explain: Option<usize>,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -34,10 +37,10 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     config.models.tone = args.model.or(config.models.tone);
     config.tone_words = args.tone_words.or(config.tone_words);
     let pipeline = Pipeline::new(config)?;
-    shell.annotate(&args.rows, |article, row| {
+    shell.annotate(&args.rows, args.printing, |article, row| {
         pipeline.with_text(article, |text| {
             let tone = pipeline.tone().analyze(text);
-            row.set("tone", &tone.polarity);
+            row.set_keeping("tone", &tone.polarity);
             row.set("tone_score", &tone.score);
             if let Some(count) = args.explain {
                 row.set("tone_phrases", &pipeline.tone().explain(text, count));

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use webmine::monitor::{Builtin, Notes, Pipeline, Record, Results};
 use webmine::opinion::Profile;
 
+use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
@@ -18,13 +19,15 @@ use crate::shell::Shell;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  webmine dedup news.jsonl | webmine topics - --stats topics.jsonl")]
 pub struct Args {
-    /// A JSON Lines, CSV or TSV file, or - for standard input
+    /// A JSON Lines, CSV, TSV or Excel file, or - for standard input
     rows: OsString,
     /// Also write a row of statistics for each topic, using the rows' `keywords`, `label` and `tone`
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    printing: Printing,
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
@@ -44,17 +47,17 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let mut groups = HashMap::new();
     let first = |at: usize| rows[at].get("group").map_or(at, |group| *groups.entry(group).or_insert(at));
     let results = Results::with_groups(records, (0..rows.len()).map(first).collect());
-    if let Some(path) = &args.stats {
+    if let Some(path) = args.stats.as_ref().filter(|_| !rows.is_empty()) {
         results.write_topics(pipeline.config(), path)?;
     }
 
-    let mut out = shell.output();
+    let mut out = shell.output_to(args.printing)?;
     for (at, mut row) in rows.into_iter().enumerate() {
         if has_topics {
             row.set("on_topics", &results.articles()[at].notes.on_topics);
         }
-        row.set("event", results.standing(at).event);
-        row.set("topic", results.standing(at).topic);
+        row.set_keeping("event", results.standing(at).event);
+        row.set_keeping("topic", results.standing(at).topic);
         out.row(&row)?;
     }
     out.finish()

@@ -27,6 +27,7 @@ enum Kept<'a> {
     Article(Cow<'a, Record>),
     NotArticle(Cow<'a, Row>),
     Filtered,
+    Undated,
     Failure(String),
 }
 
@@ -41,7 +42,7 @@ pub(super) fn fingerprint(intake: &Intake<'_>, names: &[OsString]) -> Option<u64
     let config = intake.pipeline.is_from_config.then(|| intake.pipeline.config())?;
     let mut hasher = DefaultHasher::new();
     (env!("CARGO_PKG_VERSION"), serde_json::to_vec(config).ok()?).hash(&mut hasher);
-    (intake.reader.limit(), &intake.filter, intake.fetch_saved).hash(&mut hasher);
+    (&intake.reader, &intake.filter, intake.fetch_saved, intake.recompute).hash(&mut hasher);
     for root in names.iter().map(Path::new).chain(config.files()) {
         let visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -68,6 +69,7 @@ pub(super) fn frame(outcomes: &[Outcome]) -> Result<Vec<u8>, file::Error> {
         Outcome::Article(record) => Kept::Article(Cow::Borrowed(record)),
         Outcome::NotArticle(row) => Kept::NotArticle(Cow::Borrowed(row)),
         Outcome::Filtered => Kept::Filtered,
+        Outcome::Undated => Kept::Undated,
         Outcome::Failure(error) => Kept::Failure(error.to_string()),
     });
     FRAME.encode(&kept.collect::<Vec<_>>())
@@ -110,6 +112,7 @@ impl Journal {
                     Kept::Article(record) => Outcome::Article(Box::new(record.into_owned())),
                     Kept::NotArticle(row) => Outcome::NotArticle(row.into_owned()),
                     Kept::Filtered => Outcome::Filtered,
+                    Kept::Undated => Outcome::Undated,
                     Kept::Failure(message) => Outcome::Failure(Error::Earlier(message)),
                 });
             }

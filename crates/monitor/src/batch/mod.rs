@@ -3,19 +3,18 @@
 mod journal;
 
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
 use webmine_core::Fetch;
-use webmine_source::{Reader, Row, par_map};
+use webmine_source::{Reader, Row, RowFormat, RowWriter, check_not_input, is_earlier_result, par_map};
 
 use self::journal::Journal;
 use crate::draft::Draft;
 use crate::intake::{Intake, Outcome};
 use crate::repeats::Seen;
-use crate::{Error, Filter, Pipeline, Record};
+use crate::{Error, Filter, Pipeline, Record, Results, Summary};
 
 const FILES: [&str; 5] = ["articles.jsonl", "topics.jsonl", "subjects.jsonl", "skipped.jsonl", "report.html"];
 
@@ -26,6 +25,7 @@ const FILES: [&str; 5] = ["articles.jsonl", "topics.jsonl", "subjects.jsonl", "s
 /// that its configuration does not name starts afresh, since nothing tells that those are the same.
 pub struct Job<'p> {
     pub(crate) intake: Intake<'p>,
+    tables: Vec<RowFormat>,
 }
 
 /// What a [`Job`] tells of its progress.
@@ -38,24 +38,6 @@ pub enum Progress<'a> {
     Record,
     /// A record or an input could not be used, and the job goes on.
     Failure(&'a Error),
-}
-
-/// What a [`Job`] did.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The rows of `articles.jsonl`.
-    pub articles: usize,
-    /// Their reprint groups.
-    pub stories: usize,
-    /// The rows of `topics.jsonl`.
-    pub topics: usize,
-    /// The rows of `skipped.jsonl`: pages that are no article.
-    pub skipped: usize,
-    /// Records that the filter left out.
-    pub filtered: usize,
-    /// Records and inputs that failed.
-    pub failures: usize,
 }
 
 /// What the first half of a job keeps in memory.
@@ -72,12 +54,20 @@ impl Gathered {
         match outcome {
             Outcome::Article(mut record) => {
                 if self.seen.admit_record(&mut record) {
+                    self.summary.long += usize::from(!Pipeline::reads_whole(&record.article));
                     // The journal has the fields, which nothing needs until the rows are written.
                     self.records.push(Record { fields: Row::default(), ..*record });
                 }
             }
-            Outcome::NotArticle(row) => self.skipped.push(row),
+            Outcome::NotArticle(row) => {
+                self.summary.skipped += 1;
+                self.skipped.push(row);
+            }
             Outcome::Filtered => self.summary.filtered += 1,
+            Outcome::Undated => {
+                self.summary.filtered += 1;
+                self.summary.undated += 1;
+            }
             Outcome::Failure(error) => {
                 self.summary.failures += 1;
                 tell(Progress::Failure(&error));
@@ -89,31 +79,46 @@ impl Gathered {
 impl<'p> Job<'p> {
     /// A job that reads files and makes no request.
     pub fn new(pipeline: &'p Pipeline) -> Self {
-        Self { intake: Intake::new(pipeline) }
+        Self { intake: Intake::new(pipeline), tables: Vec::new() }
     }
 
-    /// Sets the reader, and with it the size limit.
+    /// Sets the reader, and with it the size limit, the layout of rows and who hears its notices.
     #[must_use]
     pub fn reader(self, reader: Reader) -> Self {
-        Self { intake: Intake { reader, ..self.intake } }
+        Self { intake: Intake { reader, ..self.intake }, ..self }
     }
 
     /// Sets which articles are wanted.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
-        Self { intake: Intake { filter, ..self.intake } }
+        Self { intake: Intake { filter, ..self.intake }, ..self }
     }
 
     /// Sets the client for inputs that are URLs and for the feeds in OPML.
     #[must_use]
     pub fn fetcher(self, fetch: Arc<dyn Fetch>) -> Self {
-        Self { intake: Intake { fetch, ..self.intake } }
+        Self { intake: Intake { fetch, ..self.intake }, ..self }
     }
 
     /// Requests the pages that saved feeds link to, as it does for live feeds.
     #[must_use]
     pub fn fetch_saved(self, fetch_saved: bool) -> Self {
-        Self { intake: Intake { fetch_saved, ..self.intake } }
+        Self { intake: Intake { fetch_saved, ..self.intake }, ..self }
+    }
+
+    /// Finds each row's label, tone, keywords and summary anew. The row's own are kept as `own_label` and so on.
+    #[must_use]
+    pub fn recompute(self, recompute: bool) -> Self {
+        Self { intake: Intake { recompute, ..self.intake }, ..self }
+    }
+
+    /// Also writes the articles in these formats, as `articles.csv` or `articles.xlsx`.
+    #[must_use]
+    pub fn tables(self, formats: impl IntoIterator<Item = RowFormat>) -> Self {
+        Self {
+            tables: formats.into_iter().filter(|&format| format != RowFormat::JsonLines).collect(),
+            ..self
+        }
     }
 
     /// The first half of the job, for a shard of a larger one: hands `each` what every record comes to, in
@@ -126,15 +131,15 @@ impl<'p> Job<'p> {
         inputs: impl IntoIterator<Item = impl AsRef<OsStr>>,
         mut each: impl FnMut(Outcome) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let (steps, work) =
-            (self.intake.steps(names(inputs), None), |(): &mut (), step| self.intake.work(step));
+        let (steps, work) = (self.intake.steps(names(inputs)), |(): &mut (), step| self.intake.work(step));
         par_map(steps, || (), work, |outcomes| outcomes.into_iter().try_for_each(&mut each))
     }
 
     /// Runs the job. The folder's files are replaced only when all the new ones are written whole.
     ///
     /// # Errors
-    /// If the folder cannot be written or is in use, if an input would be replaced, or if no record was read.
+    /// If the folder cannot be written or is in use, if an input would be replaced, if no record was read, or if
+    /// earlier results would be replaced by no article.
     pub fn run(
         &self,
         inputs: impl IntoIterator<Item = impl AsRef<OsStr>>,
@@ -142,19 +147,14 @@ impl<'p> Job<'p> {
         mut tell: impl FnMut(Progress<'_>) + Send,
     ) -> Result<Summary, Error> {
         let (names, folder) = (names(inputs), folder.as_ref());
-        let outputs = FILES.map(|name| folder.join(name).canonicalize().ok());
-        let is_output =
-            |name: &&OsString| Path::new(name).canonicalize().is_ok_and(|path| outputs.contains(&Some(path)));
-        if let Some(name) = names.iter().find(is_output) {
-            return Err(Error::WouldReplace(name.into()));
-        }
+        self.check_outputs(&names, folder)?;
         let mut journal = Journal::open(folder, journal::fingerprint(&self.intake, &names))?;
         let mut gathered = Gathered::default();
         let done = journal.resume(|outcome| gathered.add(outcome, &mut tell))?;
         if done > 0 {
             tell(Progress::Resumed(done));
         }
-        let steps = self.intake.steps(names, folder.join("report.html").canonicalize().ok()).skip(done);
+        let steps = self.intake.steps(names).skip(done);
         let work = |(): &mut (), step| {
             let outcomes = self.intake.work(step);
             (journal::frame(&outcomes), outcomes)
@@ -173,44 +173,77 @@ impl<'p> Job<'p> {
             journal.remove()?;
             return Err(Error::NoRecords(folder.into()));
         }
+        if gathered.records.is_empty()
+            && folder.join(FILES[0]).metadata().is_ok_and(|earlier| earlier.len() > 0)
+        {
+            journal.remove()?;
+            return Err(Error::NoArticles { folder: folder.into(), summary: gathered.summary });
+        }
         let summary = self.write(gathered, &mut journal, folder)?;
         journal.remove()?;
         Ok(summary)
+    }
+
+    /// Refuses to replace an input. A folder among the inputs may hold earlier results, which are not read.
+    fn check_outputs(&self, names: &[OsString], folder: &Path) -> Result<(), Error> {
+        let (folders, files): (Vec<_>, Vec<_>) = names.iter().map(Path::new).partition(|name| name.is_dir());
+        let is_in_an_input = |whole: std::path::PathBuf| {
+            folders.iter().flat_map(|input| input.canonicalize()).any(|input| whole.starts_with(input))
+        };
+        let is_read = folder.canonicalize().is_ok_and(is_in_an_input);
+        let tables = self.tables.iter().map(|format| format!("articles.{format}"));
+        for path in FILES.map(String::from).into_iter().chain(tables).map(|name| folder.join(name)) {
+            let in_folder = (is_read && !is_earlier_result(&path)).then_some(path.as_path());
+            check_not_input(
+                &path,
+                files.iter().copied().chain(self.intake.pipeline.config().files()).chain(in_folder),
+            )?;
+        }
+        Ok(())
     }
 
     fn write(&self, gathered: Gathered, journal: &mut Journal, folder: &Path) -> Result<Summary, Error> {
         let Gathered { records, skipped, summary, seen } = gathered;
         drop(seen);
         let results = self.intake.pipeline.collate(records);
-        let rows = Draft::write(&folder.join("articles.jsonl"), |out| {
-            let mut seen = Seen::default();
-            let records =
-                journal.records()?.filter_map(|mut record| seen.admit_record(&mut record).then_some(record));
-            let mut written = 0;
-            let row =
-                |(): &mut (), (record, position): (Record, _)| record.row(Some(results.standing(position)));
-            par_map(
-                records.zip(0..results.articles().len()),
-                || (),
-                row,
-                |row| {
-                    written += 1;
-                    row.write_to(out)
-                },
-            )?;
-            if written < results.articles().len() {
-                return Err(std::io::Error::other("the job's progress file is damaged"));
-            }
-            Ok(())
-        })?;
-        let skipped_rows = Draft::write(&folder.join("skipped.jsonl"), |out| {
-            skipped.iter().try_for_each(|row| writeln!(out, "{row}"))
-        })?;
+        let mut drafts = Vec::new();
+        for &format in [RowFormat::JsonLines].iter().chain(&self.tables) {
+            drafts.push(Draft::write(&folder.join(format!("articles.{format}")), |out| {
+                write_rows(&results, journal, RowWriter::new(out, format)?)
+            })?);
+        }
+        drafts.push(Draft::write(&folder.join("skipped.jsonl"), |out| {
+            skipped.iter().try_for_each(|row| row.write_to(out))
+        })?);
         let (others, topics) = results.draft(self.intake.pipeline.config(), folder)?;
-        [rows, skipped_rows].into_iter().chain(others).try_for_each(Draft::commit)?;
-        let (articles, stories) = (results.articles().len(), results.stories());
-        Ok(Summary { articles, stories, topics, skipped: skipped.len(), ..summary })
+        drafts.into_iter().chain(others).try_for_each(Draft::commit)?;
+        Ok(Summary { articles: results.articles().len(), stories: results.stories(), topics, ..summary })
     }
+}
+
+/// Writes each record that the journal holds, with its standing among the results.
+fn write_rows(
+    results: &Results,
+    journal: &mut Journal,
+    mut out: RowWriter<impl Write + Send>,
+) -> io::Result<()> {
+    let (mut seen, mut left) = (Seen::default(), results.articles().len());
+    let records =
+        journal.records()?.filter_map(|mut record| seen.admit_record(&mut record).then_some(record));
+    let row = |(): &mut (), (record, position): (Record, _)| record.row(Some(results.standing(position)));
+    par_map(
+        records.zip(0..left),
+        || (),
+        row,
+        |row| {
+            left -= 1;
+            out.write(&row)
+        },
+    )?;
+    if left > 0 {
+        return Err(io::Error::other("the job's progress file is damaged"));
+    }
+    out.finish().map(drop)
 }
 
 fn names(inputs: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {

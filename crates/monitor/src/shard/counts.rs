@@ -18,6 +18,8 @@ pub struct Counts {
     pub skipped: u64,
     /// Records that the filter left out.
     pub filtered: u64,
+    /// How many of those a date filter left out for having no date.
+    pub undated: u64,
     /// Records that failed.
     pub failures: u64,
     /// Articles by `day`, `source`, `language`, `label`, `tone` and `on_topics`, where they have a value.
@@ -31,6 +33,7 @@ impl Counts {
             Outcome::Article(record) => self.add_article(record),
             Outcome::NotArticle(_) => self.skipped += 1,
             Outcome::Filtered => self.filtered += 1,
+            Outcome::Undated => (self.filtered, self.undated) = (self.filtered + 1, self.undated + 1),
             Outcome::Failure(_) => self.failures += 1,
         }
     }
@@ -58,6 +61,7 @@ impl Counts {
         self.reprints += other.reprints;
         self.skipped += other.skipped;
         self.filtered += other.filtered;
+        self.undated += other.undated;
         self.failures += other.failures;
         for (field, counts) in other.by {
             let own = self.by.entry(field).or_default();

@@ -41,7 +41,7 @@ pub fn annotate(job: &Job<'_>, input: impl BufRead, output: impl Write + Send) -
                 Outcome::Failure(error) => {
                     out.send("failures", number(counts.failures), &json!({ "error": error.to_string() }))
                 }
-                Outcome::Filtered => Ok(()),
+                Outcome::Filtered | Outcome::Undated => Ok(()),
             }
         })?;
         out.send("join", ALL, &ToJoin::Input(input, articles))?;

@@ -1,22 +1,38 @@
-//! Rows from JSON Lines, CSV and TSV.
+//! Rows from JSON Lines, CSV, TSV and Excel workbooks.
 
+mod cells;
+mod header;
+mod json_lines;
+mod layout;
 mod names;
+mod quotes;
 mod row;
 mod spreadsheet;
 mod table;
+#[cfg(feature = "workbooks")]
+mod workbook;
+mod writer;
+#[cfg(feature = "workbooks")]
+mod xlsx;
 
 use std::fmt;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+pub use self::cells::printable;
+use self::json_lines::JsonLines;
+pub use self::layout::{DateOrder, Layout};
 pub use self::row::Row;
 pub use self::spreadsheet::CsvWriter;
 use self::table::Table;
 pub(crate) use self::table::has_header;
-use crate::body::read_line;
-use crate::stream::{BUFFER_BYTES, Stream};
+pub use self::writer::{RowFormat, RowWriter};
+#[cfg(feature = "workbooks")]
+pub use self::xlsx::XlsxWriter;
+use crate::notice::{Listener, Notice};
+use crate::stream::{BUFFER_BYTES, Stream, split_head};
 use crate::{Cause, Error, Place};
 
 /// The rows of one input, in order. Made by [`Reader::rows`](crate::Reader::rows).
@@ -25,27 +41,37 @@ use crate::{Cause, Error, Place};
 pub struct Rows {
     name: Arc<str>,
     parser: Parser,
+    layout: Arc<Layout>,
+    listener: Listener,
+    /// The file or sheet whose columns were last checked and told of.
+    announced: Option<Arc<str>>,
+    /// A row that waits until what is wrong with its columns has been told.
+    waiting: Option<Row>,
     count: u64,
     ended: bool,
+}
+
+/// How an input's rows are written, as far as its name and first bytes tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Syntax {
+    JsonLines,
+    Table,
+    Workbook,
+    Unknown,
 }
 
 enum Parser {
     JsonLines(JsonLines),
     Table(Box<Table>),
+    #[cfg(feature = "workbooks")]
+    Workbook(workbook::Workbook),
 }
 
-/// A record's line, and the row or why there is none.
-type Parsed = (u64, Result<Row, Cause>);
-
-impl Rows {
-    pub(crate) fn new(
-        name: Arc<str>,
-        stream: Stream,
-        is_table: Option<bool>,
-        limit: usize,
-    ) -> Result<Self, Cause> {
+impl Parser {
+    fn of_text(stream: Stream, syntax: Syntax, layout: &Layout, limit: usize) -> Result<Self, Cause> {
         let (head, rest) = split_head(stream);
-        let is_table = is_table.unwrap_or_else(|| !head.trim_ascii_start().starts_with(b"["));
+        let is_json = head.trim_ascii_start().starts_with(b"[");
+        let is_table = syntax == Syntax::Table || syntax == Syntax::Unknown && !is_json;
         let encoding = is_table.then(|| webmine_core::decode(&head, None).encoding);
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(encoding.filter(|encoding| encoding.name() != "UTF-8"))
@@ -54,44 +80,82 @@ impl Rows {
             .strip_bom(true)
             .build(Cursor::new(head).chain(rest));
         let stream: Stream = Box::new(BufReader::with_capacity(BUFFER_BYTES, decoded));
-        let parser = if is_table {
-            Parser::Table(Box::new(Table::new(stream, limit)?))
+        Ok(if is_table {
+            Self::Table(Box::new(Table::new(stream, layout, limit)?))
         } else {
-            Parser::JsonLines(JsonLines { stream, buffer: Vec::new(), line: 0, limit })
+            Self::JsonLines(JsonLines::new(stream, limit))
+        })
+    }
+}
+
+impl Rows {
+    pub(crate) fn new(
+        name: Arc<str>,
+        stream: Stream,
+        syntax: Syntax,
+        layout: Arc<Layout>,
+        limit: usize,
+        listener: Listener,
+    ) -> Result<Self, Cause> {
+        let parser = match syntax {
+            #[cfg(feature = "workbooks")]
+            Syntax::Workbook => {
+                Parser::Workbook(workbook::Workbook::new(&name, stream, &layout, limit, &listener)?)
+            }
+            #[cfg(not(feature = "workbooks"))]
+            Syntax::Workbook => {
+                return Err(Cause::Malformed("is a workbook, which takes the feature `workbooks`".into()));
+            }
+            _ => Parser::of_text(stream, syntax, &layout, limit)?,
         };
-        Ok(Self { name, parser, count: 0, ended: false })
+        Ok(Self { name, parser, layout, listener, announced: None, waiting: None, count: 0, ended: false })
     }
 
     /// The same rows, and one error after them if none had a `title` or `text` field, not even an empty one:
-    /// their text is then under some other name.
+    /// their text is then under some other name. A table's rows all have its columns, so it gives only the error.
     pub fn of_articles(mut self) -> impl Iterator<Item = Result<Row, Error>> + Send {
         let (mut has_text, mut missing) = (false, None);
         std::iter::from_fn(move || {
             let Some(next) = self.next() else { return missing.take().filter(|_| !has_text).map(Err) };
             if !has_text && let Ok(row) = &next {
-                has_text = row.json("text").or_else(|| row.json("title")).is_some();
+                has_text = row.has_text();
+                if !has_text && matches!(self.parser, Parser::Table(_)) {
+                    self.ended = true;
+                    return Some(Err(row.missing("text")));
+                }
                 missing.get_or_insert_with(|| row.missing("text"));
             }
             Some(next)
         })
     }
-}
 
-/// A stream's first bytes, and the rest. An error among them waits its turn, after the rows that precede it.
-fn split_head(mut stream: Stream) -> (Vec<u8>, Stream) {
-    let mut head = Vec::with_capacity(BUFFER_BYTES);
-    match stream.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head) {
-        Ok(_) => (head, stream),
-        Err(error) => (head, Box::new(BufReader::new(Failing(Some(error))))),
+    fn parse(&mut self) -> Option<(Place, Result<Row, Cause>)> {
+        let (line, row) = match &mut self.parser {
+            Parser::JsonLines(lines) => lines.next()?,
+            Parser::Table(table) => table.next()?,
+            #[cfg(feature = "workbooks")]
+            Parser::Workbook(book) => return book.next(),
+        };
+        let place = Place::Line(self.name.clone(), line);
+        if matches!(&self.parser, Parser::Table(table) if row.is_ok() && table.had_stray_quote()) {
+            self.listener.tell(Notice::StrayQuote(place.clone()));
+        }
+        Some((place, row))
     }
-}
 
-/// Fails once.
-struct Failing(Option<std::io::Error>);
-
-impl Read for Failing {
-    fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
+    /// Tells which columns of a file or sheet stand for which fields, and fails if one that the user named is not there.
+    fn announce(&mut self, row: &Row) -> Result<(), Error> {
+        let Place::Line(input, _) = row.place() else { return Ok(()) };
+        if self.announced.as_ref() == Some(&input) {
+            return Ok(());
+        }
+        self.announced = Some(input.clone());
+        let fields = row.stand_ins();
+        if !fields.is_empty() {
+            self.listener.tell(Notice::Columns { input, fields });
+        }
+        let absent = self.layout.columns.iter().find(|(field, _)| row.json(field).is_none());
+        absent.map_or(Ok(()), |(_, column)| Err(row.missing(column)))
     }
 }
 
@@ -99,67 +163,34 @@ impl Iterator for Rows {
     type Item = Result<Row, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (line, row) = match &mut self.parser {
-            _ if self.ended => None,
-            Parser::JsonLines(lines) => lines.next(),
-            Parser::Table(table) => table.next(),
-        }?;
+        if self.ended {
+            return None;
+        }
+        if let Some(row) = self.waiting.take() {
+            return Some(Ok(row));
+        }
+        let (place, row) = self.parse()?;
         self.count += 1;
         self.ended = matches!(row, Err(Cause::Io(_) | Cause::Cut));
-        let place = Place::Line(self.name.clone(), line);
-        Some(match row {
-            Ok(mut row) => {
-                if row.get("id").is_none() {
-                    row.set("id", &self.count.to_string());
-                }
-                Ok(row.at(place))
-            }
-            Err(cause) => Err(Error { place, cause }),
-        })
+        let mut row = match row {
+            Ok(row) => row.at(place),
+            Err(cause) => return Some(Err(Error { place, cause })),
+        };
+        self.layout.apply(&mut row);
+        let announced = self.announce(&row);
+        if row.get("id").is_none() {
+            row.set("id", &self.count.to_string());
+        }
+        if let Err(error) = announced {
+            self.waiting = Some(row);
+            return Some(Err(error));
+        }
+        Some(Ok(row))
     }
 }
 
 impl fmt::Debug for Rows {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rows").field("name", &self.name).field("count", &self.count).finish_non_exhaustive()
-    }
-}
-
-struct JsonLines {
-    stream: Stream,
-    buffer: Vec<u8>,
-    line: u64,
-    limit: usize,
-}
-
-impl JsonLines {
-    fn next(&mut self) -> Option<Parsed> {
-        loop {
-            self.line += 1;
-            match read_line(&mut self.stream, &mut self.buffer, self.limit.saturating_add(1)) {
-                Ok(()) if self.buffer.is_empty() => return None,
-                Ok(()) if self.buffer.len() <= self.limit && self.buffer.trim_ascii().is_empty() => {}
-                Ok(()) => return Some((self.line, self.parse())),
-                Err(error) => return Some((self.line, Err(error.into()))),
-            }
-        }
-    }
-
-    fn parse(&mut self) -> Result<Row, Cause> {
-        if self.buffer.len() > self.limit && !self.buffer.ends_with(b"\n") {
-            self.stream.skip_until(b'\n')?;
-            return Err(Cause::TooLarge { limit: self.limit });
-        }
-        let text = simdutf8::basic::from_utf8(&self.buffer)
-            .map_err(|_| Cause::Malformed("not UTF-8; save the file as UTF-8".into()))?;
-        // Files that were joined end to end keep a byte-order mark each.
-        let text = text.trim_start_matches('\u{feff}');
-        Row::parse(text).map_err(|error| {
-            if self.line == 1 && (text.starts_with('[') || text.trim() == "{") {
-                self.stream = Box::new(std::io::empty());
-                return Cause::Malformed("this is one JSON document; put one object on each line".into());
-            }
-            Cause::Malformed(format!("bad JSON: {}", row::reason(&error)))
-        })
     }
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use url::Url;
 use webmine_core::{Article, Time, Zone, site_of};
 
-use super::names;
+use super::names::{self, Meaning};
 use crate::{Cause, Error, Place};
 
 /// A JSON object that keeps all its fields, in order and as they were spelt.
@@ -31,7 +31,16 @@ struct Field {
     name: Range<usize>,
     /// The name has no escape, and so is compared as it stands.
     plain: bool,
+    meaning: Option<Meaning>,
     value: Range<usize>,
+}
+
+impl Field {
+    /// The field whose name, with its quotes, and value are at these places in `json`.
+    fn new(json: &str, name: Range<usize>, value: Range<usize>) -> Self {
+        let quoted = &json[name.clone()];
+        Self { plain: !quoted.contains('\\'), meaning: names::meaning(&unquote(quoted)), name, value }
+    }
 }
 
 /// Room for the fields that a command adds.
@@ -85,11 +94,58 @@ impl Row {
 
     /// A field's value as JSON.
     pub fn json(&self, name: &str) -> Option<&str> {
+        Some(&self.json[self.fields[self.find(name)?].value.clone()])
+    }
+
+    /// The field that has a name, or else stands in for it.
+    fn find(&self, name: &str) -> Option<usize> {
+        let meaning = |index: usize| self.fields[index].meaning;
+        let indices = || (0..self.fields.len()).rev();
         let in_any_case =
-            |name: &str| self.fields.iter().rposition(|field| self.name(field).eq_ignore_ascii_case(name));
-        let synonym = || names::synonyms(name).iter().find_map(|name| in_any_case(name));
-        let index = self.position(name).or_else(|| in_any_case(name)).or_else(synonym)?;
-        Some(&self.json[self.fields[index].value.clone()])
+            || indices().find(|&index| self.name(&self.fields[index]).eq_ignore_ascii_case(name));
+        let synonym = || {
+            let ranked = indices()
+                .filter_map(|index| Some((meaning(index).filter(|it| it.field == name)?.rank, index)));
+            ranked.min_by_key(|(rank, _)| *rank).map(|(_, index)| index)
+        };
+        let credit = || {
+            let may_be =
+                |&index: &usize| name == "credit" && meaning(index).is_some_and(|it| it.may_be_credit);
+            indices().filter(may_be).find(|&index| Some(index) != self.find("source"))
+        };
+        self.position(name).or_else(in_any_case).or_else(synonym).or_else(credit)
+    }
+
+    /// The fields that stand in for others, each with the name that it stands for.
+    pub(super) fn stand_ins(&self) -> Vec<(String, &'static str)> {
+        let mut found: Vec<_> =
+            names::fields().filter_map(|field| Some((self.find(field)?, field))).collect();
+        found.sort_unstable();
+        let named =
+            found.into_iter().map(|(index, field)| (self.name(&self.fields[index]).into_owned(), field));
+        named.filter(|(name, field)| !name.eq_ignore_ascii_case(field)).collect()
+    }
+
+    /// Whether it has a `title` or a `text`, even an empty one.
+    pub(super) fn has_text(&self) -> bool {
+        self.json("text").or_else(|| self.json("title")).is_some()
+    }
+
+    /// The time as it is written. A date in one column and a clock time in another are put together.
+    pub(super) fn published(&self) -> Option<Cow<'_, str>> {
+        let times =
+            self.fields.iter().filter(|field| field.meaning.is_some_and(|it| it.field == "published"));
+        let is_clock = |text: &Cow<'_, str>| {
+            text.len() <= "12:30:00 PM".len() && text.find([':', '：']).is_some_and(|at| at <= 2)
+        };
+        let (clocks, dates): (Vec<_>, Vec<_>) =
+            times.filter_map(|field| as_text(&self.json[field.value.clone()])).partition(is_clock);
+        match (&dates[..], &clocks[..]) {
+            ([date], [clock]) if !date.contains([':', '：']) && !date.trim().is_empty() => {
+                Some(format!("{date} {clock}").into())
+            }
+            _ => self.get("published"),
+        }
     }
 
     /// A field as text: a string's content, or any other value's JSON. `None` if absent, null or blank.
@@ -124,6 +180,39 @@ impl Row {
     /// Replaces a field's value, or adds the field at the end. A value that JSON cannot hold becomes null.
     pub fn set<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) {
         self.set_json(name, &to_json(value));
+    }
+
+    /// As [`set`](Self::set), but a different value that the field had is [set aside](Self::set_aside).
+    pub fn set_keeping<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) {
+        let value = to_json(value);
+        if self.position(name).is_some() && self.json(name).and_then(cell_text) != cell_text(&value) {
+            self.set_aside(name);
+        }
+        self.set_json(name, &value);
+    }
+
+    /// Renames a field `own_NAME`, to make room for a result. A blank one is dropped, and so is one that has such a
+    /// field beside it, which shows it to be an earlier result.
+    pub fn set_aside(&mut self, name: &str) {
+        if self.position(name).is_none() {
+            return;
+        }
+        let own_name = format!("own_{name}");
+        let is_blank = self.json(name).and_then(cell_text).is_none_or(|text| text.trim().is_empty());
+        if !is_blank && self.get(&own_name).is_none() {
+            let old = self.json(name).unwrap_or_default().to_owned();
+            self.set_json(&own_name, &old);
+        }
+        self.retain(|other, _| other != name);
+    }
+
+    /// The row with the names that `rename` gives.
+    pub(super) fn renamed(&self, rename: impl Fn(&str) -> Option<String>) -> Self {
+        let mut renamed = Self { place: self.place.clone(), ..Self::default() };
+        for (name, json) in self.fields() {
+            renamed.push(&to_json(rename(&name).as_deref().unwrap_or(&name)), json);
+        }
+        renamed
     }
 
     /// Sets every field that another row has.
@@ -166,18 +255,14 @@ impl Row {
         let start = self.json.len();
         self.json.extend([name, ":", value, "}"]);
         let colon = start + name.len();
-        self.fields.push(Field {
-            name: start..colon,
-            plain: !name.contains('\\'),
-            value: colon + 1..self.json.len() - 1,
-        });
+        self.fields.push(Field::new(&self.json, start..colon, colon + 1..self.json.len() - 1));
     }
 
     /// The row's article. A time that states no zone is in `zone`; given none, it is +08:00 if the row is
     /// Chinese and UTC if not. Fails if `published` is there but is not a date.
     pub fn article(&self, zone: Option<Zone>) -> Result<Article, Error> {
         let mut article = self.undated_article();
-        if let Some(published) = self.get("published") {
+        if let Some(published) = self.published() {
             let time = Time::parse(&published, zone.unwrap_or_else(|| article.zone()));
             article.published = Some(time.map_err(|error| self.place().error(error))?);
         }
@@ -277,7 +362,20 @@ pub(super) fn as_text(json: &str) -> Option<Cow<'_, str>> {
     }
 }
 
-pub(super) fn as_list(json: &str) -> Option<Vec<Cow<'_, str>>> {
+/// A value as a table shows it. A list of texts, or of objects that each have a `text`, is joined with `; `.
+pub(super) fn cell_text(json: &str) -> Option<Cow<'_, str>> {
+    let text_of = |item: &str| Some(Row::parse(item).ok()?.get("text")?.into_owned());
+    let joined = as_list(json).and_then(|items| match json[1..].trim_start().chars().next() {
+        Some('{') => {
+            items.iter().map(|item| text_of(item)).collect::<Option<Vec<_>>>().map(|texts| texts.join("; "))
+        }
+        Some('[') => None,
+        _ => Some(items.join("; ")),
+    });
+    joined.map(Cow::from).or_else(|| as_text(json))
+}
+
+fn as_list(json: &str) -> Option<Vec<Cow<'_, str>>> {
     let items: Vec<&RawValue> = json.starts_with('[').then(|| serde_json::from_str(json).ok())??;
     Some(items.into_iter().filter_map(|item| as_text(item.get())).collect())
 }
@@ -324,7 +422,7 @@ impl<'a> Visitor<'a> for Fields<'a> {
         };
         let mut fields = Vec::with_capacity(12);
         while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            fields.push(Field { name: span(name), plain: !name.get().contains('\\'), value: span(value) });
+            fields.push(Field::new(self.0, span(name), span(value)));
         }
         Ok(fields)
     }

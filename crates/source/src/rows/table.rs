@@ -1,27 +1,21 @@
 //! CSV and TSV, as spreadsheets save them.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 
 use csv::ByteRecord;
 
-use super::row::to_json;
-use super::spreadsheet::unguarded;
-use super::{Parsed, Row, names, split_head};
+use super::cells::unguarded;
+use super::header::{Header, MAX_PREAMBLE};
+use super::quotes::{Lines, Stray};
+use super::{Layout, Row};
 use crate::Cause;
-use crate::stream::{BUFFER_BYTES, Stream};
+use crate::stream::{BUFFER_BYTES, Stream, split_head, too_much_blank};
 
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
-/// How many lines of titles and notes may stand above the header.
-const MAX_PREAMBLE: usize = 20;
-/// Every row repeats the header, so it is limited.
-const MAX_COLUMNS: usize = 1024;
-const MAX_HEADER_BYTES: usize = 16 << 10;
-/// A line that follows the file. If it ends up inside a cell, a quote was never closed.
-const END: &[u8] = b"\n\0end";
 
 /// The index and the delimiter of the line that names most of the known columns.
-fn find_header(text: &str) -> Option<(usize, char)> {
-    let known = |cell: &&str| names::is_known(cell.trim_matches([' ', '"']));
+fn find_header(text: &str, layout: &Layout) -> Option<(usize, char)> {
+    let known = |cell: &&str| layout.knows(cell.trim_matches([' ', '"']));
     let lines = text.lines().flat_map(|line| line.split('\r')).enumerate().take(MAX_PREAMBLE);
     lines
         .flat_map(|(index, line)| {
@@ -34,15 +28,12 @@ fn find_header(text: &str) -> Option<(usize, char)> {
 
 /// Whether `text` starts as a table of articles does.
 pub(crate) fn has_header(text: &str) -> bool {
-    find_header(text).is_some()
+    find_header(text, &Layout::default()).is_some()
 }
 
 pub(super) struct Table {
-    reader: csv::Reader<Metered>,
-    /// The columns' names, as JSON.
-    names: Vec<String>,
-    /// For each column, the first column of its field: a long text goes on in `text (2)` and so on.
-    starts: Vec<usize>,
+    reader: csv::Reader<Lines>,
+    header: Header,
     record: ByteRecord,
     /// Lines above the header.
     skipped: u64,
@@ -50,128 +41,111 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new(stream: Stream, limit: usize) -> Result<Self, Cause> {
+    pub(super) fn new(stream: Stream, layout: &Layout, limit: usize) -> Result<Self, Cause> {
         let (mut bytes, stream) = split_head(stream);
         let head = String::from_utf8_lossy(&bytes);
-        let (skipped, delimiter) = match find_header(&head) {
+        let (skipped, delimiter) = match find_header(&head, layout) {
             Some(found) => found,
             None if head.trim().is_empty() => (0, ','),
             None => {
                 let first: String = head.trim_start().chars().take_while(|&c| c != '\n').take(80).collect();
                 return Err(Cause::Malformed(format!(
-                    "neither JSON Lines nor a table with a `title` or `text` column; it starts with {first:?}"
+                    "neither JSON Lines nor a table with a `title` or `text` column; it starts with {first:?}. Name the column with --column text=NAME"
                 )));
             }
         };
         // Spreadsheets quote cells in TSV as in CSV, but programs write quotes there as they stand.
         let quoting = delimiter != '\t' || quotes_are_csv(&head);
+        let has_lines = head.contains('\n');
         let start = (0..skipped).fold(0, |at, _| {
             let end = at + memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(0);
             end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }
         });
         bytes.drain(..start);
-        let stream = Box::new(io::Cursor::new(bytes).chain(stream).chain(END));
+        let stream = Box::new(io::Cursor::new(bytes).chain(stream));
+        let lines = Lines::new(
+            stream,
+            (quoting && has_lines).then_some(delimiter as u8),
+            limit.saturating_add(BUFFER_BYTES),
+        );
         let reader = csv::ReaderBuilder::new()
             .delimiter(delimiter as u8)
             .quoting(quoting)
             .has_headers(false)
             .flexible(true)
-            .from_reader(Metered { stream, left: 0, line: 1, first_line: 0 });
-        let skipped = skipped as u64;
-        let mut table =
-            Self { reader, names: Vec::new(), starts: Vec::new(), record: ByteRecord::new(), skipped, limit };
+            .from_reader(lines);
+        let mut table = Self {
+            reader,
+            header: Header::default(),
+            record: ByteRecord::new(),
+            skipped: skipped as u64,
+            limit,
+        };
         if table.read()? {
-            if table.record.len() > MAX_COLUMNS || table.record.as_slice().len() > MAX_HEADER_BYTES {
-                return Err(Cause::Malformed(format!(
-                    "the header is over the limit of {MAX_COLUMNS} columns or {MAX_HEADER_BYTES} bytes"
-                )));
-            }
-            table.names = column_names(&table.record);
-            table.starts = field_starts(&table.names);
+            table.header =
+                Header::new(&table.record.iter().map(String::from_utf8_lossy).collect::<Vec<_>>())?;
         }
         Ok(table)
     }
 
-    pub(super) fn next(&mut self) -> Option<Parsed> {
+    /// The next record's line, and the row or why there is none.
+    pub(super) fn next(&mut self) -> Option<(u64, Result<Row, Cause>)> {
         let read = self.read();
-        let meter = self.reader.get_ref();
-        let line = self.skipped + if meter.first_line == 0 { meter.line } else { meter.first_line };
+        let lines = self.reader.get_ref();
+        let line = self.skipped + if lines.first_line == 0 { lines.line } else { lines.first_line };
         match read {
             Ok(more) => more.then(|| (line, self.row())),
             Err(cause) => Some((line, Err(cause))),
         }
     }
 
+    /// Whether the last row had a quote that was taken as text.
+    pub(super) fn had_stray_quote(&self) -> bool {
+        self.reader.get_ref().stray == Some(Stray::Mended)
+    }
+
     /// Reads the next record that is not blank.
     fn read(&mut self) -> Result<bool, Cause> {
+        self.reader.get_mut().left = self.limit.saturating_add(BUFFER_BYTES);
         loop {
-            let meter = self.reader.get_mut();
-            (meter.left, meter.first_line) = (self.limit.saturating_add(BUFFER_BYTES), 0);
+            let lines = self.reader.get_mut();
+            (lines.first_line, lines.stray) = (0, None);
             let more =
                 self.reader.read_byte_record(&mut self.record).map_err(|error| match error.into_kind() {
                     csv::ErrorKind::Io(error) => error.into(),
                     other => Cause::Malformed(format!("{other:?}")),
                 })?;
             let cells = self.record.as_slice();
-            if cells.len() > self.limit || self.reader.get_ref().left == 0 {
+            let is_blank = !more || cells.trim_ascii().is_empty();
+            if self.reader.get_ref().left == 0 && is_blank {
+                return Err(too_much_blank(self.limit).into());
+            } else if self.reader.get_ref().left == 0 || cells.len() > self.limit {
                 return Err(Cause::TooLarge { limit: self.limit });
-            } else if cells.ends_with(END) {
-                return Err(Cause::Malformed("a quote that opens in this row is never closed".into()));
-            } else if !more || cells == &END[1..] {
-                return Ok(false);
-            } else if !cells.trim_ascii().is_empty() {
-                return Ok(true);
+            } else if !more || !is_blank {
+                return Ok(more);
             }
         }
     }
 
     fn row(&self) -> Result<Row, Cause> {
-        let columns = self.names.len();
+        let (cells, columns) = (self.record.len(), self.header.len());
+        if self.reader.get_ref().stray == Some(Stray::Unclosed) {
+            return Err(Cause::Malformed("a quote that opens in this row is never closed".into()));
+        }
         if self.record.iter().skip(columns).any(|cell| !cell.trim_ascii().is_empty()) {
-            let cells = self.record.len();
             return Err(Cause::Malformed(format!(
                 "{cells} cells under {columns} columns; are quotes missing?"
             )));
         }
-        if self.record.len() == 1 && columns > 2 {
+        if cells == 1 && columns > 2 {
             return Err(Cause::Malformed(format!("one cell under {columns} columns")));
         }
-        let mut texts = vec![String::new(); columns];
-        for (cell, &start) in self.record.iter().zip(&self.starts) {
-            let cell = simdutf8::basic::from_utf8(cell)
-                .map_err(|_| Cause::Malformed("not UTF-8; save the file as UTF-8".into()))?;
-            texts[start].push_str(unguarded(cell));
-        }
-        let mut row = Row::default();
-        for (index, (name, text)) in self.names.iter().zip(texts).enumerate() {
-            let unused = text.is_empty() && name.starts_with("\"column ");
-            if self.starts[index] == index && !unused {
-                row.push(name, &to_json(&text.trim_ascii().replace("\r\n", "\n").replace('\r', "\n")));
-            }
-        }
-        Ok(row)
+        let texts = self.record.iter().map(|cell| simdutf8::basic::from_utf8(cell).map(unguarded));
+        let texts: Vec<_> = texts
+            .collect::<Result<_, _>>()
+            .map_err(|_| Cause::Malformed("not UTF-8; save the file as UTF-8".into()))?;
+        Ok(self.header.row(texts))
     }
-}
-
-/// Known names in lower case, and a name of its own for each column that is unnamed or repeats one.
-fn column_names(header: &ByteRecord) -> Vec<String> {
-    let mut ids = crate::Ids::default();
-    let name = |(index, cell)| {
-        let cell = String::from_utf8_lossy(cell);
-        let name = names::canonical(unguarded(cell.trim()));
-        to_json(&ids.claim(if name.is_empty() { format!("column {}", index + 1) } else { name.into() }))
-    };
-    header.iter().enumerate().map(name).collect()
-}
-
-fn field_starts(names: &[String]) -> Vec<usize> {
-    let indices: foldhash::HashMap<&str, usize> =
-        names.iter().map(|name| name.trim_matches('"')).zip(0..).collect();
-    let start = |name: &str| {
-        let (field, part) = name.trim_matches('"').strip_suffix(')')?.rsplit_once(" (")?;
-        part.parse::<u8>().ok().and(indices.get(field).copied())
-    };
-    names.iter().zip(0..).map(|(name, index)| start(name).unwrap_or(index)).collect()
 }
 
 /// Whether every cell that opens with a quote closes with one.
@@ -191,28 +165,4 @@ fn quotes_are_csv(head: &str) -> bool {
         }
     }
     true
-}
-
-/// Gives a line at a time, and no more than `left` bytes, so that an open quote cannot fill the memory.
-struct Metered {
-    stream: Stream,
-    left: usize,
-    line: u64,
-    /// The first line of this record that is not empty, or 0.
-    first_line: u64,
-}
-
-impl Read for Metered {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let buffer = self.stream.fill_buf()?;
-        let line = memchr::memchr(b'\n', buffer).map_or(buffer.len(), |end| end + 1);
-        let count = (&buffer[..line.min(self.left)]).read(out)?;
-        self.stream.consume(count);
-        self.left -= count;
-        if self.first_line == 0 && !out[..count].trim_ascii().is_empty() {
-            self.first_line = self.line;
-        }
-        self.line += u64::from(out[..count].ends_with(b"\n"));
-        Ok(count)
-    }
 }

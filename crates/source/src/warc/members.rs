@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use flate2::bufread::GzDecoder;
 
 use crate::body::GZIP_MAGIC;
-use crate::stream::{BUFFER_BYTES, Stream};
+use crate::stream::{BUFFER_BYTES, Packing, Stream};
 
 /// The file as stored, and how far it has been read.
 pub(super) struct Counted {
@@ -15,6 +15,8 @@ pub(super) struct Counted {
 
 pub(super) enum Unpacked {
     Plain(Counted),
+    /// Unpacked already, so that no place in it is an offset in the file.
+    Undone(Counted),
     Gzip(Box<Members>),
 }
 
@@ -39,10 +41,12 @@ enum End {
 }
 
 impl Unpacked {
-    pub(super) fn new(stream: Stream, gzip: bool, position: u64) -> Self {
+    pub(super) fn new(stream: Stream, packing: Packing, position: u64) -> Self {
         let file = Counted { stream, position };
-        if !gzip {
-            return Self::Plain(file);
+        match packing {
+            Packing::None => return Self::Plain(file),
+            Packing::Undone => return Self::Undone(file),
+            Packing::Gzip => {}
         }
         Self::Gzip(Box::new(Members {
             decoder: Some(GzDecoder::new(file)),
@@ -59,6 +63,7 @@ impl Unpacked {
     pub(super) fn position(&self) -> (u64, bool) {
         match self {
             Self::Plain(file) => (file.position, true),
+            Self::Undone(file) => (file.position, false),
             Self::Gzip(members) => (members.start + members.consumed, members.consumed == 0),
         }
     }
@@ -135,14 +140,14 @@ impl BufRead for Counted {
 impl BufRead for Unpacked {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         match self {
-            Self::Plain(file) => file.fill_buf(),
+            Self::Plain(file) | Self::Undone(file) => file.fill_buf(),
             Self::Gzip(members) => members.refill().map(|()| &members.buffer[members.unread.clone()]),
         }
     }
 
     fn consume(&mut self, count: usize) {
         match self {
-            Self::Plain(file) => file.consume(count),
+            Self::Plain(file) | Self::Undone(file) => file.consume(count),
             Self::Gzip(members) => {
                 members.unread.start += count;
                 members.consumed += count as u64;

@@ -9,6 +9,7 @@ mod parallel;
 mod recorder;
 mod rows;
 mod sites;
+mod tables;
 
 use std::fs;
 use std::io::Write;

@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use proptest::prelude::*;
 use webmine_core::Page;
-use webmine_source::{Error, Kind, Pages, Reader};
+use webmine_source::{Error, Kind, Notice, Omission, Pages, Reader};
 
 use crate::{HTML, folder, gzip, record};
 
@@ -153,4 +153,74 @@ proptest! {
         }
         prop_assert!((1..10).contains(&warc(bytes).take(10).count()));
     }
+}
+
+#[test]
+fn what_is_no_page_is_refused_by_name() {
+    let pdf = b"%PDF-1.4\n1 0 obj";
+    let dir = folder(&[
+        ("notice.html", pdf),
+        ("old.arc.gz", &gzip("filedesc://old.arc 0.0.0.0")),
+        ("list.xls", b"<html><table>"),
+    ]);
+    let got = listed(
+        Reader::default().pages(["notice.html", "old.arc.gz", "list.xls"].map(|name| dir.path().join(name))),
+    );
+    let want = ["a PDF file", "an ARC file", "a web page under a workbook's name"];
+    assert!(got.len() == 3 && got.iter().zip(want).all(|(got, want)| got.contains(want)), "{got:?}");
+    assert!(listed(warc(record("a", HTML, pdf)))[0].ends_with("a PDF file"));
+}
+
+#[test]
+fn every_kind_of_record_is_read_or_counted() {
+    let with = |record: Vec<u8>, from: &str, to: &str| {
+        String::from_utf8(record).unwrap().replace(from, to).into_bytes()
+    };
+    let text = "Ferry <aground>\nNobody was hurt.";
+    let records = [
+        record("hints", &format!("103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 {HTML}"), "A"),
+        with(record("again", HTML, ""), "Type: response", "Type: revisit"),
+        with(record("cut", HTML, "B"), "Type: response", "Type: response\r\nWARC-Truncated: length"),
+        with(record("split", HTML, "C"), "Type: response", "Type: response\r\nWARC-Segment-Number: 1"),
+        with(record("split", HTML, "D"), "Type: response", "Type: continuation"),
+        record("moved", "301 Moved", ""),
+        record("gone", "404 Not Found", ""),
+        record("logo", "200 OK\r\nContent-Type: image/png", ""),
+        format!("WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: wet\r\nContent-Type: text/plain\r\nContent-Length: {}\r\n\r\n{text}", text.len()).into(),
+    ];
+    let (sender, notices) = std::sync::mpsc::channel();
+    let dir = folder(&[("a.warc", &records.concat()), ("logo.png", b""), ("rows.csv", b"text")]);
+    let got =
+        listed(Reader::default().on_notice(move |notice| sender.send(notice).unwrap()).pages([dir.path()]));
+    assert_eq!(got[..2], ["hints=A", "cut=B"]);
+    assert!(
+        got[2].contains("split into segments")
+            && got[3].ends_with("Ferry &lt;aground></title><body><p>Nobody was hurt."),
+        "{got:?}"
+    );
+    use Omission::*;
+    let want = [Revisit, Truncated, Continuation, Redirect, ErrorResponse, NotHtml, OtherFile, NoPage];
+    assert_eq!(notices.try_iter().collect::<Vec<_>>(), want.map(Notice::Omitted));
+}
+
+#[test]
+fn wacz_and_zstandard_hold_warcs() {
+    let records = ["a", "b"].map(|name| record(name, HTML, name));
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, record, method) in [
+        ("archive/2.warc", records[1].clone(), zip::CompressionMethod::DEFLATE),
+        ("archive/1.warc.gz", gzip(&records[0]), zip::CompressionMethod::STORE),
+    ] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default().compression_method(method)).unwrap();
+        std::io::Write::write_all(&mut zip, &record).unwrap();
+    }
+    assert_eq!(listed(warc(zip.finish().unwrap().into_inner())), ["a=a", "b=b"]);
+
+    let frame = |record: &Vec<u8>| {
+        ruzstd::encoding::compress_to_vec(record.as_slice(), ruzstd::encoding::CompressionLevel::Fastest)
+    };
+    let packed: Vec<u8> = records.iter().flat_map(frame).collect();
+    assert_eq!(listed(warc(packed.clone())), ["a=a", "b=b"]);
+    let cut = listed(warc(packed[..packed.len() - 20].to_vec()));
+    assert!(cut.len() == 2 && cut[0] == "a=a" && cut[1].contains("Zstandard"), "{cut:?}");
 }

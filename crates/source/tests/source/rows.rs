@@ -63,7 +63,7 @@ fn chinese_column_names_are_understood_and_unknown_ones_are_named() {
         (row.undated_article().text.as_str(), row.require("标题").unwrap().as_ref()),
         ("今晨起航", "港口复航")
     );
-    let error = rows("a.csv", "id,story\n1,x").of_articles().nth(1).unwrap().unwrap_err();
+    let error = rows("a.csv", "id,story\n1,x").of_articles().next().unwrap().unwrap_err();
     assert!(rows("-", "{}\n{\"text\": null}").of_articles().all(|row| row.is_ok()));
     assert_eq!(error.to_string(), "a.csv, line 2: no value for `text` (the fields are: id, story)");
     assert_eq!(
@@ -107,7 +107,11 @@ fn a_bad_row_is_named_by_line_and_the_rest_follow() {
     assert!(got[1].starts_with("a.csv, line 6: 3 cells under 2 columns"), "{got:?}");
     assert_eq!(
         got[2..],
-        [r#"{"id":"3","text":"c"}"#, "a.csv, line 8: a quote that opens in this row is never closed"]
+        [r#"{"id":"3","text":"c"}"#, r#"{"id":"4","text":"\"d"}"#, r#"{"id":"5","text":"e"}"#]
+    );
+    assert_eq!(
+        listed("a.csv", "id,text\n1,\"cut sho"),
+        ["a.csv, line 2: a quote that opens in this row is never closed"]
     );
 }
 
@@ -167,7 +171,7 @@ proptest! {
             row.set(&name, &value);
             map.insert(name, value.into());
         }
-        prop_assert!(serde_json::from_str::<Map<String, Value>>(row.as_str()).unwrap().iter().eq(&map));
+        prop_assert_eq!(&serde_json::from_str::<Map<String, Value>>(row.as_str()).unwrap(), &map);
         for (name, value) in &map {
             prop_assert_eq!(&row.value::<Value>(name).unwrap(), value);
         }

@@ -1,0 +1,79 @@
+//! A table's header, and the row that it makes of some cells.
+
+use super::cells::unguarded;
+use super::row::to_json;
+use super::{Row, names};
+use crate::{Cause, Ids};
+
+/// How many lines of titles and notes may stand above the header.
+pub(super) const MAX_PREAMBLE: usize = 20;
+/// Every row repeats the header, so it is limited.
+pub(super) const MAX_COLUMNS: usize = 1024;
+const MAX_HEADER_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub(super) struct Header {
+    /// The columns' names, as JSON.
+    names: Vec<String>,
+    /// For each column, the first column of its field: a long text goes on in `text (2)` and so on.
+    starts: Vec<usize>,
+}
+
+impl Header {
+    /// Known names are put in lower case. A column that is unnamed, or repeats a name, gets one of its own.
+    pub fn new(cells: &[impl AsRef<str>]) -> Result<Self, Cause> {
+        if cells.len() > MAX_COLUMNS
+            || cells.iter().map(|cell| cell.as_ref().len()).sum::<usize>() > MAX_HEADER_BYTES
+        {
+            return Err(Cause::Malformed(format!(
+                "the header is over the limit of {MAX_COLUMNS} columns or {MAX_HEADER_BYTES} bytes"
+            )));
+        }
+        let (mut ids, mut names) = (Ids::default(), Vec::new());
+        for (cell, number) in cells.iter().zip(1..) {
+            let name = names::canonical(unguarded(cell.as_ref().trim()));
+            names.push(ids.claim(if name.is_empty() { format!("column {number}") } else { name.into() }));
+        }
+        let start = |name: &str| {
+            let (field, part) = name.strip_suffix(')')?.rsplit_once(" (")?;
+            part.parse::<u16>().ok().and_then(|_| names.iter().position(|name| name == field))
+        };
+        let starts = names.iter().zip(0..).map(|(name, index)| start(name).unwrap_or(index)).collect();
+        Ok(Self { names: names.iter().map(to_json).collect(), starts })
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// What the names take in each row.
+    #[cfg(feature = "workbooks")]
+    pub fn bytes(&self) -> usize {
+        self.names.iter().map(String::len).sum()
+    }
+
+    /// Adds unnamed columns up to this many.
+    #[cfg(feature = "workbooks")]
+    pub fn widen(&mut self, columns: usize) {
+        for index in self.len()..columns {
+            self.names.push(to_json(&format!("column {}", index + 1)));
+            self.starts.push(index);
+        }
+    }
+
+    /// The row of the cells under these columns.
+    pub fn row<'a>(&self, cells: impl IntoIterator<Item = &'a str>) -> Row {
+        let mut texts = vec![String::new(); self.len()];
+        for (cell, &start) in cells.into_iter().zip(&self.starts) {
+            texts[start].push_str(cell);
+        }
+        let mut row = Row::default();
+        for (index, (name, text)) in self.names.iter().zip(texts).enumerate() {
+            let unused = text.is_empty() && name.starts_with("\"column ");
+            if self.starts[index] == index && !unused {
+                row.push(name, &to_json(&text.trim_ascii().replace("\r\n", "\n").replace('\r', "\n")));
+            }
+        }
+        row
+    }
+}

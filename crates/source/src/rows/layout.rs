@@ -1,0 +1,75 @@
+//! What a user tells of a table that the table does not tell itself.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use webmine_core::time::Partial;
+use webmine_core::{Time, TimeError, Zone};
+
+use super::{Row, names};
+
+/// How to read rows whose names or dates are not plain. It is the `[rows]` table of the configuration.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Layout {
+    /// For a field such as `text`, the column that holds it. The column takes the field's name.
+    pub columns: BTreeMap<String, String>,
+    /// The year of dates that state none, such as `3月7日`.
+    pub year: Option<i16>,
+    /// How to read a date such as `01/02/2024`.
+    pub date_order: Option<DateOrder>,
+    /// The one sheet of a workbook to read.
+    pub sheet: Option<String>,
+}
+
+/// Which of a date's first two numbers is the day.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(ascii_case_insensitive)]
+pub enum DateOrder {
+    /// Day, month, year.
+    Dmy,
+    /// Month, day, year.
+    Mdy,
+}
+
+impl Layout {
+    /// Whether a cell marks its line as a header.
+    pub(super) fn knows(&self, cell: &str) -> bool {
+        names::meaning(cell).is_some()
+            || self.columns.values().any(|column| column.eq_ignore_ascii_case(cell))
+    }
+
+    /// Renames the mapped columns, and completes the date.
+    pub(super) fn apply(&self, row: &mut Row) {
+        if !self.columns.is_empty() {
+            *row = row.renamed(|name| {
+                let mapped = self.columns.iter().find(|(_, column)| column.eq_ignore_ascii_case(name));
+                let displaced = self.columns.get(name).is_some_and(|column| row.json(column).is_some());
+                mapped.map(|(field, _)| field.clone()).or_else(|| displaced.then(|| format!("own_{name}")))
+            });
+        }
+        if (self.year.is_some() || self.date_order.is_some())
+            && let Some(date) = row.published().and_then(|written| self.complete(written.trim()))
+        {
+            row.set("published", &date);
+        }
+    }
+
+    /// A date that lacks its year or has two readings, written in full with whatever followed it.
+    fn complete(&self, written: &str) -> Option<String> {
+        match Time::parse(written, Zone::UTC).err()? {
+            TimeError::Ambiguous { day_first, month_first, .. } => {
+                let date = if self.date_order? == DateOrder::Dmy { day_first } else { month_first };
+                Some(format!("{date}{}", &written[written.find([' ', 'T']).unwrap_or(written.len())..]))
+            }
+            _ => {
+                let partial = Partial::find(written).filter(|partial| partial.span().start == 0)?;
+                let time = partial.in_year(self.year?, Zone::UTC)?;
+                let stated = time.local().map_or(time.date().to_string(), |local| local.to_string());
+                Some(stated + &written[partial.span().end..])
+            }
+        }
+    }
+}
