@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::draft::Draft;
 use crate::report::Report;
 use crate::subjects::SubjectStats;
-use crate::{Error, Record, Standing};
+use crate::{Error, Notes, Record, Standing};
 
 /// Articles, each with its reprint group, event and topic. Their texts are not needed, and may be empty.
 #[derive(Debug)]
@@ -108,9 +108,10 @@ impl Results {
         let rows = draft_rows(&topics, &folder.join("topics.jsonl"))?;
         let subjects = subjects(&analysis, config, |position| &self.articles[position]);
         let subject_rows = draft_rows(&subjects, &folder.join("subjects.jsonl"))?;
-        let report =
-            Draft::write(&folder.join("report.html"), |out| report(&analysis, &topics, config).write(out))?;
-        Ok(([rows, subject_rows, report], topics.len()))
+        let notes: Vec<_> = self.articles.iter().map(|record| &record.notes).collect();
+        let report = report(&analysis, &topics, &subjects, &notes, config);
+        let page = Draft::write(&folder.join("report.html"), |out| report.write(out))?;
+        Ok(([rows, subject_rows, page], topics.len()))
     }
 }
 
@@ -146,10 +147,17 @@ pub(crate) fn subjects<'a>(
     SubjectStats::all(&config.subjects, analysis, article, config.period_days.map(usize::from))
 }
 
+/// The report as the configuration has it. `notes` has those of each of the analysis's mentions.
 pub(crate) fn report<'a>(
     analysis: &'a Analysis<'a>,
     topics: &'a [TopicStats<'a>],
+    subjects: &'a [SubjectStats<'a>],
+    notes: &'a [&'a Notes],
     config: &'a Config,
 ) -> Report<'a> {
-    Report::new(analysis, topics).language(config.language).title(config.title.as_deref().unwrap_or_default())
+    Report::new(analysis, topics)
+        .subjects(subjects, notes)
+        .language(config.language)
+        .title(config.title.as_deref().unwrap_or_default())
+        .max_listed(config.max_listed)
 }

@@ -10,7 +10,7 @@ use webmine_names::Subjects;
 use webmine_source::{Layout, check_not_input};
 use webmine_text::Query;
 
-use crate::report::Language;
+use crate::report::{Language, Report};
 
 /// Why a configuration cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -65,6 +65,8 @@ pub struct Config {
     pub title: Option<String>,
     /// The report's language, `zh` or `en`; by default that of most articles.
     pub language: Option<Language>,
+    /// How many articles the report lists at most: 30,000. It counts them all.
+    pub max_listed: usize,
     /// The zone of times that state none; by default +08:00 in Chinese documents and otherwise UTC.
     #[serde(deserialize_with = "zone", serialize_with = "zone_name")]
     pub timezone: Option<Zone>,
@@ -285,6 +287,7 @@ impl Default for Config {
             window_days: 30,
             title: None,
             language: None,
+            max_listed: Report::MAX_LISTED,
             timezone: None,
             dictionary: None,
             stop_words: None,

@@ -4,137 +4,174 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 use serde::Serialize;
-use serde_json::json;
 use webmine_core::Time;
-use webmine_opinion::{Calendar, Kind, Outlook, Polarity, Spike, TopicStats, TurningPoint, Warning};
+use webmine_opinion::{Level, Polarity};
+use webmine_text::fold_char;
 
-use super::Report;
+use super::counts::{self, Counts, Member, VALUES_OF_ALL};
+use super::failure::Failure;
+use super::listing::{self, Listing, MAX_URL_BYTES, clip};
+use super::subjects::{SubjectRow, leading_names};
+use super::topics::TopicRow;
+use super::{AlertNote, FeedHealth, Report};
 
 /// Rows to a block, so that no string in the browser or buffer here grows with the collection.
-const BLOCK: usize = 10_000;
-/// Summaries are most of the bytes. Only this many of the latest stories keep theirs.
-const SUMMARIES: usize = 20_000;
-const KEYWORDS: usize = 5;
+const BLOCK: usize = 5000;
 
-/// Numbers strings in order of first appearance.
-#[derive(Default)]
-struct Names<'a> {
-    numbers: HashMap<&'a str, usize>,
-    names: Vec<&'a str>,
-}
-
-impl<'a> Names<'a> {
-    fn number(&mut self, name: &'a str) -> usize {
-        *self.numbers.entry(name).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() - 1
-        })
-    }
-}
-
-/// Minutes into the calendar, or the text of a date outside it.
 #[derive(Serialize)]
-#[serde(untagged)]
-enum When {
-    Minute(i64),
-    /// A bare date, as its day in a list of one.
-    Day([usize; 1]),
-    Outside(Time),
-}
-
-fn when(calendar: &Calendar, time: Time) -> When {
-    match (calendar.day_of(time), calendar.clock(time)) {
-        (Some(day), Some(seconds)) => When::Minute(day as i64 * 1440 + seconds / 60),
-        (Some(day), None) => When::Day([day]),
-        (None, _) => When::Outside(time),
-    }
-}
-
-/// What the page cannot count for itself from a topic's articles.
-#[derive(Serialize)]
-struct TopicRow<'a> {
-    id: &'a str,
-    kind: Kind,
-    name: &'a str,
-    headline: &'a str,
-    keywords: &'a [&'a str],
+struct ArticleRow<'a> {
+    /// Absent if it is the address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    title: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<&'a str>,
+    time: Option<i64>,
+    /// Whether it has a date and no time of day.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    bare: bool,
+    /// A date outside the calendar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stray: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edited: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outlet: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
-    heat: f64,
-    hot: bool,
-    lasting: bool,
-    bursts: &'a [Spike],
-    turns: &'a [TurningPoint],
-    forecast: Option<Outlook>,
-    warning: &'a Warning,
-    /// The number and headline of each event that has several stories.
-    headlines: Vec<(usize, &'a str)>,
-    members: Vec<usize>,
+    tone: Option<Polarity>,
+    /// The place of its story's first copy.
+    story: usize,
+    /// Those of its story, listed or not.
+    reprints: usize,
+    /// The place of its event's first listed article.
+    event: usize,
+    keywords: Vec<&'a str>,
+    /// Its organisations and places, for search.
+    names: Vec<&'a str>,
+    /// Absent if a reprint's is that of the first copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<&'a str>,
 }
 
-pub(super) fn write<'a>(report: &Report<'a>, out: &mut impl Write) -> io::Result<()> {
-    let analysis = report.analysis;
-    let (mentions, calendar, order) = (analysis.mentions(), analysis.calendar(), analysis.order());
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &at)| places[at] = place);
-    let latest_stories = order.iter().rev().filter(|&&at| !analysis.is_reprint(at));
-    let first_summary = latest_stories.take(SUMMARIES).last().map_or(0, |&at| places[at]);
+#[derive(Serialize)]
+struct AlertRow<'a> {
+    #[serde(flatten)]
+    note: &'a AlertNote,
+    /// The places of its listed articles.
+    members: Vec<usize>,
+    failure: Option<Failure<'a>>,
+}
 
-    let [mut names, mut stories, mut events] = std::array::from_fn(|_| Names::default());
-    let article = |&at: &usize| {
-        let mention = &mentions[at];
-        let summarised =
-            mention.title.is_empty() || (!analysis.is_reprint(at) && places[at] >= first_summary);
-        (
-            if mention.url == Some(mention.id) { "" } else { mention.id },
-            mention.title,
-            mention.url,
-            mention.published.map(|time| when(calendar, time)),
-            [mention.source, mention.credit, mention.label].map(|name| name.map(|name| names.number(name))),
-            stories.number(mention.story_id()),
-            events.number(mention.event_id()),
-            mention.tone.and_then(|tone| {
-                [Polarity::Negative, Polarity::Neutral, Polarity::Positive].iter().position(|&t| t == tone)
-            }),
-            &mention.keywords[..mention.keywords.len().min(KEYWORDS)],
-            if summarised { mention.summary } else { "" },
-        )
-    };
-    blocks(out, "articles", order.iter().map(article))?;
+#[derive(Serialize)]
+struct FeedRow<'a> {
+    #[serde(flatten)]
+    health: &'a FeedHealth,
+    failure: Option<Failure<'a>>,
+}
 
-    let row = |topic: &'a TopicStats<'a>| TopicRow {
-        id: topic.id,
-        kind: topic.kind,
-        name: &topic.name,
-        headline: topic.headline,
-        keywords: &topic.keywords,
-        label: topic.label,
-        heat: topic.heat,
-        hot: topic.hot,
-        lasting: topic.lasting,
-        bursts: &topic.bursts,
-        turns: &topic.turning_points,
-        forecast: topic.forecast,
-        warning: &topic.warning,
-        headlines: topic
-            .events
-            .iter()
-            .filter(|e| e.stories > 1)
-            .map(|e| (events.number(e.id), e.headline))
-            .collect(),
-        members: topic.members.iter().filter_map(|&at| places.get(at).copied()).collect(),
-    };
-    let topics = report.topics.iter().filter(|topic| topic.kind == Kind::Defined || topic.articles > 1);
-    blocks(out, "topics", topics.map(row))?;
-    blocks(out, "alerts", report.alerts.iter())?;
-    blocks(out, "feeds", report.feeds.iter())?;
-    blocks(out, "names", names.names.iter())?;
-    let about = json!({
-        "title": report.title,
-        "start": calendar.date(0),
-        "days": calendar.days(),
-        "offset": calendar.offset().seconds() / 60,
+#[derive(Serialize)]
+struct About<'a> {
+    title: &'a str,
+    start: Time,
+    days: usize,
+    /// Minutes east of UTC.
+    offset: i32,
+    step: i64,
+    /// How many there are, listed or not.
+    topics: usize,
+    warnings: usize,
+    alerts: usize,
+    /// Absent if every article is listed.
+    counts: Option<Counts<'a>>,
+    folding: Folding,
+}
+
+/// Each character that folding changes, and what it becomes.
+#[derive(Serialize)]
+struct Folding {
+    from: String,
+    to: String,
+}
+
+impl Folding {
+    fn new() -> Self {
+        let from: String = (char::MIN..=char::MAX).filter(|&c| fold_char(c) != c).collect();
+        Self { to: from.chars().map(fold_char).collect(), from }
+    }
+}
+
+pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    let (analysis, listing) = (report.analysis, Listing::new(report));
+    let alerts = listing.alerts.iter().map(|&note| AlertRow {
+        note,
+        members: note.articles.iter().filter_map(|id| listing.place_of_id(id)).collect(),
+        failure: note.reason.as_deref().map(Failure::new),
     });
-    blocks(out, "about", [about].iter())
+    let feeds = report
+        .feeds
+        .iter()
+        .map(|health| FeedRow { health, failure: health.error.as_deref().map(Failure::new) });
+    blocks(out, "articles", articles(report, &listing))?;
+    blocks(out, "topics", listing.topics.iter().map(|topic| TopicRow::new(topic, analysis, &listing)))?;
+    blocks(out, "subjects", report.subjects.iter().map(|one| SubjectRow::new(one, report, &listing)))?;
+    blocks(out, "names", leading_names(report, &listing).iter())?;
+    blocks(out, "alerts", alerts)?;
+    blocks(out, "feeds", feeds)?;
+    blocks(out, "about", [about(report, &listing)].iter())
+}
+
+fn articles<'a>(report: &Report<'a>, listing: &Listing<'a>) -> impl Iterator<Item = ArticleRow<'a>> {
+    let (calendar, mentions, mut events) =
+        (report.analysis.calendar(), report.analysis.mentions(), HashMap::default());
+    listing.articles.iter().enumerate().map(move |(place, &at)| {
+        let (mention, first) = (&mentions[at], listing.first_copy(at));
+        let time = mention.published.and_then(|time| counts::minute(calendar, time));
+        let url = mention.url.filter(|url| url.len() <= MAX_URL_BYTES);
+        ArticleRow {
+            id: (url != Some(mention.id)).then(|| clip(mention.id)),
+            title: clip(mention.title),
+            url,
+            time,
+            bare: mention.published.is_some_and(|time| time.is_bare_date()),
+            stray: mention.published.filter(|_| time.is_none()),
+            edited: report.edits.get(at).copied().flatten(),
+            outlet: mention.source.map(clip),
+            credit: mention.credit.map(clip),
+            label: mention.label.map(clip),
+            tone: mention.tone,
+            story: listing.place(first).unwrap_or(place),
+            reprints: listing.reprints(at),
+            event: *events.entry(mention.event_id()).or_insert(place),
+            keywords: listing::keywords(mention).collect(),
+            names: listing::names(report, at).collect(),
+            summary: (first == at || mention.summary != mentions[first].summary)
+                .then(|| clip(mention.summary)),
+        }
+    })
+}
+
+fn about<'a>(report: &Report<'a>, listing: &Listing<'a>) -> About<'a> {
+    let (analysis, calendar) = (report.analysis, report.analysis.calendar());
+    let articles = analysis.mentions().len();
+    let counts = (listing.articles.len() < articles).then(|| {
+        let all: Vec<_> = (0..articles).filter_map(|at| Member::new(analysis, at)).collect();
+        Counts::new(analysis, &all, VALUES_OF_ALL)
+    });
+    About {
+        title: report.title,
+        start: calendar.date(0),
+        days: calendar.days(),
+        offset: calendar.offset().seconds() / 60,
+        step: counts::step(calendar),
+        topics: report.shown_topics().count(),
+        warnings: report.shown_topics().filter(|topic| topic.warning.level != Level::None).count(),
+        alerts: report.alerts.len(),
+        counts,
+        folding: Folding::new(),
+    }
 }
 
 /// Writes rows as JSON arrays inside `<script>` elements. With `<` escaped, no text can end one.

@@ -12,9 +12,13 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod counts;
 mod data;
-#[cfg(test)]
-mod tests;
+mod failure;
+mod listing;
+mod status;
+mod subjects;
+mod topics;
 
 use std::str::FromStr;
 use std::{fmt, io};
@@ -22,7 +26,12 @@ use std::{fmt, io};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 use webmine_core::{Time, is_chinese};
-use webmine_opinion::{Analysis, TopicStats};
+use webmine_opinion::{Analysis, Kind, TopicStats};
+
+use self::listing::clip;
+pub use self::status::{AlertNote, Delivery, FeedHealth};
+use crate::Notes;
+use crate::subjects::SubjectStats;
 
 /// How many topics the page lists for a reader who runs no scripts.
 const PLAIN_TOPICS: usize = 30;
@@ -70,65 +79,19 @@ impl fmt::Display for Language {
     }
 }
 
-/// An alert that was raised.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct AlertNote {
-    /// Its id.
-    pub id: String,
-    /// When.
-    pub time: Time,
-    /// The name of the topic that it is about.
-    pub topic: String,
-    /// What it said.
-    pub message: String,
-    /// How far it has come.
-    pub delivery: Delivery,
-    /// Why its receiver did not take it.
-    pub reason: Option<String>,
-    /// The ids of its articles.
-    pub articles: Vec<String>,
-}
-
-/// How far a message has come. The store holds these names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Delivery {
-    /// It has no receiver, and is only printed.
-    Printed,
-    /// It waits to be sent, or to be tried again.
-    Pending,
-    /// Its receiver has taken it.
-    Delivered,
-    /// Its receiver has refused it for good.
-    Refused,
-}
-
-/// How a feed is doing.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-pub struct FeedHealth {
-    /// Its address, as it may be shown: without credentials.
-    pub url: String,
-    /// When it was last asked.
-    pub checked: Option<Time>,
-    /// When it last answered well.
-    pub last_success: Option<Time>,
-    /// How many entries it then had.
-    pub entries: usize,
-    /// What went wrong when it was last asked.
-    pub error: Option<String>,
-}
-
 /// What the page shows. The same contents always give the same bytes.
 #[derive(Debug, Clone, Copy)]
 pub struct Report<'a> {
     analysis: &'a Analysis<'a>,
     topics: &'a [TopicStats<'a>],
+    subjects: &'a [SubjectStats<'a>],
+    notes: &'a [&'a Notes],
+    edits: &'a [Option<Time>],
     alerts: &'a [AlertNote],
     feeds: &'a [FeedHealth],
     language: Option<Language>,
     title: &'a str,
+    max_listed: usize,
 }
 
 #[derive(Template)]
@@ -140,9 +103,36 @@ struct Page<'a> {
 }
 
 impl<'a> Report<'a> {
+    /// How many articles the page lists, unless [`max_listed`](Self::max_listed) says otherwise.
+    pub const MAX_LISTED: usize = 30_000;
+
     /// A report on an analysis and topics that it gave, both defined and found.
     pub fn new(analysis: &'a Analysis<'a>, topics: &'a [TopicStats<'a>]) -> Self {
-        Self { analysis, topics, alerts: &[], feeds: &[], language: None, title: "" }
+        Self {
+            analysis,
+            topics,
+            subjects: &[],
+            notes: &[],
+            edits: &[],
+            alerts: &[],
+            feeds: &[],
+            language: None,
+            title: "",
+            max_listed: Self::MAX_LISTED,
+        }
+    }
+
+    /// The followed subjects, if any, and the notes of each of the analysis's mentions, in their order. The notes give
+    /// each article's tone towards those subjects, and the organisations and places that it names.
+    #[must_use]
+    pub fn subjects(self, subjects: &'a [SubjectStats<'a>], notes: &'a [&'a Notes]) -> Self {
+        Self { subjects, notes, ..self }
+    }
+
+    /// For each of the analysis's mentions, when its publisher was last seen to edit it.
+    #[must_use]
+    pub fn edits(self, edits: &'a [Option<Time>]) -> Self {
+        Self { edits, ..self }
     }
 
     /// The alerts that were raised, in any order.
@@ -169,6 +159,12 @@ impl<'a> Report<'a> {
         Self { title, ..self }
     }
 
+    /// How many articles the page lists at most. Its totals and charts count the others too.
+    #[must_use]
+    pub fn max_listed(self, max_listed: usize) -> Self {
+        Self { max_listed, ..self }
+    }
+
     /// Writes the page, in many small pieces: give it a buffered writer.
     pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
         let language = self.language.unwrap_or_else(|| {
@@ -181,5 +177,10 @@ impl<'a> Report<'a> {
         Page { language, title: self.title, topics }.write_into(&mut out)?;
         data::write(self, &mut out)?;
         out.flush()
+    }
+
+    /// A found topic of one article says no more than the article does.
+    fn shown_topics(&self) -> impl Iterator<Item = &'a TopicStats<'a>> {
+        self.topics.iter().filter(|topic| topic.kind == Kind::Defined || topic.articles > 1)
     }
 }

@@ -48,21 +48,28 @@ pub(super) fn report(context: Context<'_>, feeds: &[Polled]) -> Result<Option<Er
 
     let mut alerts = Vec::new();
     for sent in store.messages::<Alert>(ALERT, context.since())? {
-        let Alert { id, time, topic, message, articles, .. } = sent.body;
+        let Alert { id, time, topic, message, count, articles, .. } = sent.body;
         let articles = articles.into_iter().map(|link| link.id).collect();
         alerts.push(AlertNote {
             id,
             time,
             topic,
-            message,
+            english: message.clone(),
+            chinese: message,
+            sentences: Vec::new(),
+            count,
             delivery: sent.delivery,
             reason: sent.reason,
             articles,
         });
     }
-    let written = context.describe(&store.window(context.since())?, |analysis, topics| {
-        let (report, folder) =
-            (collate::report(analysis, topics, config).alerts(&alerts).feeds(&feeds), folder(&config.report));
+    let window = store.window(context.since())?;
+    let notes: Vec<_> = window.iter().map(|stored| &stored.record.notes).collect();
+    let edits: Vec<_> = window.iter().map(|stored| stored.corrected).collect();
+    let written = context.describe(&window, |analysis, topics| {
+        let subjects = collate::subjects(analysis, config, |position| &window[position].record);
+        let report = collate::report(analysis, topics, &subjects, &notes, config);
+        let (report, folder) = (report.edits(&edits).alerts(&alerts).feeds(&feeds), folder(&config.report));
         std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
         let _writing = File::open(folder).inspect(|folder| drop(folder.lock_shared()));
         Draft::write(&config.report, |out| report.write(out))?.commit()

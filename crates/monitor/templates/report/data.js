@@ -1,6 +1,7 @@
-// Reads the blocks that src/report/data.rs writes. Times are minutes since the calendar's first midnight.
-const DAY = 1440;
+// Reads the blocks that src/report/data.rs writes.
 const TONES = ["negative", "neutral", "positive"];
+const ALL_TONES = [...TONES, "unknown"];
+const COPIES = ["original", "reprint"];
 
 function read(kind) {
   return [...document.querySelectorAll("script." + kind)].flatMap(block => {
@@ -9,75 +10,117 @@ function read(kind) {
   });
 }
 
-const [about] = read("about"), names = read("names"), feeds = read("feeds");
-const alerts = read("alerts").sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
+const [about] = read("about");
 
-// Earliest first, undated last. `stories` holds each story's copies in that order.
+// The listed articles, earliest first and undated last.
+const articles = read("articles");
+// The listed copies of each story, by the place of the first.
 const stories = [];
-const articles = read("articles").map(([id, title, url, when, named, story, event, tone, keywords, summary]) => {
-  const bare = Array.isArray(when);
-  const article = {
-    id: id || url, title, url, event, keywords, summary, bare, story,
-    time: bare ? when[0] * DAY + DAY / 2 : typeof when == "number" ? when : null,
-    strayDate: typeof when == "string" ? when.slice(0, 10) : null,
-    outlet: names[named[0]], credit: names[named[1]], label: names[named[2]],
-    tone: TONES[tone] ?? "unknown",
-    copy: stories[story] ? "reprint" : "original",
-    topic: null, text: null,
-  };
-  (stories[story] ??= []).push(article);
-  return article;
+articles.forEach((article, place) => {
+  article.place = place;
+  article.weight = 1;
+  article.id ??= article.url;
+  article.tone ??= "unknown";
+  article.copy = article.story == place ? "original" : "reprint";
+  article.summary ??= articles[article.story].summary;
+  (stories[article.story] ??= []).push(article);
 });
+const articleById = id => articles.find(article => article.id == id);
 
-const topics = read("topics");
-for (const topic of topics) {
-  topic.key = topic.kind + ":" + topic.id;
-  topic.members = topic.members.map(place => articles[place]);
-  if (topic.kind == "found") topic.members.forEach(article => article.topic = topic);
+// A row is an article or, where articles are only counted, a cell that stands for `weight` of them.
+const total = rows => rows.reduce((sum, row) => sum + row.weight, 0);
+const count = (rows, field, value) => total(rows.filter(row => row[field] === value));
+
+function cells(weights, fields) {
+  const all = COPIES.flatMap((copy, at) =>
+    ALL_TONES.map((tone, index) => ({ ...fields, copy, tone, weight: weights[at][index] })),
+  );
+  return all.filter(cell => cell.weight > 0);
 }
 
-const start = Date.parse(about.start), end = about.days * DAY;
-const stamp = time => new Date(start + time * 60000).toISOString().slice(0, 16).replace("T", " ");
-const dateOf = time => stamp(time).slice(0, 10);
-const minuteOf = date => (Date.parse(date) - start) / 60000;
-const instant = text => text.length > 10 ? stamp(minuteOf(text) + about.offset) : text;
-const dates = (from, to) => from == to ? from : from + " – " + to;
-
-function timeOf(article) {
-  if (article.time == null) return article.strayDate ? article.strayDate + " (?)" : say("undated");
-  return article.bare ? dateOf(article.time) : stamp(article.time);
-}
-
-// Parts a list by a key, largest part first, and earliest first among equals.
-function partition(list, key) {
+// Parts rows by a field, largest part first, and earliest first among equals.
+function partition(rows, field) {
   const parts = new Map();
-  for (const item of list) {
-    const value = item[key];
-    if (value != null) parts.has(value) ? parts.get(value).push(item) : parts.set(value, [item]);
+  for (const row of rows) {
+    const value = row[field];
+    if (value == null) continue;
+    if (!parts.has(value)) parts.set(value, { value, rows: [], size: 0 });
+    parts.get(value).rows.push(row);
+    parts.get(value).size += row.weight;
   }
-  return [...parts].sort((a, b) => b[1].length - a[1].length);
+  return [...parts.values()].sort((a, b) => b.size - a.size);
 }
 
-const count = (list, key, value) => list.reduce((sum, item) => sum + (item[key] === value), 0);
-const distinct = (list, key) => new Set(list.map(item => item[key]).filter(value => value != null)).size;
-const folded = text => text.normalize("NFKC").toLowerCase();
+// A set of articles: all of them, a topic's, a subject's, or those that pass some filters.
+// `filter` is its part of an address. It has `counts` if some of its articles are not among its `members`.
+class Scope {
+  constructor(fields) {
+    Object.assign(this, fields);
+    this.size = total(this.rows());
+  }
 
-// The articles that pass every filter of the page's address.
-function select(state) {
-  let list = state.topic ? topics.find(topic => topic.key == state.topic)?.members ?? [] : articles;
-  const keep = test => list = list.filter(test);
-  for (const key of ["outlet", "credit", "label", "tone", "copy", "story", "event"]) {
-    if (state[key]) keep(article => String(article[key]) === state[key]);
+  // Rows that count every article by tone, copy and this field; undefined if that field was not counted.
+  rows(field) {
+    if (!this.counts) return this.members;
+    if (!field) return cells(this.counts.all);
+    return this.counts[field]?.flatMap(([value, weights]) => cells(weights, { [field]: value }));
   }
-  if (state.from) keep(article => article.time != null && article.time >= +state.from);
-  if (state.to) keep(article => article.time != null && article.time < +state.to);
-  if (state.undated) keep(article => article.time == null);
-  if (state.alert) {
-    const ids = new Set(alerts[state.alert]?.articles);
-    keep(article => ids.has(article.id));
+
+  // How many stories, events or outlets it has.
+  distinct(field) {
+    if (this.counts) return this.counts.distinct[field];
+    return new Set(this.members.map(article => article[field]).filter(value => value != null)).size;
   }
-  for (const word of folded(state.q ?? "").split(/\s+/).filter(Boolean)) {
-    keep(a => (a.text ??= folded([a.title, a.keywords, a.summary, a.outlet, a.credit].join("\n"))).includes(word));
+
+  toned(tone) {
+    return count(this.rows(), "tone", tone);
   }
-  return list;
+
+  // Of the articles whose tone is known; NaN if there are none.
+  get negativeShare() {
+    return this.toned("negative") / (this.size - this.toned("unknown"));
+  }
 }
+
+const listed = places => places.map(place => articles[place]);
+const everything = new Scope({ members: articles, counts: about.counts, filter: {} });
+
+const topics = read("topics").map(
+  row =>
+    new Scope({
+      ...row,
+      filter: { topic: row.kind + ":" + row.id },
+      members: listed(row.members),
+      events: new Map(row.events.map(event => [articles[event.member].event, event])),
+    }),
+);
+for (const topic of topics.filter(({ kind }) => kind == "found")) {
+  for (const article of topic.members) article.topic = topic;
+}
+
+// A subject's members bear the tone towards it in place of their own.
+const subjects = read("subjects").map(
+  row =>
+    new Scope({
+      ...row,
+      filter: { subject: row.name },
+      members: row.members.map(naming => ({ ...articles[naming.place], ...naming })),
+    }),
+);
+
+// A subject and its rivals.
+const contenders = subject => subjects.filter(other => other == subject || subject.rivals.includes(other.name));
+
+// NaN if it has no rival.
+const shareOfVoice = subject => subject.coverage.share_of_voice ?? NaN;
+
+// The organisations and places most in the news.
+class Name extends Scope {
+  get name() {
+    return localized(this);
+  }
+}
+const names = read("names").map(row => new Name({ ...row, filter: { name: row.key }, members: listed(row.members) }));
+
+const alerts = read("alerts").map(row => ({ ...row, members: listed(row.members) }));
+const feeds = read("feeds");

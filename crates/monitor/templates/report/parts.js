@@ -1,162 +1,186 @@
-// Small pieces of the page. All text enters it as text nodes or attribute values, never as markup.
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value == "function") node.addEventListener(name, value);
-    else if (value != null && value !== false) node.setAttribute(name, value);
-  }
-  node.append(...children.flat(Infinity).filter(child => child != null && child !== false).map(figure));
-  return node;
-}
-
-// `spec` is a tag and its classes, as in "div.card"; attributes may be left out.
-function h(spec, ...children) {
-  const [tag, ...classes] = spec.split(".");
-  const attributes = children[0]?.constructor == Object ? children.shift() : {};
-  return fill(document.createElement(tag), { class: classes.join(" ") || null, ...attributes }, children);
-}
-
-const readState = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-
-function address(state) {
-  const entries = Object.entries({ lang: readState().lang, ...state });
-  return "#" + new URLSearchParams(entries.filter(([, value]) => value != null && value !== ""));
-}
-
+// Small pieces that many views share.
 const link = (state, ...children) => h("a", { href: address({ view: "articles", ...state }) }, children);
-const percent = share => Math.round(100 * share) + "%";
-const rough = value => value < 10 ? Math.round(value * 10) / 10 : Math.round(value);
-const meta = (...items) => h("div.meta", items.flat().filter(Boolean).map(item => h("span", item)));
-const card = (title, ...children) => h("section.card", h("h2", title), children);
-const topicLink = (topic, spec = "a") => h(spec, { href: address({ view: "topic", topic: topic.key }) }, topic.name);
-const topicNote = ({ topic }) => topic && h("span", say("topicNote"), topicLink(topic));
-const daysFilter = (from, to = from) => ({ from: minuteOf(from), to: minuteOf(to) + DAY });
-const lastDays = () => ({ from: Math.max(0, end - 2 * DAY), to: end });
+const meta = (...items) =>
+  h(
+    "div.meta",
+    items
+      .flat()
+      .filter(Boolean)
+      .map(item => h("span", item)),
+  );
+const columns = (main, side) => h("div.columns", h("div", main), h("div", side));
+const note = (...children) => h("p.note", children);
+const notice = (...children) => h("p.notice", children);
+const legend = keys =>
+  h(
+    "div.meta.legend",
+    keys.filter(Boolean).map(key => h("span.tone." + key, say(key))),
+  );
+const seeAll = state => link(state, say("all"), " ›");
 
-function keywordLinks(keywords) {
-  return keywords.length > 0 && h("div.keywords", keywords.map(q => link({ q }, q)));
+// `aside` stands at the far end of the heading.
+function card({ title, aside }, ...children) {
+  return h("section.card", h("div.heading", h("h2", title), aside && meta(aside)), children);
 }
 
-function titleLink(article) {
-  const title = article.title || article.summary || say("untitled");
-  if (!/^https?:\/\//i.test(article.url ?? "")) return h("span.title", { title: article.id }, title);
-  return h("a.title", { href: article.url, target: "_blank", rel: "noopener noreferrer" }, title);
-}
+// "Show more" adds at least so many.
+const MIN_MORE = 10;
 
-// A list that draws `size` items at a time.
-function paged(spec, items, size, draw) {
-  if (!items.length) return h("p.quiet", say("nothing"));
-  const list = h(spec), button = h("button", { click: extend });
-  function extend() {
-    list.append(...items.slice(list.children.length, list.children.length + size).map(item => draw(item)));
-    button.textContent = say("more", items.length - list.children.length);
-    button.hidden = list.children.length == items.length;
+// A list that draws `size` items at a time. Back restores its length, by `key`. With `printAll`, paper gets every item.
+function paged({ key, items, size, draw, spec = "ul.rows", printAll = false }) {
+  if (!items.length) return note(say("nothing"));
+  const list = h(spec);
+  const button = h("button.more", { click: extend });
+  const rest = h("p.note.on-paper");
+  let length = 0;
+  function resize(wanted) {
+    length = Math.min(wanted, items.length);
+    for (const item of items.slice(list.children.length, printAll ? items.length : length)) list.append(draw(item));
+    [...list.children].forEach((row, at) => row.classList.toggle("on-paper", at >= length));
+    button.textContent = say("more", items.length - length);
+    button.hidden = length == items.length;
+    rest.textContent = button.hidden || printAll ? "" : say("notPrinted", items.length - length);
   }
-  extend();
-  return [list, button];
+  function extend() {
+    const firstNew = length;
+    resize(length + Math.max(size, MIN_MORE));
+    remember("length of " + key, length);
+    if (button.hidden) focusOn(list.children[firstNew]);
+  }
+  resize(recall("length of " + key) ?? size);
+  return [list, button, rest];
 }
 
-function tiles(list, scope, middle) {
-  const tile = (value, word, state) =>
-    h("a.tile", { href: address({ view: "articles", ...scope, ...state }) }, h("b", value), say(word));
-  const negative = count(list, "tone", "negative"), known = list.length - count(list, "tone", "unknown");
-  return h("div.tiles",
-    tile(list.length, "articles"),
-    tile(distinct(list, "story"), "distinct", { view: "stories" }),
-    tile(count(list, "copy", "reprint"), "reprints", { copy: "reprint" }),
-    tile(...middle),
-    tile(distinct(list, "outlet"), "outlets", { view: "outlets" }),
-    tile(known ? percent(negative / known) : "–", "negative", { tone: "negative" }));
+// A card with a paged list, which can be downloaded whole as `table`. `before` and `after` stand around it.
+function listCard({ title, aside, before, after, table, ...list }) {
+  const save =
+    table &&
+    list.items.length > 0 &&
+    h(
+      "button.save",
+      { click: () => download(list.key, table, list.items), title: say("downloadHelp") },
+      say("download"),
+    );
+  return card({ title, aside: [aside, save] }, before, paged(list), after);
 }
 
-// The commonest values of a field, each with a bar of its tones.
-function ranking(title, list, key, scope, size = 8) {
-  const parts = partition(list, key);
-  return parts.length > 0 && card(say(title), paged("ul.ranking", parts, size, ([value, own]) => h("li",
-    link({ ...scope, [key]: value }, h("span", key == "label" ? labelName(value) : value),
-      toneBar(own, parts[0][1].length), h("b", own.length)))));
+// A folded part that Back leaves as it was. Its body is drawn when it is first opened.
+function foldout({ key, open = false, summary, draw }) {
+  const body = h("div");
+  const details = h("details", { open: recall("open " + key) ?? open, toggle }, h("summary", summary), body);
+  function drawIfOpen() {
+    if (details.open && !body.firstChild) refill(body, draw());
+  }
+  function toggle() {
+    drawIfOpen();
+    if (details.isConnected) remember("open " + key, details.open);
+  }
+  drawIfOpen();
+  return details;
 }
 
-function badges(topic) {
-  const level = topic.warning.level;
-  return [level != "none" && h("span.badge." + level, say(level)),
-    topic.hot && h("span.badge", say("hot")), topic.lasting && h("span.badge", say("lasting"))];
+// A text with the hits of a query marked.
+function highlighted(text, query, inTitle = false) {
+  const parts = [];
+  let done = 0;
+  for (const { start, end } of query?.hits(text, inTitle) ?? []) {
+    parts.push(text.slice(done, start), h("mark", text.slice(start, end)));
+    done = end;
+  }
+  return [...parts, text.slice(done)];
 }
 
-function burstLink(burst, scope) {
-  const text = say("burstText", dates(burst.from, burst.to), burst.stories, rough(burst.expected));
-  return link({ ...scope, ...daysFilter(burst.from, burst.to), copy: "original" }, text);
+// A keyword is searched for as a phrase if it has a space or a mark, or is an operator.
+function keywordLinks(keywords, query) {
+  const isPlain = word => /^[\p{L}\p{N}]+$/u.test(word) && !Object.values(OPERATORS).flat().includes(fold(word));
+  const keywordLink = word => link({ q: isPlain(word) ? word : `"${word}"` }, highlighted(word, query));
+  return keywords.length > 0 && h("div.keywords", keywords.map(keywordLink));
 }
 
-function turnLink(turn, scope) {
-  const [word, show] = turn.measure == "stories" ? ["storiesTurn", rough] : ["toneTurn", percent];
-  return link({ ...scope, from: minuteOf(turn.date) }, say(word, turn.date, show(turn.before), show(turn.after)));
+// Six figures, each of which opens what it counts. The fourth is given.
+function tiles(scope, fourth) {
+  const tile = ({ value, word, ...state }) =>
+    h("a.tile", { href: address({ view: "articles", ...scope.filter, ...state }) }, h("b", value), say(word));
+  return h(
+    "div.tiles",
+    [
+      { value: scope.size, word: "articles" },
+      { value: scope.distinct("story"), word: "distinct", view: "stories" },
+      { value: count(scope.rows(), "copy", "reprint"), word: "reprints", copy: "reprint" },
+      fourth,
+      { value: scope.distinct("outlet"), word: "outlets", view: "outlets" },
+      { value: percent(scope.negativeShare), word: "negative", tone: "negative" },
+    ].map(tile),
+  );
 }
 
-function reasons(topic) {
-  const scope = { topic: topic.key }, recent = { ...scope, ...lastDays() };
-  return meta(topic.warning.reasons.map(r => ({
-    burst: () => burstLink(r, scope),
-    worsening: () => turnLink(r, scope),
-    negative: () => link({ ...recent, tone: "negative" }, say("negativeText", r.negative, r.articles)),
-    volume: () => link(recent, say("volumeText", r.articles)),
-    spread: () => link({ ...recent, view: "outlets" }, say("spreadText", r.outlets)),
-  })[r.reason]()));
+// Scopes as bars of their tones, in the order given.
+function ranking({ key, items, size = 8, view = "articles", measure = scope => scope.size, ...options }) {
+  const most = items.reduce((size, scope) => Math.max(size, scope.size), 0);
+  const draw = scope =>
+    h("li", link({ ...scope.filter, view }, h("span", scope.name), toneBar(scope, most), h("b", measure(scope))));
+  return (
+    items.length > 0 &&
+    listCard({
+      title: say(key),
+      table: TABLES.ranking,
+      after: legend(TONES),
+      spec: "ul.ranking",
+      key,
+      items,
+      size,
+      draw,
+      ...options,
+    })
+  );
 }
 
-function topicRow(topic, shown = topic.members, filters = {}) {
-  const scope = { ...filters, topic: topic.key }, outlets = distinct(shown, "outlet"), events = distinct(shown, "event");
-  return h("li",
-    h("div", topicLink(topic, "a.name"), badges(topic),
-      topic.headline != topic.name && h("p", topic.headline),
-      meta(link({ ...scope, view: "articles" }, say("nArticles", shown.length)),
-        events > 1 && link({ topic: topic.key, view: "topic" }, say("nEvents", events)),
-        outlets > 1 && link({ ...scope, view: "outlets" }, say("nOutlets", outlets)),
-        topic.label && labelName(topic.label))),
-    h("div.glance", sparkline(shown), toneBar(shown)));
+// A scope's outlets, credits or categories, commonest first.
+function fieldRanking(key, scope, field, options) {
+  const items = partition(scope.rows(field), field).map(
+    ({ value, rows }) =>
+      new Scope({
+        name: field == "label" ? labelName(value) : value,
+        members: rows,
+        filter: { ...scope.filter, [field]: value },
+      }),
+  );
+  return ranking({ key, items, ...options });
 }
 
-function facts(article) {
-  return [timeOf(article), article.outlet && link({ outlet: article.outlet }, article.outlet),
-    article.credit && link({ credit: article.credit }, say("credited", article.credit)),
-    article.tone != "unknown" && h("span.tone." + article.tone, say(article.tone))];
+const GLOSSARY = [
+  "story",
+  "event",
+  "topic",
+  "tone",
+  "heat",
+  "hot",
+  "lasting",
+  "burst",
+  "forecast",
+  "warning",
+  "shareOfVoice",
+];
+
+function glossary() {
+  const entry = word => [
+    h("dt", say(word)),
+    h(
+      "dd",
+      say(word + "Help"),
+      word == "tone" && legend(ALL_TONES),
+      word == "warning" && h("div", LEVELS.toReversed().map(levelBadge)),
+    ),
+  ];
+  return h("dl", GLOSSARY.filter(word => word != "shareOfVoice" || subjects.length > 0).map(entry));
 }
 
-function articleRow(article) {
-  const copies = stories[article.story].length;
-  return h("li", titleLink(article), article.title && article.summary && h("p", article.summary) || null,
-    meta(facts(article), article.label && labelName(article.label),
-      copies > 1 && link({ story: article.story }, article.copy == "reprint" ? say("reprint") : say("nReprints", copies - 1)),
-      topicNote(article)));
-}
-
-function delay(first, copy) {
-  if (first.time == null || copy.time == null) return "";
-  const days = Math.floor(copy.time / DAY) - Math.floor(first.time / DAY), minutes = copy.time - first.time;
-  if (first.bare || copy.bare) return days ? say("days", days) : say("sameDay");
-  if (minutes < 60) return say("minutes", minutes);
-  return minutes < 2 * DAY ? say("hours", Math.round(minutes / 60)) : say("days", Math.round(minutes / DAY));
-}
-
-// A story, and the way it went from outlet to outlet.
-function storyRow([first, ...reprints], full) {
-  const hop = copy => h("span", "→ ", copy.outlet ?? say("noOutlet"), " ", h("i", delay(first, copy)));
-  return h("li", titleLink(first), full && first.title && first.summary && h("p", first.summary) || null,
-    meta(facts(first), reprints.length > 0 && link({ story: first.story }, h("b", say("nReprints", reprints.length))),
-      full && topicNote(first)),
-    reprints.length > 0 && h("div.meta", reprints.slice(0, 8).map(hop), reprints.length > 8 && "…"),
-    full && keywordLinks(first.keywords));
-}
-
-function alertRow(alert) {
-  return h("li", h("b", alert.topic), h("p", alert.message),
-    meta(instant(alert.time), link({ alert: alerts.indexOf(alert) }, say("nArticles", alert.articles.length)),
-      ["printed", "delivered"].includes(alert.delivery) ? say(alert.delivery) : h("span.badge.orange", say(alert.delivery)),
-      alert.reason));
-}
-
-function feedRow(feed) {
-  const state = feed.error != null ? h("span.badge.red", say("failed")) : h("span.badge", say(feed.checked ? "working" : "unpolled"));
-  return h("li", h("b", feed.url), state, feed.error && h("p", feed.error),
-    meta(feed.checked && say("checked", instant(feed.checked)),
-      feed.last_success && say("succeeded", instant(feed.last_success), feed.entries)));
+// The glossary is a click away on screen, and always there on paper.
+function footer() {
+  return h(
+    "footer",
+    foldout({ key: "glossary", summary: say("glossary"), draw: glossary }),
+    h("div.on-paper", h("b", say("glossary")), glossary()),
+    h("p", say("footer")),
+  );
 }
