@@ -1,9 +1,13 @@
 //! The stock wording of what stands in an article's place or beside it: consent panels and offers.
 
+use webmine_core::is_chinese;
+
 use crate::layout::head;
 
 /// How much of a text is searched.
 const SAMPLE: usize = 3000;
+/// How much of it shows its script.
+const OPENING: usize = 60;
 
 const CONSENT: &[&str] = &[
     "cookie",
@@ -113,7 +117,7 @@ impl Formula {
     /// Whether a text is of this kind: it is full of its terms, and speaks to the reader.
     pub fn fits(self, text: &str) -> bool {
         let text = head(text, SAMPLE).to_ascii_lowercase();
-        self.terms_in(&text) >= Self::ENOUGH && READER.iter().any(|word| text.contains(word))
+        any_of(READER, &text).next().is_some() && self.terms_in(&text) >= Self::ENOUGH
     }
 
     /// Whether a text has any of its terms. Under such a headline an article may use them freely.
@@ -126,7 +130,14 @@ impl Formula {
             Self::Consent => CONSENT,
             Self::Offer => OFFER,
         };
-        let is_ascii = lower.is_ascii();
-        terms.iter().filter(|term| (term.is_ascii() || !is_ascii) && lower.contains(**term)).count()
+        any_of(terms, lower).count()
     }
+}
+
+/// The terms that a text has, among those in the script that it opens in.
+fn any_of<'a>(terms: &'a [&str], text: &'a str) -> impl Iterator<Item = &'a &'a str> {
+    let is_chinese = is_chinese(head(text, OPENING));
+    terms
+        .iter()
+        .filter(move |term| (term.is_ascii() != is_chinese || **term == "cookie") && text.contains(**term))
 }

@@ -5,12 +5,13 @@ mod script;
 mod search;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use memchr::memmem;
 use webmine_dom::{Document, Node, Tag};
 
 use self::script::{Member, Value};
-use self::search::{Candidate, Fact, as_markup, prose_bytes};
+use self::search::{Candidate, Fact, as_markup, prose_bytes, search};
 use crate::Block;
 use crate::block::Composer;
 use crate::formulas::Formula;
@@ -20,6 +21,8 @@ use crate::select::{SLIGHT, Selection};
 
 /// A visible body of up to this many bytes may be a teaser.
 const TEASER: f32 = 2000.0;
+/// One of up to this many may be a summary, in other words than the whole text.
+const SUMMARY: f32 = 300.0;
 /// Under this many bytes there is no visible body.
 const NOTHING: f32 = 100.0;
 /// A whole text is so many times its teaser, and one with other words so many times the visible text.
@@ -72,7 +75,7 @@ impl Embedded {
         if mass >= TEASER {
             return None;
         }
-        let page = Page::new(declared, visible);
+        let page = LazyCell::new(|| Page::new(declared, visible));
         let linked = (declared.linked.body_size() as f32 > LONGER * mass)
             .then(|| declared.linked.body())
             .flatten()
@@ -86,18 +89,22 @@ impl Embedded {
         if let Some((_, body)) = linked {
             return Some(body);
         }
-        // A script that goes on from a longer teaser has its words.
-        let is_echoed = || {
-            let opening = head(visible.layout.text_of(visible.opening()?), PASSAGE / 2);
-            declared
-                .scripts
-                .iter()
-                .find(|script| memmem::find(script.as_bytes(), opening.as_bytes()).is_some())
+        let mut candidates = if has_body(visible) && (mass >= SUMMARY || !is_cut_short(visible)) {
+            // Only data that has the visible text's last paragraph can go on from it.
+            let needles = echoes(visible)?;
+            let has_echo = |script: &&str| {
+                script.len() as f32 > LONGER * mass
+                    && needles
+                        .iter()
+                        .any(|needle| memmem::find(script.as_bytes(), needle.as_bytes()).is_some())
+            };
+            declared.scripts.iter().copied().find(has_echo)?;
+            in_scripts(declared.scripts.iter().copied().filter(|script| is_piece(script) || has_echo(script)))
+        } else {
+            let mut candidates = in_scripts(declared.scripts.iter().copied());
+            candidates.extend(in_elements(document));
+            candidates
         };
-        if mass >= SLIGHT && is_echoed().is_none() {
-            return None;
-        }
-        let mut candidates = candidates(document, declared);
         candidates.retain(|candidate| candidate.prose as f32 > LONGER * page.prose);
         candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.prose));
         let mut taken: Vec<_> = candidates
@@ -151,8 +158,7 @@ impl<'a> Page<'a> {
     fn new(declared: &Declared, visible: &'a Selection) -> Self {
         let passage = |text: &str| head(&letters(head(text, 4 * PASSAGE)), PASSAGE).to_owned();
         let bytes = visible.kept.iter().map(|&line| visible.layout.lines[line].len() as f32).sum();
-        let has_body = visible.is_story()
-            || (visible.headline.is_some() && visible.opening().is_some() && visible.mass() > NOTHING);
+        let has_body = has_body(visible);
         Self {
             visible,
             title: letters(&visible.title),
@@ -234,40 +240,78 @@ impl<'a> Page<'a> {
     }
 }
 
-/// Every text in the page's data that reads as prose.
-fn candidates(document: &Document, declared: &Declared) -> Vec<Candidate> {
-    let mut found = Vec::new();
-    let mut search = |value: &Value| search::search(value, &mut Vec::new(), &mut found);
-    // React sends one payload in pieces, each cut at any byte.
-    let mut payload = String::new();
-    for source in &declared.scripts {
-        match source.trim_start().split_once(".push([1,\"") {
-            Some((name, _)) if name.len() < PASSAGE => payload.extend(first_text(&script::parse(source))),
-            _ if source.trim_start().starts_with('<') => search(&script::unwrap((*source).into(), 0)),
-            _ => search(&script::parse(source)),
+fn has_body(visible: &Selection) -> bool {
+    visible.is_story()
+        || (visible.headline.is_some() && visible.opening().is_some() && visible.mass() > NOTHING)
+}
+
+/// Whether the visible text is one paragraph, or breaks off.
+fn is_cut_short(visible: &Selection) -> bool {
+    visible.kept.len() == 1
+        || visible.kept.last().is_some_and(|&line| visible.layout.text_of(line).ends_with('…'))
+}
+
+/// The start of the last visible paragraph, as it is and as JSON escapes it.
+fn echoes(visible: &Selection) -> Option<Vec<String>> {
+    let mut paragraphs = visible.kept.iter().rev().map(|&line| visible.layout.text_of(line));
+    // Marks are escaped in too many ways.
+    let words =
+        paragraphs.find(|text| text.len() > 2 * PASSAGE)?.split(|c: char| !c.is_alphanumeric() && c != ' ');
+    let start = head(words.take(4).max_by_key(|words| words.len())?.trim(), PASSAGE / 2);
+    let escape = |unit: u16| {
+        char::from_u32(unit.into())
+            .filter(char::is_ascii)
+            .map_or_else(|| format!("\\u{unit:04x}"), String::from)
+    };
+    let mut needles = vec![start.to_owned(), start.encode_utf16().map(escape).collect()];
+    needles.dedup();
+    Some(needles)
+}
+
+/// Whether a script is a piece of a React payload, which is cut at any byte.
+fn is_piece(script: &str) -> bool {
+    head(script.trim_start(), PASSAGE).contains(".push([1,\"")
+}
+
+/// Every text in some scripts that reads as prose.
+fn in_scripts<'s>(scripts: impl Iterator<Item = &'s str>) -> Vec<Candidate> {
+    let (mut found, mut payload) = (Vec::new(), String::new());
+    for source in scripts {
+        if is_piece(source) {
+            payload.extend(first_text(&script::parse(source)));
+        } else if source.trim_start().starts_with('<') && !source.trim_start().starts_with("<!--") {
+            found.extend(search(&script::unwrap(source.into(), 0)));
+        } else if source.len() as f32 > NOTHING {
+            found.extend(search(&script::parse(source)));
         }
     }
-    search(&script::parse_rows(&payload));
+    found.extend(search(&script::parse_rows(&payload)));
+    found
+}
+
+/// The same in form fields, templates and attributes.
+fn in_elements(document: &Document) -> Vec<Candidate> {
+    let is_data =
+        |name: &str| name.starts_with("data-") || name.starts_with(':') || matches!(name, "value" | "props");
     let mut fields = Vec::new();
-    for node in document.nodes().filter(|node| node.is_element()) {
-        let key = node.attr("class").or(node.attr("name")).or(node.attr("id")).unwrap_or_default();
-        let mut add = |text| fields.push(Member { key: key.into(), value: script::unwrap(text, 0) });
+    for node in document.nodes() {
+        let key = || node.attr("class").or(node.attr("name")).or(node.attr("id")).unwrap_or_default();
+        let mut add = |text| fields.push(Member { key: key().into(), value: script::unwrap(text, 0) });
         match node.tag() {
             Tag::Textarea => add(Cow::Borrowed(node.raw_text())),
             Tag::Template => add(Cow::Owned(inner_markup(node))),
             Tag::Meta | Tag::Img | Tag::A => {}
-            _ => {
-                let is_data = |name: &str| {
-                    name.starts_with("data-") || name.starts_with(':') || matches!(name, "value" | "props")
-                };
-                node.attrs()
-                    .filter(|(name, value)| value.len() >= LONG_ATTRIBUTE && is_data(name))
-                    .for_each(|(_, value)| add(value.into()));
+            _ if node.span().len() >= LONG_ATTRIBUTE => {
+                for (_, value) in
+                    node.attrs().filter(|(name, value)| value.len() >= LONG_ATTRIBUTE && is_data(name))
+                {
+                    add(value.into());
+                }
             }
+            _ => {}
         }
     }
-    search(&Value::Object(fields));
-    found
+    search(&Value::Object(fields))
 }
 
 fn first_text<'v>(value: &'v Value) -> Option<&'v str> {

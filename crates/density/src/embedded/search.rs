@@ -40,8 +40,15 @@ pub(super) struct Fact {
     pub text: String,
 }
 
-/// Adds the candidates in a value. `around` are the members of the objects that hold it.
-pub(super) fn search<'v>(value: &'v Value, around: &mut Vec<&'v [Member<'v>]>, found: &mut Vec<Candidate>) {
+/// The candidates in a value.
+pub(super) fn search(value: &Value) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    collect(value, &mut Vec::new(), &mut found);
+    found
+}
+
+/// `around` are the members of the objects that hold the value.
+fn collect<'v>(value: &'v Value, around: &mut Vec<&'v [Member<'v>]>, found: &mut Vec<Candidate>) {
     let markup = match value {
         Value::Text(text) if text.len() >= LEAST => Some(as_markup(text)),
         Value::Array(items) => joined(items),
@@ -53,7 +60,7 @@ pub(super) fn search<'v>(value: &'v Value, around: &mut Vec<&'v [Member<'v>]>, f
     }
     around.push(value.members());
     for member in value.members() {
-        search(&member.value, around, found);
+        collect(&member.value, around, found);
     }
     around.pop();
 }
@@ -180,7 +187,9 @@ fn paragraph_key<'v>(items: &'v [Member]) -> Option<&'v str> {
         if let Some(text) = value.text() {
             let column = columns.entry(key).or_default();
             let is_phrase = text.len() > 15 && (text.contains(' ') || !text.is_ascii());
-            let is_time = (8..40).contains(&text.len()) && Time::parse(text, Zone::UTC).is_ok();
+            let is_time = (8..40).contains(&text.len())
+                && text.starts_with(['1', '2'])
+                && Time::parse(text, Zone::UTC).is_ok();
             column.bytes += if is_phrase { text.len() } else { 0 };
             column.phrases += usize::from(is_phrase);
             column.times += usize::from(is_time);
@@ -189,6 +198,9 @@ fn paragraph_key<'v>(items: &'v [Member]) -> Option<&'v str> {
             add(&member.value, if member.key.is_empty() { key } else { &member.key }, depth + 1, columns);
         }
     }
+    if items.len() < 2 {
+        return None;
+    }
     let mut columns = HashMap::default();
     items.iter().for_each(|item| add(&item.value, "", 0, &mut columns));
     let (&key, text) = columns.iter().max_by_key(|(key, column)| (column.bytes, **key))?;
@@ -196,7 +208,7 @@ fn paragraph_key<'v>(items: &'v [Member]) -> Option<&'v str> {
     let has_others = columns
         .iter()
         .any(|(other, column)| is_most(column.times) || (*other != key && is_most(column.phrases)));
-    (items.len() > 1 && text.phrases > 1 && text.phrases * 3 >= items.len() && !has_others).then_some(key)
+    (text.phrases > 1 && text.phrases * 3 >= items.len() && !has_others).then_some(key)
 }
 
 fn write_under(value: &Value, own: &str, key: &str, out: &mut String) {

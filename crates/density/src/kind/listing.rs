@@ -30,6 +30,9 @@ const SAMPLE: usize = 200;
 impl Findings<'_> {
     /// Whether nearly all of the body lies in cards, each under a title that leads to another page.
     pub(super) fn is_teasers(&self, body: &Selection) -> bool {
+        if self.scene.declared.linked.is_article {
+            return false;
+        }
         let layout = &body.layout;
         let (mut inside, mut outside, mut cards) = (0.0, 0.0, Vec::<&Frame>::new());
         for &line in body.kept.iter().take(SAMPLE) {
@@ -53,7 +56,6 @@ impl Findings<'_> {
         let is_own_story = cards.len() == 1 && inside > LONGEST_TEASER && self.scene.declared.says_article;
         let is_under_heading = self.scene.headline.is_some_and(|line| line < card.lines.start);
         outside <= (INTRODUCTION_SHARE * inside).max(INTRODUCTION.min(inside))
-            && !self.scene.declared.linked.is_article
             && !is_own_story
             && (has_twin()
                 || cards
@@ -64,16 +66,15 @@ impl Findings<'_> {
     /// Whether a frame opens with a title that is not the page's, and that leads to another page.
     fn is_card(&self, frame: &Frame) -> bool {
         let layout = self.scene.layout;
+        let holds_own_headline =
+            self.scene.headline.is_some_and(|line| frame.lines.contains(&line) && self.is_declared(line));
+        if frame.lines.len() < 2 || frame.depth <= 2 || holds_own_headline {
+            return false;
+        }
         let is_title = |&line: &usize| {
             layout.heading_level(line).is_some() || layout.hints_within(line, 1).intersects(Hints::TITLE)
         };
-        let Some(title) = frame
-            .lines
-            .clone()
-            .take(CARD_HEAD)
-            .find(is_title)
-            .filter(|_| frame.lines.len() > 1 && frame.depth > 2)
-        else {
+        let Some(title) = frame.lines.clone().take(CARD_HEAD).find(is_title) else {
             return false;
         };
         let own = &layout.lines[title];
@@ -86,9 +87,7 @@ impl Findings<'_> {
             };
             self.scene.document.node(frame.node).children().any(is_cover)
         };
-        ((own.linked > 0 && own.plain() < 4 && !own.jumps) || is_covered())
-            && !self.is_declared(title)
-            && self.scene.headline.is_none_or(|line| !frame.lines.contains(&line) || !self.is_declared(line))
+        ((own.linked > 0 && own.plain() < 4 && !own.jumps) || is_covered()) && !self.is_declared(title)
     }
 
     /// Whether a line is the title that the page declares, and not the site's name at the end of that.

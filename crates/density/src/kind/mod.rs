@@ -37,6 +37,8 @@ impl PageKind {
 mod weight {
     /// It has its own headline with one date by it, as a post has however short it is.
     pub const DATED_HEADLINE: f32 = 4.0;
+    /// That sign raises the log-odds no higher than this.
+    pub const SHORT_POST: f32 = 1.0;
     /// Times how much surer of the body the model is than `USUAL_CERTAINTY`.
     pub const CERTAINTY: f32 = 3.0;
     pub const USUAL_CERTAINTY: f32 = 0.6;
@@ -118,17 +120,17 @@ impl Findings<'_> {
         let signs = [
             (!has_sentence, weight::NO_SENTENCE),
             (is_teasers, weight::TEASERS),
-            (
-                !is_teasers && size < limit::LARGEST && !self.is_loading() && self.has_dated_headline(),
-                weight::DATED_HEADLINE,
-            ),
             (self.selection.is_some_and(|body| body.has_attachments), weight::ATTACHMENTS),
             (self.scene.declared.says_article, weight::SAYS_ARTICLE),
             (true, if self.scene.headline.is_some() { weight::HEADLINE } else { weight::NO_HEADLINE }),
             (true, if self.is_dated { weight::DATE } else { weight::NO_DATE }),
         ];
-        (size.clamp(limit::SMALLEST, limit::LARGEST) / limit::EVEN).ln()
+        let odds = (size.clamp(limit::SMALLEST, limit::LARGEST) / limit::EVEN).ln()
             + weight::CERTAINTY * (certainty - weight::USUAL_CERTAINTY)
-            + signs.iter().filter(|sign| sign.0).map(|sign| sign.1).sum::<f32>()
+            + signs.iter().filter(|sign| sign.0).map(|sign| sign.1).sum::<f32>();
+        if odds < weight::SHORT_POST && !is_teasers && !self.is_loading() && self.has_dated_headline() {
+            return (odds + weight::DATED_HEADLINE).min(weight::SHORT_POST);
+        }
+        odds
     }
 }

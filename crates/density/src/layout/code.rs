@@ -19,34 +19,33 @@ pub(super) fn is_furniture(node: Node, class: &str) -> bool {
 }
 
 /// Whether an element is a column of line numbers beside a listing.
+#[inline]
 pub(super) fn is_gutter(node: Node) -> bool {
-    let next = std::iter::successors(node.next_sibling(), |node| node.next_sibling())
-        .take(2)
-        .find(|node| node.is_element());
-    let is_beside_code = match node.tag() {
-        Tag::Td => {
-            let holds = |cell: Node, tag: Tag| cell.descendants().take(REACH).any(|node| node.tag() == tag);
-            let is_named = || node.attr("class").is_some_and(|class| class.contains("gutter"));
-            next.is_some_and(|cell| {
-                has_only_digits(node)
-                    && (holds(cell, Tag::Pre) || (holds(cell, Tag::Code) && (is_named() || counts_up(node))))
-            })
-        }
-        Tag::Pre | Tag::Div | Tag::Ul => {
-            [node.previous_sibling(), next].into_iter().flatten().any(|other| other.tag() == Tag::Pre)
-                && node.attr("class").is_some_and(|class| class.contains("line") || class.contains("gutter"))
-        }
+    let is_placed = match node.tag() {
+        Tag::Td | Tag::Pre => node.next_sibling().is_some(),
+        Tag::Div | Tag::Ul => node.previous_sibling().is_some_and(|previous| previous.tag() == Tag::Pre),
         _ => false,
     };
-    is_beside_code && has_only_digits(node)
+    is_placed && has_only_digits(node) && is_beside_code(node)
+}
+
+fn is_beside_code(node: Node) -> bool {
+    let is_named = |name: &str| node.attr("class").is_some_and(|class| class.contains(name));
+    if node.tag() != Tag::Td {
+        return is_named("line") || is_named("gutter");
+    }
+    let next =
+        std::iter::successors(node.next_sibling(), |node| node.next_sibling()).find(|node| node.is_element());
+    let holds =
+        |tag: Tag| next.is_some_and(|cell| cell.descendants().take(REACH).any(|node| node.tag() == tag));
+    holds(Tag::Pre) || (holds(Tag::Code) && (is_named("gutter") || counts_up(node)))
 }
 
 fn has_only_digits(node: Node) -> bool {
-    let mut bytes = node.descendants().take(MOST_NODES).filter_map(Node::as_text).flat_map(str::bytes);
-    let is_small = node.subtree().len() <= MOST_NODES;
-    is_small
-        && bytes.clone().any(|byte| byte.is_ascii_digit())
-        && bytes.all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    let bytes = || node.descendants().filter_map(Node::as_text).flat_map(str::bytes);
+    node.subtree().len() <= MOST_NODES
+        && bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+        && bytes().any(|byte| byte.is_ascii_digit())
 }
 
 fn counts_up(node: Node) -> bool {

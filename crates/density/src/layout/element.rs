@@ -18,6 +18,7 @@ pub(super) struct Attributes<'d> {
 }
 
 impl<'d> Attributes<'d> {
+    #[inline]
     pub fn of(node: Node<'d>) -> Self {
         let mut found = Self::default();
         for (name, value) in node.attrs() {
@@ -80,6 +81,7 @@ pub(super) fn tag_hints(tag: Tag) -> Hints {
     }
 }
 
+#[inline]
 pub(super) fn shows_no_text(node: Node) -> bool {
     use Tag::*;
     match node.tag() {
@@ -111,7 +113,8 @@ pub(super) fn is_menu(list: Node) -> bool {
 pub(super) fn is_sign(link: Node, href: &str) -> bool {
     const SIGNS: [char; 9] = ['¶', '#', '§', '🔗', '⚓', '↩', '↑', '\u{fe0e}', '\u{fe0f}'];
     const LABELS: [&str; 4] = ["permalink", "anchor link", "link to this", "direct link"];
-    if link.subtree().len() > 4 || !href.contains('#') {
+    if link.subtree().len() > 4 || !(href.starts_with('#') || link.raw_text().len() < 8 && href.contains('#'))
+    {
         return false;
     }
     link.descendants().filter_map(Node::as_text).map(str::trim).all(|text| {

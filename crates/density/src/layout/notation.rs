@@ -46,7 +46,7 @@ fn grouped(text: &str) -> Cow<'_, str> {
 
 /// The TeX of a picture that stands for a formula.
 pub(super) fn pictured_formula<'d>(image: Node<'d>) -> Option<&'d str> {
-    let alt = image.attr("alt").filter(|alt| !alt.is_empty())?;
+    let alt = image.attr("alt").filter(|alt| !alt.is_empty() && (alt.is_ascii() || alt.contains('\\')))?;
     let has_command = alt.contains('\\') && alt.contains(['{', '^', '=']);
     let is_named = || {
         let is_math = |word: &str| matches!(word, "math" | "latex" | "tex" | "formula" | "equation");
@@ -69,8 +69,8 @@ pub(super) fn formula<'d>(node: Node<'d>, attributes: &Attributes<'d>) -> Option
         return Some(tex.into());
     }
     let class = attributes.class();
-    let is_wrapper =
-        class.starts_with("katex") || class.starts_with("MathJax") || class.starts_with("mwe-math-el");
+    let is_wrapper = class.starts_with(['k', 'M', 'm'])
+        && ["katex", "MathJax", "mwe-math-el"].iter().any(|name| class.starts_with(name));
     if is_wrapper || node.tag() == Tag::Math || node.namespace() == Namespace::MathMl {
         wrapped(node)
     } else {

@@ -1,6 +1,8 @@
 //! White space and invisible characters in a page's text, and ways to cut it.
 
-const SOFT_HYPHEN: char = '\u{ad}';
+use std::borrow::Cow;
+
+const SOFT_HYPHEN: &str = "\u{ad}";
 
 /// The start of a text: at most `bytes` of it.
 pub(crate) fn head(text: &str, bytes: usize) -> &str {
@@ -33,11 +35,13 @@ pub(super) fn push_words(out: &mut String, text: &str) {
     if !bytes.iter().zip(bytes.iter().skip(1)).fold(false, |any, pair| any | odd(pair)) {
         return out.push_str(text);
     }
+    let text =
+        if text.contains(SOFT_HYPHEN) { Cow::Owned(text.replace(SOFT_HYPHEN, "")) } else { text.into() };
     for (index, word) in text.split_whitespace().enumerate() {
         if index > 0 {
             out.push(' ');
         }
-        out.extend(word.split(SOFT_HYPHEN));
+        out.push_str(word);
     }
 }
 

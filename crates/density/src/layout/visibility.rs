@@ -40,6 +40,10 @@ impl Visibility {
             let value = style[colon + 1..].trim_ascii_start();
             let is =
                 |word: &str| value.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+            // Most declarations are ruled out by their value's first byte.
+            if !value.starts_with(|c: char| c.is_ascii_digit() || "nNhH-r#wW".contains(c)) {
+                continue;
+            }
             let is_far = || is("-") && number(&value[1..]) >= Some(OFF_SCREEN);
             if (is("none") && named("display"))
                 || (is("hidden") && named("visibility"))
@@ -87,8 +91,8 @@ pub(super) fn is_only_spoken(classes: &str) -> bool {
 
 /// Whether a text is the random characters that forums add to each line, such as `7 k% R2 x( m; Q`.
 pub(super) fn is_noise(text: &str) -> bool {
-    let words = || text.split_whitespace();
-    if !(9..=60).contains(&text.len()) || !words().all(|word| word.len() <= 2 && word.is_ascii()) {
+    let words = || text.split_ascii_whitespace();
+    if !(9..=60).contains(&text.len()) || !text.is_ascii() || !words().all(|word| word.len() <= 2) {
         return false;
     }
     let mut marks: Vec<u8> = text.bytes().filter(u8::is_ascii_punctuation).collect();
@@ -110,6 +114,7 @@ impl<'d> Sheet<'d> {
         {
             // Rules inside `@media` hold on some screens only.
             let mut is_nested = false;
+
             for rule in sheet.split('}') {
                 let Some((selectors, style)) = rule.split_once('{') else {
                     is_nested = false;

@@ -140,7 +140,7 @@ impl<'d> Builder<'d> {
             Tag::Input => {
                 self.is_choice |= node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("radio"))
             }
-            Tag::Img => match notation::pictured_formula(node) {
+            Tag::Img => match (!self.style.linked).then(|| notation::pictured_formula(node)).flatten() {
                 Some(tex) => self.text(node, tex),
                 None => {
                     self.line.images += 1;
@@ -213,6 +213,7 @@ impl<'d> Builder<'d> {
     }
 
     /// Whether an element's text is not for reading, or not where it stands.
+    #[inline]
     fn is_left_out(&mut self, node: Node<'d>, attributes: &Attributes) -> bool {
         let tag = node.tag();
         // A hidden <body> is always revealed by a script.
@@ -235,24 +236,29 @@ impl<'d> Builder<'d> {
             self.listing = later.find(|node| node.is_element()).map(Node::id);
             return true;
         }
-        self.amendments.dropped.binary_search(&node.id()).is_ok()
+        !self.amendments.dropped.is_empty() && self.amendments.dropped.binary_search(&node.id()).is_ok()
     }
 
     /// Whether an inline element is a scrap that is slipped into running text and kept from sight.
     fn is_invisible(&mut self, node: Node<'d>, attributes: &Attributes) -> bool {
-        if node.subtree().len() != 2 || self.line.plain() < RUNNING_TEXT {
+        if self.line.plain() < RUNNING_TEXT
+            || node.subtree().len() != 2
+            || attributes.href.is_some()
+            || node.attrs().len() == 0
+        {
             return false;
         }
         let ends_line = || node.next_sibling().is_none_or(|next| next.tag() == Tag::Br);
         let class = attributes.class();
         attributes.visibility == Visibility::Blank
-            || (node.attrs().len() > 0 && ends_line() && is_noise(node.raw_text()))
+            || (is_noise(node.raw_text()) && ends_line())
             || (!class.is_empty()
                 && self.sheet.get_or_insert_with(|| Sheet::of(node.document())).visibility(class)
                     != Visibility::Shown)
     }
 
     /// Writes a formula or an exponent whole. Returns whether the element is one.
+    #[inline]
     fn write_notation(&mut self, node: Node<'d>, attributes: &Attributes<'d>) -> bool {
         let is_script = matches!(node.tag(), Tag::Sup | Tag::Sub) && !self.space_due;
         let base = || self.layout.text.chars().next_back();

@@ -225,10 +225,19 @@ impl<'a> Headlines<'a> {
     /// The headline's line and its text, given the body's lines.
     pub fn choose(self, body: &[usize]) -> (Option<usize>, String) {
         let line = self.line(body.first().copied());
-        match self.undeclared(line, body) {
+        match self.under_site_name(line, body).or_else(|| self.undeclared(line, body)) {
             Some(line) => (Some(line), self.layout.text_of(line).to_owned()),
             None => (line, self.text(line)),
         }
+    }
+
+    /// The heading that opens the title, where the chosen line is only the site's name at the title's end.
+    fn under_site_name(&self, chosen: Option<usize>, body: &[usize]) -> Option<usize> {
+        let (layout, chosen) = (self.layout, chosen?);
+        let start = self.whole.strip_suffix(layout.text_of(chosen)).filter(|start| !start.is_empty())?;
+        let headline = strip_site(start, "");
+        let mut later = chosen + 1..layout.lines.len().min(body.first()? + limit::INTO_BODY);
+        later.find(|&line| layout.text_of(line) == headline && layout.heading_level(line).is_some())
     }
 
     /// The heading just over the body, on a page whose titles name only its site or its section.

@@ -11,7 +11,7 @@ pub(crate) fn letters(text: &str) -> String {
     for c in text.chars() {
         match c {
             '0'..='9' | 'a'..='z' | 'A'..='Z' => letters.push(c.to_ascii_lowercase()),
-            '\0'..='\x7f' => {}
+            '\0'..='\x7f' | '\u{2000}'..='\u{206f}' | '\u{3000}'..='\u{3004}' | '\u{3008}'..='\u{3020}' => {}
             '\u{4e00}'..='\u{9fff}' => letters.push(c),
             '\u{ff01}'..='\u{ff5e}' => letters.extend(
                 char::from_u32(c as u32 - 0xfee0)
@@ -54,7 +54,7 @@ impl Grams {
 /// The share of a title's terms that a text has. A term is two Han characters, or the start of a longer word.
 pub(crate) fn overlap(title: &str, text: &str) -> f32 {
     const STEM: usize = 5;
-    let (title, text) = (title.to_lowercase(), head(text, SAMPLE).to_lowercase());
+    let (title, text) = (title.to_ascii_lowercase(), head(text, SAMPLE).to_ascii_lowercase());
     let is_han = |c: char| c >= '\u{3400}' && c.is_alphabetic();
     let words = title.split(|c: char| !c.is_alphabetic() || is_han(c)).filter(|word| word.len() > 3);
     let mut terms: Vec<&str> = words.map(|word| head(word, STEM)).collect();

@@ -50,16 +50,16 @@ impl Selection {
     pub(super) fn keep_entries(&mut self, declared: &Declared) {
         let Some(headline) = self.headline else { return };
         self.keep(self.thread(headline));
-        let title = self.title.to_lowercase();
+        let title = self.title.to_ascii_lowercase();
         let says_live = declared.linked.is_live || LIVE_TITLES.iter().any(|word| title.contains(word));
         if says_live || self.mass() < 2.0 * SLIGHT {
             let lines = self.runs(headline).find_map(|run| {
-                let mut texts = self.texts_of(&run);
                 if self.is_live(&run, says_live) {
+                    let mut texts = self.texts_of(&run);
                     texts.retain(|&line| !self.layout.hints_within(line, 2).intersects(Hints::CAPTION));
                     return Some(texts);
                 }
-                self.is_gallery(&run, &texts).then_some(texts)
+                self.captions(&run)
             });
             self.keep(lines.unwrap_or_default());
         }
@@ -150,8 +150,10 @@ impl Selection {
             frame.lines.clone().any(|line| layout.lines[line].is_link() && layout.lines[line].len() > 30)
         };
         let is_most = |count: usize| count * 2 > run.len();
-        if !is_most(run.iter().filter_map(stamp).count())
-            || is_most(run.iter().filter(|frame| is_comment(frame) || is_teaser(frame)).count())
+        if run.iter().all(|frame| frame.lines.len() == 1 && !says_live)
+            || is_most(run.iter().filter(|frame| is_teaser(frame)).count())
+            || !is_most(run.iter().filter_map(stamp).count())
+            || is_most(run.iter().filter(|frame| is_comment(frame)).count())
         {
             return false;
         }
@@ -179,8 +181,8 @@ impl Selection {
                 && is_most(run.iter().filter(|frame| opens_with_text(frame)).count()))
     }
 
-    /// Whether entries are pictures whose captions are most of the story.
-    fn is_gallery(&self, run: &[&Frame], texts: &[usize]) -> bool {
+    /// The entries' text, if they are pictures whose captions are most of the story.
+    fn captions(&self, run: &[&Frame]) -> Option<Vec<usize>> {
         let layout = &self.layout;
         let is_slide = |frame: &&&Frame| {
             let lines = &layout.lines[frame.lines.clone()];
@@ -191,12 +193,14 @@ impl Selection {
         let is_related = layout
             .hints_apart(run[0].lines.start, self.headline.unwrap_or(0))
             .intersects(Hints::RELATED | Hints::AUTHOR);
+        if is_related || run.iter().filter(is_slide).count() * 3 <= run.len() * 2 {
+            return None;
+        }
+        let texts = self.texts_of(run);
         let bytes = |lines: &[usize]| lines.iter().map(|&line| layout.lines[line].len()).sum::<u32>();
         let others: Vec<usize> =
             self.kept.iter().copied().filter(|line| texts.binary_search(line).is_err()).collect();
-        !is_related
-            && run.iter().filter(is_slide).count() * 3 > run.len() * 2
-            && bytes(texts) > bytes(&others)
+        (bytes(&texts) > bytes(&others)).then_some(texts)
     }
 }
 
@@ -209,6 +213,9 @@ fn is_timed(text: &str) -> bool {
 
 /// Whether a line says when something was posted: `2025-05-01 09:11`, `3 days ago`, `5小时前`.
 fn is_stamp(text: &str) -> bool {
+    if text.len() > SHORT {
+        return false;
+    }
     let has_clock = text
         .as_bytes()
         .windows(4)
@@ -217,7 +224,7 @@ fn is_stamp(text: &str) -> bool {
         [" ago", "天前", "时前", "時前", "钟前", "鐘前"].iter().any(|word| text.contains(word))
             || is_dateline(text)
     };
-    text.len() <= SHORT && (has_clock || is_dated())
+    has_clock || is_dated()
 }
 
 /// A teaser is a linked title and at most one paragraph.

@@ -53,10 +53,10 @@ impl Selection {
         if let Some(line) = guess {
             chances[line] = 0.0;
         }
-        let bar = bar(&layout, &chances);
-        let kept: Vec<usize> = (0..chances.len()).filter(|&line| chances[line] > bar).collect();
+        let kept = likely_lines(&layout, &chances);
         let (headline, title) = headlines.choose(&kept);
         let mut selection = Self { layout, headline, title, kept, chances, has_attachments: false };
+        selection.drop_footer();
         selection.fill_gaps();
         selection.drop_repeats();
         selection.prune();
@@ -137,6 +137,11 @@ fn is_dateline(text: &str) -> bool {
         && !text.ends_with(['.', '。'])
         && text.bytes().filter(u8::is_ascii_digit).count() > 4
         && Time::find(text, Zone::UTC).is_some()
+}
+
+fn likely_lines(layout: &Layout, chances: &[f32]) -> Vec<usize> {
+    let bar = bar(layout, chances);
+    (0..chances.len()).filter(|&line| chances[line] > bar).collect()
 }
 
 /// The chance above which keeping a line raises the expected F1: half of that F1 (Lipton, Elkan and

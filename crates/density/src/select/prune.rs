@@ -3,7 +3,7 @@
 use foldhash::{HashSet, HashSetExt};
 use webmine_dom::Tag;
 
-use super::{SHORT, SLIGHT, Selection, is_dateline};
+use super::{SHORT, SLIGHT, Selection, is_dateline, likely_lines};
 use crate::formulas::Formula;
 use crate::layout::{Hints, head};
 
@@ -27,7 +27,6 @@ impl Selection {
     }
 
     pub(super) fn prune(&mut self) {
-        self.drop_footer();
         let Some(opening) = self.opening() else { return };
         self.drop_entries(opening);
         self.kept.retain(|&line| line >= opening || !is_dateline(self.layout.text_of(line)));
@@ -35,16 +34,19 @@ impl Selection {
         self.drop_closing_links(opening);
     }
 
-    /// Under a headline with next to no text, the site's footer is the best prose on the page.
-    fn drop_footer(&mut self) {
-        if let Some(headline) = self.headline
-            && self.mass() < SLIGHT
-        {
-            let layout = &self.layout;
-            let is_footer = |line: usize| {
-                layout.hints_apart(line, headline) & (Hints::FOOTER | Hints::BODY) == Hints::FOOTER
-            };
-            self.kept.retain(|&line| !is_footer(line));
+    /// Under a headline with next to no text, the site's footer is the best prose on the page. Without it the
+    /// bar is set anew.
+    pub(super) fn drop_footer(&mut self) {
+        let Some(headline) = self.headline.filter(|_| self.mass() < SLIGHT) else { return };
+        let layout = &self.layout;
+        let is_footer = |line: &usize| {
+            layout.hints_apart(*line, headline) & (Hints::FOOTER | Hints::BODY) == Hints::FOOTER
+        };
+        if self.kept.iter().any(is_footer) {
+            for line in (0..layout.lines.len()).filter(is_footer) {
+                self.chances[line] = 0.0;
+            }
+            self.kept = likely_lines(layout, &self.chances);
         }
     }
 
@@ -52,12 +54,16 @@ impl Selection {
     fn drop_closing_notice(&mut self, opening: usize) {
         let (layout, kept) = (&self.layout, &self.kept);
         let closing = kept.len().saturating_sub(CLOSING).max(kept.partition_point(|&line| line <= opening));
-        let may_be_cut_short = self.mass() < 3.0 * SLIGHT && !Formula::Offer.is_mentioned_in(&self.title);
+        let may_be_cut_short = self.mass() < 3.0 * SLIGHT;
         let is_end = |&at: &usize| {
             let text = layout.text_of(kept[at]);
             let rest: usize = kept[at + 1..].iter().map(|&line| layout.lines[line].span.len()).sum();
-            let is_offer =
-                || may_be_cut_short && !text.contains(['“', '"', '「']) && Formula::Offer.fits(text);
+            let is_offer = || {
+                may_be_cut_short
+                    && !text.contains(['“', '"', '「'])
+                    && Formula::Offer.fits(text)
+                    && !Formula::Offer.is_mentioned_in(&self.title)
+            };
             (rest < AFTER_NOTICE && is_notice(text))
                 || (rest < AFTER_APPEAL && (is_appeal(text) || is_offer()))
         };

@@ -29,6 +29,12 @@ fn the_headline_has_no_sites_name() {
             english("", &format!("<h1>After sixty years, the lamp room opens again</h1>{body}")),
             "After sixty years, the lamp room opens again",
         ),
+        (
+            format!(
+                "<title>Lamp | The Keeper's Handbook</title><h1>The Keeper's Handbook</h1><h2>Lamp</h2>{body}"
+            ),
+            "Lamp",
+        ),
         (chinese("", &format!("<div>北岬灯塔六月开放</div>{}", paragraphs(&CHINESE))), "北岬灯塔六月开放"),
     ] {
         assert_eq!(extract(&html).article.title, want);

@@ -23,6 +23,7 @@ impl Scene<'_> {
         if let Some(date) = paths().find_map(address::day) {
             search.add(Time::on(date, zone), DateSource::Url, source::URL);
         }
+        let mut bylines = Vec::new();
         for line in self.byline_lines() {
             let is_after = line >= self.body.end && !self.body.is_empty() && line > self.top() + 1;
             let is_closing = is_after || (line + 2 >= self.body.end && line > self.body.start + 1);
@@ -32,10 +33,7 @@ impl Scene<'_> {
                 let under = source::UNDER_HEADLINE + change::PER_LINE * distance as f32;
                 let weight = if line < self.top() { source::OVER_HEADLINE } else { under };
                 search.line(line, weight);
-                if !search.is_convinced() {
-                    search.pieces(line, weight);
-                    search.partial(line, weight);
-                }
+                bylines.push((line, weight));
             } else if !search.is_convinced()
                 || head(self.layout.text_of(line), 2 * limit::WORDS).contains("riginally")
             {
@@ -43,6 +41,13 @@ impl Scene<'_> {
             }
         }
         search.apply_corrections();
+        for (line, weight) in bylines {
+            if search.is_convinced() {
+                break;
+            }
+            search.pieces(line, weight);
+            search.partial(line, weight);
+        }
         if !search.is_convinced() {
             search.scripts();
         }

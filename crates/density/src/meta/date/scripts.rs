@@ -1,5 +1,7 @@
 //! Times in a page's scripts, on pages that a script fills in.
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 
 use super::search::{DateSource, Search};
@@ -9,7 +11,8 @@ use crate::layout::{head, tail};
 /// A key and its value are within so many bytes.
 const REACH: usize = 80;
 /// A part of each key that may name the time of publication, without the letter whose case varies.
-const CLUES: [&str; 4] = ["ub", "reate", "ct =", "ct="];
+static CLUES: LazyLock<[memmem::Finder; 4]> =
+    LazyLock::new(|| ["ub", "reate", "ct =", "ct="].map(memmem::Finder::new));
 
 /// What the time under a key counts for, if it is that of publication or creation.
 fn weight_of(key: &str) -> Option<f32> {
@@ -43,10 +46,15 @@ impl Search<'_> {
     /// Looks for `publishTime: "…"`, `create_time = 1749691800` and the like.
     pub fn scripts(&mut self) {
         let is_key = |c: char| c.is_ascii_alphabetic() || c == '_';
-        for clue in CLUES {
-            let finder = memmem::Finder::new(clue);
+        for finder in &*CLUES {
             for script in &self.scene.declared.scripts {
                 for at in finder.find_iter(script.as_bytes()) {
+                    // Most are words such as `submit` and `createElement`.
+                    if (script[at..].starts_with("ub") && !script[..at].ends_with(['p', 'P']))
+                        || script[at..].starts_with("reateE")
+                    {
+                        continue;
+                    }
                     let before = tail(&script[..at], REACH);
                     let pair =
                         head(&script[at - (before.len() - before.trim_end_matches(is_key).len())..], REACH);

@@ -36,7 +36,7 @@ const DISPATCH: [char; 4] = ['电', '電', '讯', '訊'];
 /// What the words before a date and the names around it say: where it is from, and what to add to its weight.
 fn labelled(before: &str, hints: Hints) -> (DateSource, f32) {
     let before =
-        before[before.floor_char_boundary(before.len().saturating_sub(limit::LABEL))..].to_lowercase();
+        before[before.floor_char_boundary(before.len().saturating_sub(limit::LABEL))..].to_ascii_lowercase();
     let last = |words: &[&str]| {
         words.iter().filter(|_| before.len() > 3).filter_map(|word| position(&before, word)).max()
     };
@@ -52,6 +52,13 @@ fn labelled(before: &str, hints: Hints) -> (DateSource, f32) {
         _ if hints.intersects(Hints::MODIFIED) => (DateSource::Modified, change::NAMED_MODIFIED),
         _ => (DateSource::Text, if hints.intersects(Hints::DATE) { change::NAMED_DATE } else { 0.0 }),
     }
+}
+
+/// Whether a text may hold a year: 2025, 1998, 114年 or 114/03.
+fn has_year(text: &str) -> bool {
+    let is_minguo = |bytes: &[u8]| matches!(bytes, [b'1', b'0'..=b'2', b'0'..=b'9', b'/' | b'.' | b'-']);
+    ["20", "19", "年"].iter().any(|year| text.contains(year))
+        || (text.len() < limit::BYLINE && text.as_bytes().windows(4).any(is_minguo))
 }
 
 /// Whether the date at `span` is a part of a sentence.
@@ -76,8 +83,7 @@ impl Search<'_> {
         let is_declared = self.found.first().is_some_and(|first| first.weight > level::DECLARED);
         let start =
             if text.len() > limit::BYLINE && is_declared { "" } else { head(text, limit::LINE_START) };
-        let start =
-            if ["20", "19", "年", "11"].iter().any(|year| start.contains(year)) { start } else { "" };
+        let start = if has_year(start) { start } else { "" };
         if marks.is_empty() && start.is_empty() {
             return;
         }
