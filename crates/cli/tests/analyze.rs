@@ -151,3 +151,36 @@ fn a_full_disk_is_named_and_leaves_no_half_result() {
     folder.rows(&["analyze", "rows.jsonl", "--out", "out"]);
     assert_eq!(results(&folder, "out"), results(&folder, "whole"));
 }
+
+#[test]
+fn a_sites_other_pages_settle_the_kind_of_a_page() {
+    let folder = Folder::new();
+    let title = |n: usize| format!("Notes from the headland, part {n}");
+    let text = |n: usize| {
+        format!(
+            "<p>On day {n} the keeper walked to the point at low water, and found that the storm had moved the causeway's stones again.</p>"
+        )
+    };
+    let page = |name: &str, title: &str, body: &str| {
+        let menu = "<a href=/>Home</a> ".repeat(5);
+        folder.write(&format!("site/{name}.html"), format!("<title>{title} | Log</title><nav>{menu}</nav><div class=post><h1>{title}</h1><div class=copy>{body}</div></div>"));
+    };
+    page(
+        "digest",
+        "Notes of this spring",
+        &(0..4).map(|n| format!("<p><a href=/{n}>{}</a></p>{}", title(n), text(n))).collect::<String>(),
+    );
+    page("note", "Tide table", "<p>High at six</p><p>Low at noon</p>");
+    for n in 0..6 {
+        page(&format!("post{n}"), &title(n), &(n..n + 4).map(text).collect::<String>());
+    }
+    let alone = folder.rows(&["extract", "site"]);
+    assert_eq!((&alone[0]["kind"], &alone[1]["kind"]), (&json!("article"), &json!("index")));
+
+    folder.rows(&["analyze", "site", "--out", "out"]);
+    let ids = |name: &str| {
+        parse(&folder.read(name)).iter().map(|row| row["id"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(ids("out/articles.jsonl"), ["post0", "post1", "post2", "post3", "post4", "post5", "note"]);
+    assert_eq!(ids("out/skipped.jsonl"), ["digest"]);
+}

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use webmine_core::Article;
 
-use crate::{Block, DateSource, Image, PageKind, markdown};
+use crate::{Block, DateSource, Image, Outline, PageKind, markdown};
 
 /// The article on a page, and what else is known about it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,6 +27,9 @@ pub struct Extraction {
     pub next_page: Option<String>,
     /// The body, without the headline.
     pub blocks: Vec<Block>,
+    /// What [`revise_kinds`](crate::revise_kinds) needs to judge the page beside others of its site.
+    #[serde(skip)]
+    pub outline: Outline,
 }
 
 impl Extraction {

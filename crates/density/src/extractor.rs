@@ -183,8 +183,10 @@ impl Extractor {
             self.zone.unwrap_or(if language.as_deref() == Some("zh") { Zone::CHINA } else { Zone::UTC });
         let published = scene.published(&addresses, zone);
         let selection = elsewhere.is_none().then_some(&page);
-        let (kind, confidence) =
-            Findings { scene: &scene, selection, title, text: &text, is_dated: published.is_some() }.judge();
+        let findings =
+            Findings { scene: &scene, selection, title, text: &text, is_dated: published.is_some() };
+        let (kind, confidence) = findings.judge();
+        let outline = findings.outline(kind, confidence);
         let source = scene.source(addresses.own().or(addresses.canonical.as_ref()), title);
         let shared =
             declared.image.or(declared.linked.image.as_deref()).and_then(|image| addresses.resolve(image));
@@ -207,6 +209,7 @@ impl Extractor {
             lead_image: None,
             next_page: scene.next_page(&addresses).filter(|_| kind != PageKind::Index),
             blocks,
+            outline,
         };
         extraction.lead_image = shared.or_else(|| extraction.images().next().map(|image| image.url.clone()));
         extraction

@@ -40,7 +40,7 @@ pub use block::{Block, Link, Text};
 pub use body::{Example, Model, Trainer};
 pub use extraction::Extraction;
 pub use extractor::{Extractor, Method};
-pub use kind::PageKind;
+pub use kind::{Outline, PageKind, revise_kinds};
 pub use meta::{DateSource, Image};
 
 /// Why a page could not be extracted, or a model fitted, read or written.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use webmine_core::{Article, Fetch, FetchError, Page, Request};
-use webmine_density::PageKind;
+use webmine_density::{Extraction, PageKind};
 use webmine_rss::{Feed, State};
-use webmine_source::{Found, Input, Kind, PendingPage, Place, Reader, Row, as_url};
+use webmine_source::{Found, Input, Kind, PendingPage, Reader, Row, as_url};
 
 use crate::{Error, Feeds, Filter, Pipeline, Record};
 
@@ -106,10 +106,7 @@ impl<'p> Intake<'p> {
     fn work_on(&self, step: Step, is_live: bool) -> Vec<Outcome> {
         let outcomes = match step {
             Step::Page(page) if !is_live && self.filter.rules_out(page.id()) => Ok(vec![Outcome::Filtered]),
-            Step::Page(page) => {
-                let place = page.place();
-                page.load().map_err(Error::from).and_then(|page| self.page(&page, place, is_live))
-            }
+            Step::Page(page) => self.page(page, is_live),
             Step::Row(row) => Ok(self.row(row)),
             Step::Url(name) => {
                 as_url(&name).inspect(|url| self.fetch.allow(url));
@@ -136,19 +133,32 @@ impl<'p> Intake<'p> {
         }
     }
 
-    fn page(&self, page: &Page, place: Place, is_live: bool) -> Result<Vec<Outcome>, Error> {
-        let found = self.pipeline.extractor().extract(page).map_err(|cause| Error::Page { place, cause })?;
-        if found.kind.is_article() {
-            return Ok(vec![self.annotate(found.article.into())]);
+    pub fn extract(&self, page: PendingPage) -> Result<(Page, Extraction), Error> {
+        let (place, page) = (page.place(), page.load()?);
+        let found = self.pipeline.extractor().extract(&page).map_err(|cause| Error::Page { place, cause })?;
+        Ok((page, found))
+    }
+
+    /// What a page of this kind comes to.
+    pub fn outcome(&self, article: Article, kind: PageKind) -> Outcome {
+        if kind.is_article() {
+            return self.annotate(article.into());
         }
+        let Article { id, url, title, .. } = article;
+        Row::from_value(&NotArticle { id, url, title, kind })
+            .map_or_else(|error| Outcome::Failure(error.into()), Outcome::NotArticle)
+    }
+
+    fn page(&self, page: PendingPage, is_live: bool) -> Result<Vec<Outcome>, Error> {
+        let (page, found) = self.extract(page)?;
         if is_live
-            && let Ok(listing) = Feed::parse(page, self.pipeline.config().timezone)
+            && !found.is_article()
+            && let Ok(listing) = Feed::parse(&page, self.pipeline.config().timezone)
             && !listing.entries.is_empty()
         {
             return Ok(self.poll(Feeds { saved: vec![listing], ..Feeds::default() }, true));
         }
-        let Article { id, url, title, .. } = found.article;
-        Ok(vec![Outcome::NotArticle(Row::from_value(&NotArticle { id, url, title, kind: found.kind })?)])
+        Ok(vec![self.outcome(found.article, found.kind)])
     }
 
     fn row(&self, row: Row) -> Vec<Outcome> {

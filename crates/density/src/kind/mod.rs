@@ -2,8 +2,10 @@
 
 mod listing;
 mod notice;
+mod site;
 
 use serde::{Deserialize, Serialize};
+pub use site::{Outline, revise_kinds};
 use webmine_learn::boost::sigmoid;
 
 use crate::meta::Scene;

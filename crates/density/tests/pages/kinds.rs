@@ -1,6 +1,6 @@
 //! Which pages are articles.
 
-use webmine_density::PageKind;
+use webmine_density::{PageKind, revise_kinds};
 
 use super::*;
 
@@ -105,4 +105,26 @@ fn a_blogs_listings_are_told_from_its_posts() {
     ] {
         assert_eq!(extract(&html).kind, want, "{html}");
     }
+}
+
+#[test]
+fn a_sites_other_pages_settle_doubtful_ones() {
+    let title = |n: usize| format!("Notes from the headland, part {n}");
+    let post = |title: &str, body: &str| {
+        english("", &format!("<div class=post><h1>{title}</h1><div class=copy>{body}</div></div>"))
+            .replace("Lighthouse to open in June", title)
+    };
+    let mut pages: Vec<String> = (0..6).map(|n| post(&title(n), &paragraphs(&ENGLISH))).collect();
+    pages.push(post("Tide table", "<p>High at six</p><p>Low at noon</p>"));
+    let digest: String =
+        (0..4).map(|n| format!("<p><a href=/{n}>{}</a></p><p>{}</p>", title(n), ENGLISH[n])).collect();
+    pages.push(english("", &format!("<h1>Notes of this spring</h1><div>{digest}</div>")));
+    let found: Vec<_> = pages.iter().map(|html| extract(html)).collect();
+    assert_eq!((found[6].kind, found[7].kind), (PageKind::Index, PageKind::Article));
+
+    let outlines: Vec<_> = found.into_iter().map(|found| found.outline).collect();
+    let mut want = vec![PageKind::Article; 7];
+    want.push(PageKind::Index);
+    assert_eq!(revise_kinds(&outlines), want);
+    assert_eq!(revise_kinds(&outlines[6..]), [PageKind::Index, PageKind::Article]);
 }

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use webmine_learn::file::{self, Format};
 use webmine_source::Row;
 
+use super::sites::{Done, Outlined};
 use crate::intake::{Intake, Outcome};
 use crate::{Error, Record};
 
@@ -29,6 +30,7 @@ enum Kept<'a> {
     Filtered,
     Undated,
     Failure(String),
+    Outlined(Cow<'a, Outlined>),
 }
 
 pub(super) struct Journal {
@@ -64,15 +66,16 @@ pub(super) fn fingerprint(intake: &Intake<'_>, names: &[OsString]) -> Option<u64
 }
 
 /// One step's outcomes as they are kept.
-pub(super) fn frame(outcomes: &[Outcome]) -> Result<Vec<u8>, file::Error> {
-    let kept = outcomes.iter().map(|outcome| match outcome {
+pub(super) fn frame(done: &Done) -> Result<Vec<u8>, file::Error> {
+    let kept = done.outcomes.iter().map(|outcome| match outcome {
         Outcome::Article(record) => Kept::Article(Cow::Borrowed(record)),
         Outcome::NotArticle(row) => Kept::NotArticle(Cow::Borrowed(row)),
         Outcome::Filtered => Kept::Filtered,
         Outcome::Undated => Kept::Undated,
         Outcome::Failure(error) => Kept::Failure(error.to_string()),
     });
-    FRAME.encode(&kept.collect::<Vec<_>>())
+    let page = done.page.iter().map(|page| Kept::Outlined(Cow::Borrowed(page)));
+    FRAME.encode(&kept.chain(page).collect::<Vec<_>>())
 }
 
 impl Journal {
@@ -103,12 +106,17 @@ impl Journal {
     }
 
     /// Hands over the outcomes of every whole step, and returns how many steps those are.
-    pub fn resume(&mut self, mut take: impl FnMut(Outcome)) -> Result<usize, Error> {
+    pub fn resume(&mut self, mut take: impl FnMut(Done)) -> Result<usize, Error> {
         let (mut steps, mut end) = (0, HEADER);
         for (step, bytes) in steps_in(&mut self.file).map_err(Error::file(&self.path))? {
             (steps, end) = (steps + 1, end + bytes);
+            let mut done = Done { outcomes: Vec::new(), page: None };
             for kept in step {
-                take(match kept {
+                done.outcomes.push(match kept {
+                    Kept::Outlined(page) => {
+                        done.page = Some(page.into_owned());
+                        continue;
+                    }
                     Kept::Article(record) => Outcome::Article(Box::new(record.into_owned())),
                     Kept::NotArticle(row) => Outcome::NotArticle(row.into_owned()),
                     Kept::Filtered => Outcome::Filtered,
@@ -116,6 +124,7 @@ impl Journal {
                     Kept::Failure(message) => Outcome::Failure(Error::Earlier(message)),
                 });
             }
+            take(done);
         }
         let cut = self.file.get_ref().set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end)));
         cut.map_err(Error::file(&self.path))?;

@@ -1,9 +1,11 @@
 //! The main job: any inputs in; `articles.jsonl`, `topics.jsonl` and `report.html` out.
 
 mod journal;
+mod sites;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
+use std::mem::take;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,6 +13,7 @@ use webmine_core::Fetch;
 use webmine_source::{Reader, Row, RowFormat, RowWriter, check_not_input, is_earlier_result, par_map};
 
 use self::journal::Journal;
+use self::sites::{Done, Sites, Slot, without};
 use crate::draft::Draft;
 use crate::intake::{Intake, Outcome};
 use crate::repeats::Seen;
@@ -40,6 +43,13 @@ pub enum Progress<'a> {
     Failure(&'a Error),
 }
 
+/// How the results differ from the journal's records.
+struct Revised {
+    /// Positions among those records, ascending.
+    dropped: Vec<usize>,
+    added: Vec<Record>,
+}
+
 /// What the first half of a job keeps in memory.
 #[derive(Default)]
 struct Gathered {
@@ -47,9 +57,40 @@ struct Gathered {
     records: Vec<Record>,
     skipped: Vec<Row>,
     summary: Summary,
+    sites: Sites,
 }
 
 impl Gathered {
+    fn add_step(&mut self, done: Done, tell: &mut impl FnMut(Progress<'_>)) {
+        let (records, skipped) = (self.records.len(), self.skipped.len());
+        for outcome in done.outcomes {
+            self.add(outcome, tell);
+        }
+        let slot = if self.records.len() > records {
+            Slot::Record(records)
+        } else if self.skipped.len() > skipped {
+            Slot::Skipped(skipped)
+        } else {
+            Slot::None
+        };
+        if let Some(page) = done.page {
+            self.sites.add(page, slot);
+        }
+    }
+
+    /// Moves the pages whose sites show them to be of another kind.
+    fn revise(&mut self, intake: &Intake<'_>, tell: &mut impl FnMut(Progress<'_>)) -> Revised {
+        let revision = take(&mut self.sites).revise(intake, &self.records);
+        self.records = without(take(&mut self.records), &revision.indexes).collect();
+        self.skipped = without(take(&mut self.skipped), &revision.found).collect();
+        self.summary.skipped = self.skipped.len();
+        let kept = self.records.len();
+        for outcome in revision.outcomes {
+            self.add(outcome, tell);
+        }
+        Revised { dropped: revision.indexes, added: self.records[kept..].to_vec() }
+    }
+
     fn add(&mut self, outcome: Outcome, tell: &mut impl FnMut(Progress<'_>)) {
         match outcome {
             Outcome::Article(mut record) => {
@@ -150,24 +191,23 @@ impl<'p> Job<'p> {
         self.check_outputs(&names, folder)?;
         let mut journal = Journal::open(folder, journal::fingerprint(&self.intake, &names))?;
         let mut gathered = Gathered::default();
-        let done = journal.resume(|outcome| gathered.add(outcome, &mut tell))?;
+        let done = journal.resume(|done| gathered.add_step(done, &mut tell))?;
         if done > 0 {
             tell(Progress::Resumed(done));
         }
         let steps = self.intake.steps(names).skip(done);
         let work = |(): &mut (), step| {
-            let outcomes = self.intake.work(step);
-            (journal::frame(&outcomes), outcomes)
+            let done = self.intake.work_outlined(step);
+            (journal::frame(&done), done)
         };
-        let keep = |(frame, outcomes): (_, Vec<Outcome>)| {
+        let keep = |(frame, done)| {
             journal.append(frame)?;
-            for outcome in outcomes {
-                gathered.add(outcome, &mut tell);
-            }
+            gathered.add_step(done, &mut tell);
             tell(Progress::Record);
             Ok::<_, Error>(())
         };
         par_map(steps, || (), work, keep)?;
+        let revised = gathered.revise(&self.intake, &mut tell);
 
         if gathered.records.len() + gathered.skipped.len() + gathered.summary.filtered == 0 {
             journal.remove()?;
@@ -179,7 +219,7 @@ impl<'p> Job<'p> {
             journal.remove()?;
             return Err(Error::NoArticles { folder: folder.into(), summary: gathered.summary });
         }
-        let summary = self.write(gathered, &mut journal, folder)?;
+        let summary = self.write(gathered, &revised, &mut journal, folder)?;
         journal.remove()?;
         Ok(summary)
     }
@@ -202,14 +242,20 @@ impl<'p> Job<'p> {
         Ok(())
     }
 
-    fn write(&self, gathered: Gathered, journal: &mut Journal, folder: &Path) -> Result<Summary, Error> {
-        let Gathered { records, skipped, summary, seen } = gathered;
+    fn write(
+        &self,
+        gathered: Gathered,
+        revised: &Revised,
+        journal: &mut Journal,
+        folder: &Path,
+    ) -> Result<Summary, Error> {
+        let Gathered { records, skipped, summary, seen, .. } = gathered;
         drop(seen);
         let results = self.intake.pipeline.collate(records);
         let mut drafts = Vec::new();
         for &format in [RowFormat::JsonLines].iter().chain(&self.tables) {
             drafts.push(Draft::write(&folder.join(format!("articles.{format}")), |out| {
-                write_rows(&results, journal, RowWriter::new(out, format)?)
+                write_rows(&results, revised, journal, RowWriter::new(out, format)?)
             })?);
         }
         drafts.push(Draft::write(&folder.join("skipped.jsonl"), |out| {
@@ -224,12 +270,14 @@ impl<'p> Job<'p> {
 /// Writes each record that the journal holds, with its standing among the results.
 fn write_rows(
     results: &Results,
+    revised: &Revised,
     journal: &mut Journal,
     mut out: RowWriter<impl Write + Send>,
 ) -> io::Result<()> {
     let (mut seen, mut left) = (Seen::default(), results.articles().len());
     let records =
         journal.records()?.filter_map(|mut record| seen.admit_record(&mut record).then_some(record));
+    let records = without(records, &revised.dropped).chain(revised.added.iter().cloned());
     let row = |(): &mut (), (record, position): (Record, _)| record.row(Some(results.standing(position)));
     par_map(
         records.zip(0..left),
