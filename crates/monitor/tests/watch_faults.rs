@@ -167,6 +167,21 @@ fn an_edit_is_analysed_anew_and_keeps_the_earlier_version() {
 }
 
 #[test]
+fn an_edited_teaser_is_a_correction_unless_its_page_is_another_story() {
+    let room = Room::new("");
+    let pages = [story(1), story(1) + " Twelve died.", story(2), story(2) + " It is over."];
+    let counts = [0, 1, 2, 3].map(|poll| {
+        room.feed(&item(1, &format!("Headline {poll}"), ""));
+        room.page(1, &pages[poll]);
+        let round = room.poll(poll as i64);
+        (round.articles, round.corrections)
+    });
+    assert_eq!(counts, [(1, 0), (0, 1), (1, 0), (0, 1)]);
+    let texts: Vec<_> = room.stored().into_iter().map(|stored| stored.record.article.text).collect();
+    assert_eq!(texts, [&*pages[1], &*pages[3]]);
+}
+
+#[test]
 fn a_page_that_was_down_is_read_after_its_entry_has_left() {
     for failure in [FetchError::Status(404), FetchError::Status(429), FetchError::Failed("cut short".into())]
     {

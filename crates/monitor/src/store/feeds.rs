@@ -72,7 +72,7 @@ impl Store {
     }
 
     pub(crate) fn set_entry(&self, key: u64, feed: &str, article: i64) -> Result<(), Fault> {
-        self.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", params![key.cast_signed(), feed, article])
+        self.run("REPLACE INTO entries VALUES (?, ?, ?)", params![key.cast_signed(), feed, article])
             .map(drop)
     }
 }

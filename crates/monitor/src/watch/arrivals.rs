@@ -18,6 +18,8 @@ const PROMPT_TRIES: u32 = 4;
 const MAX_PAUSE: i64 = 6 * 3600;
 /// until this long after its entry was seen.
 const RETRY_SECONDS: i64 = 2 * DAY;
+/// A shorter text may be a teaser or a flash, which an edit replaces wholly.
+const WHOLE_BYTES: usize = 500;
 /// Two feeds' headlines for one article start alike for this many characters.
 const SAME_START_CHARS: usize = 6;
 
@@ -200,17 +202,18 @@ impl<'w> Arrivals<'w> {
     /// The stored article that an arrival is, or else a free id: its own, or `id#2` and so on.
     fn target(&self, Arrival { teaser, record, is_from_page }: &Arrival) -> Result<Target, Fault> {
         let (store, article) = (self.context.store, &record.article);
-        if let Some(number) = store.article_of_entry(teaser.key)? {
-            return Ok(if teaser.edited || *is_from_page {
-                Target::Stored { number }
-            } else {
-                Target::Known { number }
-            });
+        let known = store.article_of_entry(teaser.key)?;
+        match known {
+            Some(number) if !teaser.edited && !is_from_page => return Ok(Target::Known { number }),
+            Some(number) if !(teaser.edited && *is_from_page && self.is_another_story(number, article)?) => {
+                return Ok(Target::Stored { number });
+            }
+            _ => {}
         }
         let mut id = article.id.clone();
         for serial in 2.. {
             let Some(number) = store.number_of(&id)? else { break };
-            if teaser.edited {
+            if teaser.edited && known.is_none() {
                 return Ok(Target::Stored { number });
             }
             if !store.is_entry_of(number, record.feed.as_deref().unwrap_or_default())?
@@ -223,6 +226,15 @@ impl<'w> Arrivals<'w> {
             id = format!("{}#{serial}", article.id);
         }
         Ok(Target::New { id })
+    }
+
+    /// Whether a page shares no passage with the whole article that it had before: its link was used again.
+    fn is_another_story(&self, number: i64, page: &Article) -> Result<bool, Fault> {
+        let Some(stored) = self.context.store.article(number)? else { return Ok(true) };
+        let keys = |article| self.context.pipeline.config().reprints.sketch(article).map(|sketch| sketch.keys);
+        let (old, new) = (keys(&stored.record.article).unwrap_or_default(), keys(page).unwrap_or_default());
+        let is_whole = stored.record.article.text.len() >= WHOLE_BYTES;
+        Ok(is_whole && !new.is_empty() && old.iter().all(|key| new.binary_search(key).is_err()))
     }
 }
 

@@ -190,10 +190,13 @@ impl<'w> Poller<'w> {
     fn work(&mut self, until: Until, began: Instant) -> Result<(), Fault> {
         let interval = self.context.pipeline.config().interval;
         let mut has_settled = false;
-        while !self.is_stopped {
+        loop {
             self.set_clock();
             if !self.holds_alerts {
                 self.tell_alerts()?;
+            }
+            if self.is_stopped {
+                break;
             }
             let is_paced = self.start_sendings()?;
             self.start_feeds()?;

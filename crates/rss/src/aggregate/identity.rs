@@ -94,7 +94,9 @@ impl Fingerprint {
         } else if job.url.is_none() || self.guid != 0 && old.guid != 0 {
             same_time && self.is_similar(old) && (self.guid == 0 || self.title == old.title)
         } else {
-            !is_next_issue && (same_time || self.is_similar(old))
+            // A bare headline says too little to tell, and is more often reworded than replaced.
+            let is_headline = job.article.text.is_empty() && self.seconds_after(old) == 0;
+            !is_next_issue && (same_time || is_headline || self.is_similar(old))
         }
     }
 }

@@ -12,8 +12,8 @@ use webmine_dom::{Document, LinkKind, Node, Tag};
 use webmine_text::is_han;
 
 use super::{Dates, Entry, Feed, Format};
-use crate::Error;
 use crate::html::one_line;
+use crate::{Error, Secrets};
 
 /// Stands in for the address of a saved page, whose links are then given as they are written.
 const NOWHERE: &str = "http://listing.invalid/";
@@ -107,6 +107,7 @@ pub(super) fn read(page: &Page) -> Result<(Feed, Vec<Dates<'static>>), Error> {
         return Err(declared_feeds(&document)
             .next()
             .filter(|_| page.url.is_some())
+            .and_then(|feed| Secrets::of(&page.id).hide_in_link(feed.as_str()).parse().ok())
             .map_or(Error::NotFeed, Error::FeedElsewhere));
     }
     feed.title = document.title().unwrap_or_default();

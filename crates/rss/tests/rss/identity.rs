@@ -42,6 +42,7 @@ fn an_entry_is_known_by_all_that_it_says() {
         ("|/a|07T08|Quake|STORY", "|/a|07T09|Quake kills 12|STORY Twelve died.", "edited"),
         ("||07T08|Quake|STORY", "||07T08|Quake kills 12|STORY Twelve died.", "edited"),
         ("g|/a|07T08|Quake|STORY", "g|/a|07T11|Quake|STORY", "edited"),
+        ("|/a||Quake|", "|/a||Twelve dead|", "edited"),
         ("g1|/a|07T08|Bulletin|STORY", "g2|/a|08T08|Bulletin|OTHER", "new"),
         ("g1|/a|07T08|Bulletin|", "g2|/a|08T08|Bulletin|", "new"),
         ("|/a|07T08|Bulletin|STORY 1", "|/a|08T08|Bulletin|STORY 2", "new"),
