@@ -173,6 +173,21 @@ fn a_failed_delivery_is_retried_under_its_id() {
 }
 
 #[test]
+fn a_webhook_from_the_environment_gets_a_refused_alert_again_on_request() {
+    let setup = Setup::new(&["/feed"], &THREE[..1]);
+    setup.folder.write("w.toml", setup.folder.read("w.toml").replace("/hook", "/${HOOK_PATH}"));
+    let unset = setup.poll();
+    assert!(unset.status == 2 && unset.stderr.contains("HOOK_PATH is not set"), "{}", unset.stderr);
+    let runs = [(Some(410), "--once"), (None, "--once"), (None, "--resend")].map(|(status, option)| {
+        setup.site.lock().unwrap().hook_status = status;
+        let ran =
+            setup.folder.command(&["watch", "w.toml", option]).env("HOOK_PATH", "hook").output().unwrap();
+        (ran.status.success(), setup.posted_ids().len())
+    });
+    assert_eq!(runs, [(false, 1), (true, 1), (true, 2)]);
+}
+
+#[test]
 fn a_kill_at_any_request_loses_nothing() {
     for request in 0.. {
         let setup = Setup::new(&["/feed"], &THREE);

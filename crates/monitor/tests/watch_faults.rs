@@ -332,7 +332,9 @@ fn a_flood_is_folded_and_a_trickle_keeps_the_services_pace() {
     room.feed(&stories(60..62));
     let started = std::time::Instant::now();
     watch.poll_at(at(62)).unwrap();
-    assert!(started.elapsed().as_secs() >= 1 && room.posts().len() == 1);
+    let posted = format!("{:?}", room.posts());
+    assert!(started.elapsed().as_secs() >= 1, "the nineteenth waits for the minute to end");
+    assert!(posted.contains("example/60") && posted.contains("example/61"));
 }
 
 #[test]

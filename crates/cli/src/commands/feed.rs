@@ -9,6 +9,7 @@ use webmine::rss::{Aggregator, Error, Feed, public_name};
 use webmine::source::{Ids, Reader, as_url, par_map};
 
 use crate::network::Network;
+use crate::output::Printing;
 use crate::shell::Shell;
 
 /// Downloads mostly wait, so more of them run at once than there are cores.
@@ -24,6 +25,8 @@ pub struct Args {
     /// Request each entry's page for the full text, unless the feed carries it
     #[arg(long)]
     fetch: bool,
+    #[command(flatten)]
+    printing: Printing,
     #[command(flatten)]
     network: Network,
 }
@@ -61,7 +64,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         zone: shell.zone(),
         aggregator: args.fetch.then(|| Aggregator::default().zone(shell.zone())),
     };
-    let (mut out, mut ids) = (shell.output(), Ids::default());
+    let (mut out, mut ids) = (shell.output_to(args.printing)?, Ids::default());
     let mut print = |read: Read| {
         read.failures.iter().for_each(|failure| shell.fail(failure));
         read.lines.into_iter().try_for_each(|mut line| {

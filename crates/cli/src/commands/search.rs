@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use webmine::monitor::Error;
 use webmine::monitor::store::Store;
-use webmine::source::CsvWriter;
 use webmine::text::Query;
 
 use crate::filter::Filters;
+use crate::output::Printing;
 use crate::shell::Shell;
 
 /// Find or export the articles that watch has stored, the last to arrive first
@@ -23,9 +24,8 @@ pub struct Args {
     /// Print at most this many
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// Print CSV for a spreadsheet instead of JSON Lines
-    #[arg(long)]
-    csv: bool,
+    #[command(flatten)]
+    printing: Printing,
     #[command(flatten)]
     filters: Filters,
 }
@@ -34,20 +34,19 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let is_config = args.store.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let store = Store::open(if is_config { shell.config(Some(&args.store))?.store } else { args.store })?;
     let filter = args.filters.filter(shell)?;
-    let mut out = shell.output();
-    let mut table = args.csv.then(|| CsvWriter::new(std::io::stdout())).transpose()?;
+    let mut out = shell.output_to(args.printing)?;
     let (mut left, mut printed) = (args.limit.unwrap_or(usize::MAX), Ok(()));
-    store.search(args.query.as_ref(), |stored| {
+    let searched = store.search(args.query.as_ref(), |stored| {
         if left > 0 && filter.keeps(&stored.record.article) {
             left -= 1;
-            printed = match &mut table {
-                Some(table) => table.write(&stored.row()).map_err(Into::into),
-                None => out.row(&stored.row()),
-            };
+            printed = out.row(&stored.row());
         }
         left > 0 && printed.is_ok()
-    })?;
+    });
     printed?;
-    out.with(|_| table.map_or(Ok(()), |table| table.finish().map(drop)))?;
+    match searched {
+        Err(damage @ Error::Damaged { .. }) => shell.fail(damage),
+        searched => searched?,
+    }
     out.finish()
 }

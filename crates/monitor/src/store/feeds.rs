@@ -35,7 +35,7 @@ impl Store {
         now: Time,
     ) -> Result<(), Fault> {
         self.run(
-            "INSERT INTO feeds VALUES (?1, ?2, ?3, coalesce(?4, 0), ?5, NULL) ON CONFLICT DO UPDATE
+            "INSERT INTO feeds VALUES (?1, ?2, ?3, coalesce(?4, 0), ?5) ON CONFLICT DO UPDATE
             SET answered = coalesce(?2, answered), checked = ?3, entries = coalesce(?4, entries), error = ?5",
             params![
                 feed,
@@ -72,7 +72,6 @@ impl Store {
     }
 
     pub(crate) fn set_entry(&self, key: u64, feed: &str, article: i64) -> Result<(), Fault> {
-        self.run("REPLACE INTO entries VALUES (?, ?, ?)", params![key.cast_signed(), feed, article])
-            .map(drop)
+        self.run("REPLACE INTO entries VALUES (?, ?, ?)", params![key.cast_signed(), feed, article]).map(drop)
     }
 }

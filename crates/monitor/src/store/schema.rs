@@ -102,10 +102,9 @@ const VERSION_2: &str = "
         answered  INTEGER,              -- when it last did
         checked   INTEGER NOT NULL,
         entries   INTEGER NOT NULL,
-        error     TEXT,
-        cause     TEXT                  -- JSON: the kind of error
+        error     TEXT
     ) STRICT;
-    INSERT INTO feeds SELECT name, answered, answered, 0, NULL, NULL FROM old_feeds;
+    INSERT INTO feeds SELECT name, answered, answered, 0, NULL FROM old_feeds;
     DROP TABLE old_feeds;
     CREATE TABLE feed_states (
         name      TEXT PRIMARY KEY,

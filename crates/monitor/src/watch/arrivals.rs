@@ -205,7 +205,9 @@ impl<'w> Arrivals<'w> {
         let known = store.article_of_entry(teaser.key)?;
         match known {
             Some(number) if !teaser.edited && !is_from_page => return Ok(Target::Known { number }),
-            Some(number) if !(teaser.edited && *is_from_page && self.is_another_story(number, article)?) => {
+            Some(number)
+                if !(teaser.edited && *is_from_page && self.is_another_story(number, article)?) =>
+            {
                 return Ok(Target::Stored { number });
             }
             _ => {}
@@ -231,7 +233,8 @@ impl<'w> Arrivals<'w> {
     /// Whether a page shares no passage with the whole article that it had before: its link was used again.
     fn is_another_story(&self, number: i64, page: &Article) -> Result<bool, Fault> {
         let Some(stored) = self.context.store.article(number)? else { return Ok(true) };
-        let keys = |article| self.context.pipeline.config().reprints.sketch(article).map(|sketch| sketch.keys);
+        let keys =
+            |article| self.context.pipeline.config().reprints.sketch(article).map(|sketch| sketch.keys);
         let (old, new) = (keys(&stored.record.article).unwrap_or_default(), keys(page).unwrap_or_default());
         let is_whole = stored.record.article.text.len() >= WHOLE_BYTES;
         Ok(is_whole && !new.is_empty() && old.iter().all(|key| new.binary_search(key).is_err()))

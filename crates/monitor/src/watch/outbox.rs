@@ -115,7 +115,7 @@ pub(super) fn plan(
         }
         let mut folds = false;
         if let Some(limit) = channel.per_minute() {
-            pace.sent.retain(|time| (0..PACE_SECONDS).contains(&(now.timestamp() - time)));
+            pace.sent.retain(|time| (now.timestamp() - time).abs() < PACE_SECONDS);
             if pace.sent.len() >= limit.max(1) {
                 plan.is_paced = true;
                 continue;
