@@ -4,8 +4,10 @@ use url::{Position, Url, form_urlencoded};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Words that announce a secret, in a parameter's name or the segment before it.
-const SECRET_WORDS: [&str; 8] = ["token", "key", "secret", "pass", "auth", "sig", "private", "access"];
+const SECRET_WORDS: [&str; 9] = ["token", "key", "secret", "pass", "pwd", "auth", "sig", "private", "access"];
 const MAX_WORD_CHARS: usize = 15;
+/// The longest run of them in a word such as `sportsnews`.
+const MAX_CONSONANTS: usize = 4;
 /// Numbers this short are sections and years.
 const MAX_NUMBER_DIGITS: usize = 6;
 /// A value of this length is a token even where nothing announces it.
@@ -28,7 +30,7 @@ pub fn public_name(feed: &str) -> String {
     let mut name = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]);
     for segment in segments(&url) {
         name.push('/');
-        let is_shown = is_digest(segment.text) || is_plain(segment.text) && !segment.is_announced;
+        let is_shown = is_digest(segment.text) || is_plain(segment.text) && segment.announced.is_none();
         name += &if is_shown { segment.text.to_owned() } else { digest(segment.text) };
     }
     match url.query().filter(|query| !query.is_empty()) {
@@ -43,9 +45,11 @@ pub fn public_name(feed: &str) -> String {
 pub struct Secrets {
     /// Secret wherever they stand.
     announced: Vec<String>,
-    /// Long tokens, which on another host are that host's own ids.
+    /// Tokens that nothing announces, which on another host are that host's own ids.
     guessed: Vec<String>,
     host: Option<String>,
+    /// The feed's own addresses, where they differ from its public name.
+    addresses: Vec<String>,
 }
 
 impl Secrets {
@@ -60,16 +64,21 @@ impl Secrets {
         let Some(url) = web_address(feed) else { return };
         let pairs = url.query().unwrap_or_default().split('&').map(|pair| {
             let (name, text) = pair.split_once('=').unwrap_or(("", pair));
-            Part { text, is_announced: announces_secret(name) }
+            Part { text, announced: announces_secret(name).then(|| pair.into()) }
         });
-        for part in segments(&url).chain(pairs) {
+        for part in segments(&url).chain(pairs).filter(|part| !part.text.is_empty()) {
             let stem = part.text.strip_suffix(".xml").unwrap_or(part.text);
-            if part.is_announced && stem.len() >= MIN_SECRET_CHARS {
-                self.announced.push(stem.into());
-            } else if stem.len() >= TOKEN_CHARS && !is_plain(stem) {
-                self.guessed.push(stem.into());
+            let is_distinct = stem.len() >= MIN_SECRET_CHARS && !is_plain(stem);
+            match part.announced {
+                Some(_) if is_distinct => self.announced.push(stem.into()),
+                // `key=earthquake` must not hide the word wherever it stands.
+                Some(with_name) => self.announced.push(with_name),
+                None if is_distinct && is_token(stem) => self.guessed.push(stem.into()),
+                None => {}
             }
         }
+        let address = webmine_core::without_credentials(&url).to_string();
+        self.addresses.extend((public_name(&address) != address).then_some(address));
         self.host = url.host_str().map(String::from);
     }
 
@@ -80,6 +89,10 @@ impl Secrets {
 
     /// A link without the parameters that hold a secret, and with a digest for one elsewhere in it.
     pub fn hide_in_link(&self, link: &str) -> String {
+        let (address, fragment) = link.split_at(link.find('#').unwrap_or(link.len()));
+        if self.addresses.iter().any(|own| own == address) {
+            return public_name(address) + fragment;
+        }
         if self.announced.is_empty() && self.guessed.is_empty() {
             return link.into();
         }
@@ -99,7 +112,13 @@ impl Secrets {
 
     /// A text with a digest for each secret in it.
     pub fn hide(&self, text: impl Into<String>) -> String {
-        replace(text.into(), self.announced.iter().chain(&self.guessed))
+        let mut text = text.into();
+        for address in &self.addresses {
+            if text.contains(address) {
+                text = text.replace(address, &public_name(address));
+            }
+        }
+        replace(text, self.announced.iter().chain(&self.guessed))
     }
 }
 
@@ -121,7 +140,8 @@ fn replace<'s>(mut text: String, secrets: impl IntoIterator<Item = &'s String>) 
 /// A segment of a path, or a parameter's value.
 struct Part<'u> {
     text: &'u str,
-    is_announced: bool,
+    /// The part with the word before it, if that announces a secret.
+    announced: Option<String>,
 }
 
 fn segments(url: &Url) -> impl Iterator<Item = Part<'_>> {
@@ -129,7 +149,7 @@ fn segments(url: &Url) -> impl Iterator<Item = Part<'_>> {
     segments.clone().zip(segments.skip(1)).map(|(before, text)| {
         let is_file =
             ["", "rss", "atom", "feed", "index"].contains(&text.split('.').next().unwrap_or_default());
-        Part { text, is_announced: announces_secret(before) && !is_file }
+        Part { text, announced: (announces_secret(before) && !is_file).then(|| format!("{before}/{text}")) }
     })
 }
 
@@ -156,10 +176,24 @@ fn is_plain(segment: &str) -> bool {
         numbers += digits;
         word.chars().all(char::is_alphabetic)
             && word.chars().count() <= MAX_WORD_CHARS
+            && !has_random_letters(word)
             && (capitals <= 1 || word.len() <= 4)
             && (word.is_empty() || digits <= 2)
             && numbers <= MAX_NUMBER_DIGITS
     })
+}
+
+/// Whether a word cannot be spoken.
+fn has_random_letters(word: &str) -> bool {
+    let runs = word.split(|c: char| !c.is_ascii_alphabetic() || "aeiouyAEIOUY".contains(c));
+    word.len() > MIN_SECRET_CHARS && runs.map(str::len).max() > Some(MAX_CONSONANTS)
+}
+
+/// Whether a value is long, or has letters after digits. A section's id, such as `col12345`, has neither.
+fn is_token(value: &str) -> bool {
+    let is_mixed =
+        value.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
+    value.len() >= TOKEN_CHARS || is_mixed && !value.contains('%')
 }
 
 /// Enough bits to tell feeds apart, and too few to find a token by.
@@ -189,6 +223,7 @@ mod tests {
             ("rss?u=ann", "ann"),
             ("feed/S3CRET9/rss.xml", "S3CRET9"),
             ("feed/qZxTvBnM.xml", "qZxTvBnM"),
+            ("feed/xkqjzhwpdm/rss", "xkqjzhwpdm"),
             ("token/opensesame/rss", "opensesame"),
             ("alerts/04421719872/1", "04421719872"),
             ("f/123e4567-e89b-12d3-a456-426614174000", "e89b"),
@@ -204,19 +239,30 @@ mod tests {
     #[test]
     fn a_link_loses_the_feeds_secrets_and_still_leads_to_its_page() {
         let secrets =
-            Secrets::of("https://bridge.example/rss?m=content&biz=MzA3NTk4Njk1MQ00&api_key=opensesame");
+            Secrets::of("https://bridge.example/rss?m=content&biz=MzA3NTk4Njk1MQ00&api_key=Op3nSesame");
         for (link, want) in [
             (
-                "https://bridge.example/a?m=content&api_key=opensesame&id=7",
+                "https://bridge.example/a?m=content&api_key=Op3nSesame&id=7",
                 "https://bridge.example/a?m=content&id=7",
             ),
-            ("https://other.example/a?k=opensesame", "https://other.example/a"),
+            ("https://other.example/a?k=Op3nSesame", "https://other.example/a"),
             (
                 "https://other.example/s?__biz=MzA3NTk4Njk1MQ00",
                 "https://other.example/s?__biz=MzA3NTk4Njk1MQ00",
             ),
         ] {
             assert_eq!(secrets.hide_in_link(link), want);
+        }
+    }
+
+    #[test]
+    fn a_feeds_own_address_is_hidden_and_ordinary_words_are_not() {
+        let feed = "https://daily.example/Zx81kQp/col12345/rss?key=earthquake&u=ann";
+        let secrets = Secrets::of(feed);
+        assert_eq!(secrets.hide_in_link(&format!("{feed}#1")), public_name(feed) + "#1");
+        assert!(!secrets.hide_in_link("https://daily.example/Zx81kQp/1").contains("Zx81kQp"));
+        for harmless in ["https://daily.example/col12345/earthquake-hits", "An earthquake hit the port."] {
+            assert_eq!([secrets.hide_in_link(harmless), secrets.hide(harmless)], [harmless; 2]);
         }
     }
 }
