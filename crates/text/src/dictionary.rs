@@ -17,19 +17,24 @@ pub(crate) struct Dictionary {
 impl Dictionary {
     /// Adds a line in jieba's form: a word, then perhaps a frequency, then perhaps a tag.
     pub fn add_line(&mut self, line: &str) {
-        let line = fold_str(line);
         let fields: Vec<&str> = line.split_whitespace().collect();
-        let is_tag = |field: &str| field.len() <= 4 && field.bytes().all(|b| b.is_ascii_lowercase());
-        let count = |field: &str| field.parse::<u32>().ok().map(|n| n as usize);
+        // A word with one capital belongs to the name: `华为 Mate`.
+        let is_tag = |field: &str| {
+            let in_lower_case = field.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+            in_lower_case || field.len() <= 4 && field.bytes().all(|b| b.is_ascii_uppercase())
+        };
+        let count = |field: &str| fold_str(field).parse::<u32>().ok().map(|n| n as usize);
         // After a Latin word, a lone number or short word is more likely a part of the name: `iPhone 15`, `Elon Musk`.
         let apart = |word: &str| word.ends_with(is_han) || line.contains('\t');
         let (word, frequency, tag) = match fields[..] {
             [ref word @ .., n, tag]
                 if !word.is_empty()
                     && count(n).is_some()
-                    && is_tag(tag)
+                    && tag.is_ascii()
                     && (apart(word[word.len() - 1])
-                        || Pos::from_tag(tag) != Pos::Unknown && (tag.len() < 3 || tag == "eng")) =>
+                        || is_tag(tag)
+                            && Pos::from_tag(tag) != Pos::Unknown
+                            && (tag.len() < 3 || tag == "eng")) =>
             {
                 (word, count(n), Some(tag))
             }
@@ -39,7 +44,15 @@ impl Dictionary {
             [.., last, tag] if apart(last) && is_tag(tag) => (&fields[..fields.len() - 1], None, Some(tag)),
             _ => (&fields[..], None, None),
         };
-        self.add(&word.join(" "), frequency, tag.map_or(Pos::Name, Pos::from_tag));
+        let pos = match tag.map(fold_str).as_deref() {
+            Some("org") => Pos::Organization,
+            Some("loc") => Pos::Place,
+            Some("per") => Pos::Person,
+            Some(tag) if tag.len() < 3 || matches!(tag, "eng" | "nrt" | "nrfg") => Pos::from_tag(tag),
+            // A label of the user's own, such as `brand`.
+            _ => Pos::Name,
+        };
+        self.add(&word.join(" "), frequency, pos);
     }
 
     /// Adds a word. A frequency of 0 takes a word out of jieba's dictionary.

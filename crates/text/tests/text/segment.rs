@@ -40,6 +40,20 @@ fn user_words_stay_whole() {
 }
 
 #[test]
+fn a_tag_of_any_length_is_a_tag() {
+    for (line, pos) in [
+        ("蓝鲸云 500 organisation", Pos::Name),
+        ("蓝鲸云 500 Company", Pos::Name),
+        ("蓝鲸云 brand", Pos::Name),
+        ("蓝鲸云 ORG", Pos::Organization),
+    ] {
+        let text = Segmenter::new().dictionary(line).segment("蓝鲸云", "");
+        assert_eq!(text.tokens().map(|token| (token.term, token.pos)).collect::<Vec<_>>(), [("蓝鲸云", pos)]);
+    }
+    assert_eq!(cut(&Segmenter::new().dictionary("蓝鲸 Ultra"), "蓝鲸 ultra"), "蓝鲸 ultra");
+}
+
+#[test]
 fn stop_lists_extend_or_replace_the_built_in_one() {
     let content = |stop: StopWords| {
         let text = Segmenter::new().stop_words(stop).segment("the Reporter left", "");
