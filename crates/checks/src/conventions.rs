@@ -51,7 +51,7 @@ macro_rules! all_are {
 // Errors fit in `anyhow` and `Box<dyn Error + Send + Sync>`.
 all_are!([Error + Send + Sync + 'static]:
     classify::Error, cluster::Error, core::FetchError, core::TimeError, crawl::Error, dedup::Error, density::Error, dom::Error,
-    harvest::Error, hmt::Error, keywords::Error, learn::file::Error, monitor::Error, opinion::Error, rss::Error,
+    harvest::Error, hmt::Error, keywords::Error, learn::file::Error, monitor::Error, names::Error, opinion::Error, rss::Error,
     site::Error, source::Error, suffixtree::Error, text::Error, zipf::Error,
 );
 
@@ -71,6 +71,7 @@ all_are!([Clone + Debug + Send + Sync + 'static]:
 // Results.
 all_are!([Clone + Debug + Serialize + Send + Sync]:
     classify::Category, classify::Tone, cluster::Scraped, core::Article, dedup::Comparison, dedup::Groups,
-    density::Extraction, hmt::Fit, keywords::Keyword, monitor::Summary, opinion::Grouping,
+    density::Extraction, hmt::Fit, keywords::Keyword, monitor::Summary, monitor::subjects::SubjectStats<'static>,
+    names::Name, opinion::Grouping,
     opinion::TopicStats<'static>, rss::Feed, rss::Item, site::Verdict, zipf::Step,
 );

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
-use webmine_text::Pos;
+use webmine_text::{Pos, in_dictionary, is_han};
 
 use crate::words::{Role, Word, Words};
 
@@ -11,6 +11,8 @@ use crate::words::{Role, Word, Words};
 const LONGEST: usize = 4;
 /// Past this many units of the body, a compound that occurs once is not considered.
 const LEAD: usize = 200;
+/// A text of no more units has little room to repeat anything.
+const SHORT_TEXT: usize = 60;
 const NONE: usize = usize::MAX;
 
 /// In how many of a candidate's occurrences the neighbour on one side is of each kind.
@@ -207,6 +209,30 @@ impl<'w, 'a> Candidates<'w, 'a> {
                 && (candidate.count > 1 || start < self.words.title_units + LEAD)
                 && (start..end).any(|at| !matches!(self.words.at(at).pos, Pos::Numeral | Pos::Measure))
         })
+    }
+
+    /// Whether a Chinese candidate is a scrap of its sentence: a count (1例), what follows a number (名旅客), or
+    /// something that only the segmenter vouches for and that a long text has once (率超过, 看战).
+    pub fn is_scrap(&self, candidate: &Candidate) -> bool {
+        let (words, Range { start, end }) = (self.words, candidate.units.clone());
+        let (first, last) = (words.at(start), words.at(end - 1));
+        let is_single = |word: &Word<'_>| word.chars == 1 && word.term.starts_with(is_han);
+        let follows_number = |at: usize| words.units[at].attached && words.at(at - 1).pos == Pos::Numeral;
+        if is_single(first) && self.starts(candidate).all(follows_number)
+            || first.pos == Pos::Numeral && is_single(last) && end - start == 2 && last.term != "后"
+        {
+            return true;
+        }
+        let is_guess = || {
+            end - start == 1
+                && first.term.starts_with(is_han)
+                && !first.pos.is_name()
+                && !in_dictionary(first.term)
+        };
+        // A title that the body repeats has everything twice, beside the same neighbour.
+        let is_once = candidate.count == 1
+            || candidate.count == 2 && candidate.left.extended.max(candidate.right.extended) == 2;
+        is_once && words.units.len() > SHORT_TEXT && (is_single(first) || is_single(last) || is_guess())
     }
 
     /// The first unit of each occurrence, from the last to the first.

@@ -32,7 +32,7 @@ pub struct Position {
     pub end: usize,
 }
 
-/// The best `top` candidates, skipping any that holds a better one, is held by one, or mostly overlaps them.
+/// The best `top` candidates, skipping scraps and any that holds a better one, is held by one, or mostly overlaps them.
 pub(crate) fn best(
     candidates: &Candidates<'_, '_>,
     mut scored: Vec<(f32, &Candidate)>,
@@ -58,7 +58,9 @@ pub(crate) fn best(
             }
             let runs = || candidates.starts(candidate).map(|start| start..start + candidate.units.len());
             let overlaps = runs().filter(|run| covered[run.clone()].contains(&true)).count();
-            if 2 * overlaps <= candidate.count as usize && chosen.admit(words.phrase(candidate.units.clone()))
+            if 2 * overlaps <= candidate.count as usize
+                && !candidates.is_scrap(candidate)
+                && chosen.admit(words.phrase(candidate.units.clone()))
             {
                 runs().for_each(|run| covered[run].fill(true));
                 keywords.push(keyword(candidates, candidate, score));

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
+use webmine_names::{Dateline, is_fragment, split_names};
 use webmine_text::{Pos, Segmented, Token, idf, is_han};
 
 use crate::DocumentFrequencies;
@@ -28,7 +29,7 @@ pub(crate) enum Role {
     Free,
     /// Only with other words: a number, or a single ideograph or letter.
     Bound,
-    /// Nowhere: punctuation and stop words.
+    /// Nowhere: punctuation, stop words, and words that the segmenter made of leftovers.
     Break,
 }
 
@@ -59,7 +60,8 @@ impl Word<'_> {
     }
 }
 
-/// One occurrence of a word: a token, or several that are bound together (`F-16`, `卡尔·马克思`, a 《title》).
+/// One occurrence of a word: a token, or several that are bound together (`F-16`, `卡尔·马克思`, a 《title》, a
+/// name that the segmenter cut apart).
 #[derive(Debug)]
 pub(crate) struct Unit {
     pub word: usize,
@@ -75,6 +77,8 @@ pub(crate) struct Words<'a> {
     pub words: Vec<Word<'a>>,
     pub units: Vec<Unit>,
     pub title_units: usize,
+    /// The first unit after the dateline, if there is one. The dateline itself has no units.
+    pub after_dateline: Option<usize>,
     /// The folded title.
     pub title: &'a str,
     pub chinese: bool,
@@ -85,14 +89,38 @@ impl<'a> Words<'a> {
         let mut ids: HashMap<&str, usize> = HashMap::with_capacity(text.len() / 2);
         let (mut words, mut units) = (Vec::with_capacity(text.len() / 2), Vec::with_capacity(text.len()));
         let (mut at, mut han_lead, mut previous) = (0, 0isize, None::<Token<'_>>);
+        let mut names = split_names(text).into_iter().peekable();
+        let dateline = Dateline::find(text.body()).map_or(0..0, |dateline| dateline.range);
+        let (mut after_dateline, mut credits) = (None, None);
         while let Some(token) = text.get(at) {
-            let end = bound_end(text, at, &token, previous.as_ref());
+            if starts_credits(text, at, &token) {
+                credits = Some(token.sentence);
+            }
+            let in_dateline = !token.in_title() && dateline.contains(&token.start);
+            if in_dateline {
+                after_dateline = Some(units.len());
+            }
+            if in_dateline || credits == Some(token.sentence) {
+                (at, previous) = (at + 1, None);
+                continue;
+            }
+            let mut end = bound_end(text, at, &token, previous.as_ref());
+            while let Some(name) = names.next_if(|name| name.start < end) {
+                if name.start >= at && name.end > end {
+                    end =
+                        text.get(name.end - 1).map_or(end, |last| bound_end(text, name.end - 1, &last, None));
+                }
+            }
             let (term, last) = match end - at {
                 1 => (token.term, token),
                 _ => (text.phrase(at..end), text.get(end - 1).unwrap_or(token)),
             };
             let id = *ids.entry(term).or_insert_with(|| {
-                words.push(Word::new(term, &token, &last, units.len(), corpus));
+                let mut word = Word::new(term, &token, &last, units.len(), corpus);
+                if word.role == Role::Free && end - at == 1 && is_fragment(&token, previous.as_ref()) {
+                    (word.role, word.idf) = (Role::Break, 0.0);
+                }
+                words.push(word);
                 words.len() - 1
             });
             let word: &mut Word<'_> = &mut words[id];
@@ -121,7 +149,15 @@ impl<'a> Words<'a> {
                 .filter(|word| word.pos == Pos::Latin)
                 .for_each(|word| word.pos = guess_english(word));
         }
-        Self { text, words, units, title_units, title: text.phrase(0..text.title_tokens().len()), chinese }
+        Self {
+            text,
+            words,
+            units,
+            title_units,
+            after_dateline,
+            title: text.phrase(0..text.title_tokens().len()),
+            chinese,
+        }
     }
 
     /// The word of the unit at `at`.
@@ -180,6 +216,19 @@ impl<'a> Word<'a> {
             capitals: 0,
         }
     }
+}
+
+/// Whether a token opens the credits that close an article: `【编辑:某某】`.
+#[inline]
+fn starts_credits(text: &Segmented, at: usize, token: &Token<'_>) -> bool {
+    /// Credits have no more tokens than this after them.
+    const CLOSING: usize = 30;
+    let term = |at: usize| text.get(at).map_or("", |token| token.term);
+    let label = at + usize::from(!token.is_word());
+    at + CLOSING > text.len()
+        && !token.in_title()
+        && matches!(term(label), "编辑" | "责编" | "责任编辑")
+        && term(label + 1) == ":"
 }
 
 /// The end of the tokens that are bound to the one at `at`.

@@ -87,6 +87,33 @@ fn summaries_skip_datelines_captions_asides_and_repeats() {
     assert_eq!(extractor.summary(&segment("Only a title", ""), 2), "");
 }
 
+#[test]
+fn a_summary_starts_after_the_dateline() {
+    let lead = "青禾港今天清晨恢复通航，首班渡轮已经抵达对岸。";
+    for opening in [
+        "青禾社青禾3月30日电",
+        "青禾网3月30日电 ",
+        "本报讯（记者 林一）",
+        "渡轮回来了，乘客都非常高兴。\n青禾日报讯(记者林一)",
+        "图为青禾港的渡轮在今天清晨恢复通航。\n",
+    ] {
+        assert_eq!(Extractor::default().summary(&segment("", &format!("{opening}{lead}")), 2), lead);
+    }
+    let english = segment("", "PORT ALDER, March 30 (Wire) - The ferry sailed again on Monday morning.");
+    assert_eq!(Extractor::default().summary(&english, 1), "The ferry sailed again on Monday morning.");
+}
+
+#[test]
+fn names_stay_whole_and_scraps_stay_out() {
+    let body = "青禾社3月2日电(记者林晓岚)魏澜西昨天获救，另有3人因大雾被困。魏澜西的家人说，魏澜西已经回家，\
+        目前2人因伤住院，其中1例为重伤。\n【编辑:房家栋】";
+    let all = texts(&Extractor::default(), &segment("魏澜西获救", body), 100);
+    assert!(all[..2].iter().any(|keyword| keyword.starts_with("魏澜西")), "{all:?}");
+    for scrap in ["人因", "例为", "林晓", "家栋", "青禾社"] {
+        assert!(all.iter().all(|keyword| !keyword.contains(scrap)), "{all:?}");
+    }
+}
+
 fn count(bodies: &[&str]) -> DocumentFrequencies {
     let mut frequencies = DocumentFrequencies::default();
     bodies.iter().for_each(|body| frequencies.add(&segment("", body)));

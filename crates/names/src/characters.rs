@@ -17,11 +17,14 @@ pub(crate) enum Class {
     EndsOrganisation = 1 << 4,
     /// It ends names of places.
     EndsPlace = 1 << 5,
+    /// A family name that is hardly ever anything else.
+    OnlySurname = 1 << 6,
 }
 
 const FIRST: usize = 0x4E00;
 const COUNT: usize = 0xA000 - FIRST;
-const MEMBERS: [(Class, &str); 6] = [
+const MEMBERS: [(Class, &str); 7] = [
+    (Class::OnlySurname, "王李张钟刘陈杨赵吴孙郭郑魏冯邓曹彭蒋蔡吕姚崔谭廖贾邹薛龚邵潘袁"),
     (
         Class::Surname,
         "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏\

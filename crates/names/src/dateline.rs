@@ -93,16 +93,20 @@ fn chinese(text: &str) -> Option<Dateline<'_>> {
             && !matches!(c, '讯' | '訊')
     };
     let head = &text[..text.chars().take(LONGEST_HEAD).take_while(|&c| is_head(c)).map(char::len_utf8).sum()];
-    let outlet = OUTLET_ENDINGS.iter().filter_map(|ending| Some(head.rfind(ending)? + ending.len())).max()?;
+    let named = head.strip_suffix("报道").unwrap_or(head);
+    let outlet =
+        OUTLET_ENDINGS.iter().filter_map(|ending| Some(named.rfind(ending)? + ending.len())).max()?;
     let (outlet, place) = head.split_at(outlet);
     let (quoted, outlet) = outlet.strip_prefix(['据', '據']).map_or((false, outlet), |outlet| (true, outlet));
     let rest = &text[head.len()..];
+    let has_byline = rest.starts_with(['(', '（']);
     let rest = match after_date(rest) {
         Some(rest) => {
             // 据某报7日报道 is part of its sentence.
             let verbs = ["电讯", "专电", "电", "電", "讯", "訊", "消息", "报道"];
             verbs[..if quoted { 6 } else { verbs.len() }].iter().find_map(|verb| rest.strip_prefix(verb))?
         }
+        None if has_byline && matches!(place, "电" | "消息" | "报道") => rest,
         // 腾讯, 通讯 and 资讯 end no dateline.
         None if matches!(place, "" | "快") => rest.strip_prefix(['讯', '訊'])?,
         None => return None,

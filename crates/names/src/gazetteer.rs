@@ -200,21 +200,15 @@ impl Gazetteer {
 
     /// [`find`](Self::find), for the names that start in a range of tokens.
     pub fn find_in(&self, text: &Segmented, tokens: Range<usize>) -> Vec<PlaceMention> {
-        let mut found = Vec::new();
-        let mut at = tokens.start;
-        while at < tokens.end.min(text.len()) {
-            match self.mention_at(text, at, &found) {
-                Some(mention) => {
-                    at = mention.tokens.end;
-                    found.push(mention);
-                }
-                None => at += 1,
+        let mut found = Vec::<PlaceMention>::new();
+        for (at, token) in text.tokens().enumerate().take(tokens.end).skip(tokens.start) {
+            if self.names.may_start(token.term) && found.last().is_none_or(|last| last.tokens.end <= at) {
+                found.extend(self.mention_at(text, at, &found));
             }
         }
         found
     }
 
-    #[inline]
     fn mention_at(&self, text: &Segmented, at: usize, earlier: &[PlaceMention]) -> Option<PlaceMention> {
         let token = text.get(at).filter(|token| token.is_word())?;
         let hit = self.names.longest(text, at)?;

@@ -142,5 +142,8 @@ pub fn is_fragment(token: &Token<'_>, previous: Option<&Token<'_>>) -> bool {
         && Class::Measure.starts(term);
     let has_grammar = (Class::Function.starts(term) || Class::Function.ends(term))
         && !(Class::Surname.starts(term) && token.pos == Pos::Person);
-    (counts || has_grammar) && !in_dictionary(term)
+    // 谈魏/则/西
+    let takes_surname =
+        term.len() == 2 * WIDTH && Class::OnlySurname.ends(term) && !Class::Surname.starts(term);
+    (counts || has_grammar || takes_surname) && !in_dictionary(term)
 }

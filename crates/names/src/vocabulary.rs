@@ -1,11 +1,17 @@
 //! The built-in lists: well-known organisations, and the words that bound a name.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use webmine_text::{Segmented, fold_str};
+use webmine_text::{Pos, Segmented, Token, fold_str};
 
+use crate::characters::{Class, WIDTH, is_single};
 use crate::lexicon::{Hit, Lexicon};
+
+/// A word of business within so many tokens shows that a word is a firm's name.
+const NEAR: usize = 5;
+const WORDS: &str = include_str!("../data/words.txt");
 
 /// A class of `data/words.txt`, which explains each, as a bit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,6 +29,9 @@ pub(crate) enum Cue {
     Compass = 1 << 10,
     Title = 1 << 11,
     Calendar = 1 << 12,
+    Business = 1 << 13,
+    Degree = 1 << 14,
+    Produce = 1 << 15,
 }
 
 /// The classes of one word.
@@ -32,11 +41,9 @@ pub(crate) struct Cues(u16);
 impl Cues {
     #[inline]
     pub fn of(term: &str) -> Self {
-        static WORDS: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
+        static CUES: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
             let mut words: HashMap<&str, Cues> = HashMap::default();
-            for (class, members) in
-                lines(include_str!("../data/words.txt")).filter_map(|line| line.split_once(' '))
-            {
+            for (class, members) in lines(WORDS).filter_map(|line| line.split_once(' ')) {
                 let cue = match class {
                     "organisation" => Cue::Organisation,
                     "trade" => Cue::Trade,
@@ -46,6 +53,9 @@ impl Cues {
                     "landmark" => Cue::Landmark,
                     "common" => Cue::Common,
                     "firm" => Cue::Firm,
+                    "degree" => Cue::Degree,
+                    "produce" => Cue::Produce,
+                    "business" => Cue::Business,
                     "body" => Cue::Body,
                     "feature" => Cue::Feature,
                     "compass" => Cue::Compass,
@@ -58,7 +68,14 @@ impl Cues {
             }
             words
         });
-        WORDS.get(term).copied().unwrap_or_default()
+        CUES.get(term).copied().unwrap_or_default()
+    }
+
+    /// The last characters of the words of some classes.
+    pub fn last_characters(classes: &[&str]) -> impl Iterator<Item = char> {
+        let lines =
+            lines(WORDS).filter_map(|line| line.split_once(' ')).filter(|(class, _)| classes.contains(class));
+        lines.flat_map(|(_, words)| words.split(' ')).filter_map(|word| word.chars().next_back())
     }
 
     #[inline]
@@ -103,9 +120,11 @@ impl Known {
         KNOWN.get(folded)
     }
 
-    #[inline]
-    pub fn longest(text: &Segmented, start: usize) -> Option<Hit<Self>> {
-        KNOWN.longest(text, start)
+    /// The longest name that starts at each token where any does.
+    pub fn find(text: &Segmented) -> impl Iterator<Item = (usize, Hit<Self>)> {
+        let known = &*KNOWN;
+        let starts = text.tokens().enumerate().filter(|(_, token)| known.may_start(token.term));
+        starts.filter_map(|(at, _)| Some((at, known.longest(text, at)?)))
     }
 }
 
@@ -123,8 +142,11 @@ pub(crate) fn has_capitals_of(name: &str, written: &str) -> bool {
 }
 
 /// Whether the tokens beside `tokens` show that an ordinary word is a firm's name there: 苹果公司, 格力、美的.
-pub(crate) fn stands_as_firm(text: &Segmented, tokens: std::ops::Range<usize>) -> bool {
+pub(crate) fn stands_as_firm(text: &Segmented, tokens: Range<usize>) -> bool {
     let term = |at: usize| text.get(at).map_or("", |token| token.term);
+    if is_in_phrase(text, &tokens) {
+        return matches!(term(tokens.end), "集团" | "股份");
+    }
     let is_firm = |at: usize| Known::get(term(at)).is_some_and(|known| !known.ordinary);
     let joins = |at: usize| matches!(term(at), "、" | "和" | "与" | "及");
     let next =
@@ -138,4 +160,38 @@ pub(crate) fn stands_as_firm(text: &Segmented, tokens: std::ops::Range<usize>) -
         || has_code
         || joins(tokens.end) && is_firm(tokens.end + 1)
         || tokens.start >= 2 && joins(tokens.start - 1) && is_firm(tokens.start - 2)
+}
+
+/// Whether its neighbours make an adjective or a foodstuff of a word: 最美的, 吃苹果, 小米粥.
+pub(crate) fn is_modified(text: &Segmented, tokens: Range<usize>) -> bool {
+    let has = |at: usize, cue: Cue| text.get(at).is_some_and(|token| Cues::of(token.term).has(cue));
+    has(tokens.start.wrapping_sub(1), Cue::Degree) || has(tokens.end, Cue::Produce)
+}
+
+/// Whether a name of two characters may be the end of a person's name and a word of grammar: 张立/华为.
+pub(crate) fn may_end_a_person(text: &Segmented, tokens: Range<usize>) -> bool {
+    let name = text.phrase(tokens.clone());
+    let before = text.phrase(tokens.start.saturating_sub(2)..tokens.start);
+    let surname = before.chars().nth_back(1).filter(|&c| Class::Surname.has(c));
+    let is_given = |token: Token<'_>| {
+        !token.stop && (is_single(token.term) || token.pos == Pos::Person && token.term.len() == 2 * WIDTH)
+    };
+    name.len() == 2 * WIDTH
+        && Class::Function.ends(name)
+        && surname.is_some()
+        && text.get(tokens.start.wrapping_sub(1)).is_some_and(|token| token.is_word() && is_given(token))
+}
+
+/// Whether a word of business stands near: 美的一季度营收, 投诉美的.
+pub(crate) fn is_near_business(text: &Segmented, tokens: Range<usize>) -> bool {
+    let sentence = text.get(tokens.start).map(|token| token.sentence);
+    let mut near = (tokens.start.saturating_sub(NEAR)..tokens.end + NEAR).filter_map(|at| text.get(at));
+    !is_in_phrase(text, &tokens)
+        && near.any(|token| Some(token.sentence) == sentence && Cues::of(token.term).has(Cue::Business))
+}
+
+/// Whether a preposition opens a phrase that the 的 of the name closes: 在美的员工 are staff in America.
+fn is_in_phrase(text: &Segmented, tokens: &Range<usize>) -> bool {
+    text.phrase(tokens.clone()).ends_with('的')
+        && text.get(tokens.start.wrapping_sub(1)).is_some_and(|before| before.pos == Pos::Preposition)
 }

@@ -48,7 +48,7 @@
 //! | [`dom`] | the HTML tree and its links | [`dom::Document`] |
 //! | [`density`] | a page's article, headline, date and byline | [`density::Extractor`] |
 //! | [`text`] | folding, sentences, words (with jieba's dictionary) and queries | [`text::Segmenter`], [`text::Query`] |
-//! | [`names`] | places, organisations and followed subjects | [`names::Gazetteer`] |
+//! | [`names`] | places, organisations and followed subjects | [`names::find`], [`names::Subject`] |
 //! | [`keywords`] | keywords and summaries | [`keywords::Extractor`] |
 //! | [`classify`] | categories and tone | [`classify::Classifier`], [`classify::ToneAnalyzer`] |
 //! | [`dedup`] | groups of reprints | [`dedup::Dedup`] |

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use webmine_text::{Pos, Segmented, Token};
 
-use super::{Found, Kind};
+use super::found::{Found, Kind, written};
+use crate::gazetteer::Gazetteer;
 use crate::vocabulary::{Cue, Cues};
 
 /// A longer run is a headline or a list.
@@ -47,7 +48,7 @@ pub(super) fn find<'t>(text: &'t Segmented, listed: &[Found<'t>], found: &mut Ve
                     && Cues::of(reader.term(at)) == Cues::default()
                     && !inside.iter().any(|other| other.tokens.contains(&at))
             };
-            let is_acronym = !super::written(text, name.tokens.clone()).contains(char::is_lowercase);
+            let is_acronym = !written(text, name.tokens.clone()).contains(char::is_lowercase);
             let follows_title =
                 name.tokens.start > at && name.tokens.end == end && reader.has(end - 2, Cue::Title);
             if !is_acronym
@@ -99,13 +100,19 @@ impl<'t> Reader<'t> {
             let ends_in = |cue: Cue| self.has(end - 1, cue);
             let joins = match self.term(end) {
                 "of" | "for" => {
-                    ends_in(Cue::Body) || ends_in(Cue::Feature) || self.term(end - 1) == "centers"
+                    ends_in(Cue::Body)
+                        || matches!(self.term(end - 1), "gulf" | "strait" | "sea" | "bay" | "centers")
                 }
-                "&" | "-" => true,
+                "&" => true,
+                "-" => self
+                    .text
+                    .get(end)
+                    .zip(self.text.get(end + 1))
+                    .is_some_and(|(hyphen, next)| hyphen.end == next.start),
                 // Ministry of Industry and Trade; Food and Drug Administration.
                 "and" => {
                     !ends_in(Cue::Body)
-                        && (is_of || self.has(end + 2, Cue::Body))
+                        && (is_of || end == start + 1 && self.has(end + 2, Cue::Body))
                         && self.is_common(end - 1)
                         && self.is_common(end + 1)
                 }
@@ -123,7 +130,7 @@ impl<'t> Reader<'t> {
 
     fn is_common(&self, at: usize) -> bool {
         self.text.get(at).is_some_and(|token| {
-            token.idf() < 2.0 * COMMON_IDF && crate::Gazetteer::builtin().get_folded(token.term).is_none()
+            token.idf() < 2.0 * COMMON_IDF && Gazetteer::builtin().get_folded(token.term).is_none()
         })
     }
 
@@ -138,7 +145,10 @@ impl<'t> Reader<'t> {
         if run.clone().any(|at| self.has(at, Cue::Title)) {
             return None;
         }
-        if run.len() > 1 && (self.has(last, Cue::Feature) || self.has(first, Cue::Feature)) {
+        if run.len() > 1
+            && (self.has(last, Cue::Feature)
+                || matches!(self.term(first), "mount" | "lake" | "gulf" | "strait" | "river"))
+        {
             return Some(Found::new(run, Kind::Place));
         }
         if holds_listed || self.has(first, Cue::Compass) {
@@ -146,29 +156,15 @@ impl<'t> Reader<'t> {
         }
         let before = |back: usize| first.checked_sub(back).map_or("", |at| self.term(at));
         let after = self.term(run.end + usize::from(self.term(run.end) == "'s"));
-        let is_firm = matches!(
-            after,
-            "shares"
-                | "stock"
-                | "spokesman"
-                | "spokeswoman"
-                | "spokesperson"
-                | "employees"
-                | "customers"
-                | "shareholders"
-        ) || matches!(
-            before(1),
-            "startup"
-                | "maker"
-                | "retailer"
-                | "firm"
-                | "giant"
-                | "carmaker"
-                | "automaker"
-                | "lender"
-                | "insurer"
-        ) || before(1) == "of"
-            && matches!(before(2), "shares" | "ceo" | "founder" | "subsidiary" | "executive");
+        let has_shares =
+            matches!(after, "shares" | "stock") && self.text.get(run.end + 1).is_some_and(|next| !next.stop);
+        let is_firm = has_shares
+            || matches!(after, "employees" | "customers" | "shareholders")
+            || matches!(
+                before(1),
+                "startup" | "maker" | "retailer" | "firm" | "carmaker" | "automaker" | "lender" | "insurer"
+            )
+            || before(1) == "of" && matches!(before(2), "shares" | "ceo" | "founder" | "subsidiary");
         if is_firm {
             return Some(Found::new(run, Kind::Organisation));
         }
@@ -183,7 +179,7 @@ impl<'t> Reader<'t> {
             || matches!(after, "province" | "county" | "district" | "prefecture")
             || matches!(before(1), "in" | "near")
                 && is_rare
-                && run.len() <= 2
+                && run.len() == 1
                 && matches!(self.term(run.end), "," | "." | "on" | "in");
         is_place.then(|| Found::new(run, Kind::Place))
     }

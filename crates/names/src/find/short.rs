@@ -5,12 +5,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 use webmine_text::{Pos, Segmented, in_dictionary, is_han};
 
-use super::{Found, Kind, Name, written};
+use super::found::{Found, Kind, Name, written};
 use crate::characters::WIDTH;
-use crate::vocabulary::{Cue, Cues};
+use crate::gazetteer::Gazetteer;
+use crate::vocabulary::{Cue, Cues, Known};
 
 /// The most tokens of a short form.
 const LONGEST: usize = 5;
+/// An English word this rare can stand for its firm alone.
+const RARE_IDF: f32 = 7.0;
 /// Only so many organisations of a text are compared with each other, which keeps the cost linear.
 const MOST_COMPARED: usize = 60;
 
@@ -52,7 +55,7 @@ fn cores(text: &Segmented, name: Range<usize>) -> Vec<Range<usize>> {
     {
         return Vec::new();
     }
-    let is_place = |at: usize| crate::Gazetteer::builtin().get_folded(term(at)).is_some();
+    let is_place = |at: usize| Gazetteer::builtin().get_folded(term(at)).is_some();
     let Some(start) = name.clone().find(|&at| !is_place(at)) else { return Vec::new() };
     let Some(end) =
         (start..name.end).find(|&at| Cues::of(term(at)) != Cues::default() || term(at).ends_with("公司"))
@@ -65,7 +68,8 @@ fn cores(text: &Segmented, name: Range<usize>) -> Vec<Range<usize>> {
             && !in_dictionary(own)
             && (end - start == 1 || own.len() < 4 * WIDTH)
     } else {
-        text.get(start).is_some_and(|first| first.pos == Pos::Latin && (end - start > 1 || first.idf() > 7.0))
+        text.get(start)
+            .is_some_and(|first| first.pos == Pos::Latin && (end - start > 1 || first.idf() > RARE_IDF))
     };
     let mut cores = Vec::new();
     if is_distinctive {
@@ -98,8 +102,15 @@ pub(super) fn find<'t>(text: &'t Segmented, found: &mut Vec<Found<'t>>) -> bool 
     for name in found.iter_mut().filter(|name| name.full.is_none()) {
         name.full = forms.get(text.phrase(name.tokens.clone())).copied().flatten();
     }
+    // One byte of its first character rules out most tokens.
+    let mut may_start = [false; 256];
+    for form in forms.keys() {
+        may_start[telling_byte(form)] = true;
+    }
     for (start, token) in text.tokens().enumerate() {
-        if token.pos == Pos::Latin && !text.surface(&token).contains(char::is_uppercase) {
+        if !may_start[telling_byte(token.term)]
+            || token.pos == Pos::Latin && !text.surface(&token).contains(char::is_uppercase)
+        {
             continue;
         }
         for end in start + 1..=start + LONGEST {
@@ -112,6 +123,10 @@ pub(super) fn find<'t>(text: &'t Segmented, found: &mut Vec<Found<'t>>) -> bool 
     true
 }
 
+fn telling_byte(term: &str) -> usize {
+    term.chars().next().map_or(0, |first| first as usize % 256)
+}
+
 /// Gives a Chinese organisation's name the one longer name of the text that it abbreviates: 青屿卫健委 is
 /// 青屿市卫生健康委员会.
 pub(super) fn tie(names: &mut [Name]) {
@@ -120,7 +135,7 @@ pub(super) fn tie(names: &mut [Name]) {
     let compared: Vec<usize> =
         (0..names.len()).filter(|&at| is_chinese_organisation(&names[at])).take(MOST_COMPARED).collect();
     for &short in &compared {
-        if names[short].full.is_some() || crate::vocabulary::Known::get(&names[short].text).is_some() {
+        if names[short].full.is_some() || Known::get(&names[short].text).is_some() {
             continue;
         }
         let mut longer = compared.iter().filter(|&&long| abbreviates(&names[short].text, &names[long].text));
@@ -132,7 +147,12 @@ pub(super) fn tie(names: &mut [Name]) {
 
 /// Whether `short` is `long` with characters left out. It must reach the last word, or else `long` is its branch.
 fn abbreviates(short: &str, long: &str) -> bool {
-    if short.len() >= long.len() {
+    // 美国会 is 美 and 国会, and no body of 美国.
+    let is_place_and_ending = short
+        .char_indices()
+        .next_back()
+        .is_some_and(|(last, _)| Gazetteer::builtin().get_folded(&short[..last]).is_some());
+    if short.len() >= long.len() || is_place_and_ending {
         return false;
     }
     let mut rest = long;
