@@ -120,3 +120,22 @@ fn the_order_of_articles_with_bare_dates_changes_nothing() {
     };
     assert_eq!(by_id(&analyzed()), by_id(&analyzed()));
 }
+
+#[test]
+fn a_copy_dated_midnight_is_not_first_on_any_path() {
+    let item = |name: &str, clock: &str| {
+        let (link, date) = (format!("https://{name}.example/1"), format!("2025-03-07 {clock}"));
+        format!(
+            "<item><title>缆车开通</title><link>{link}</link><pubDate>{date}</pubDate><description>{CABLE_CAR}</description></item>"
+        )
+    };
+    let folder = folder();
+    folder.write("a.rss", format!("<rss><channel>{}</channel></rss>", item("copy", "00:00:00")));
+    folder.write("b.rss", format!("<rss><channel>{}</channel></rss>", item("first", "09:30:00")));
+    let whole = analyze(&folder, &[]);
+    assert_eq!([&whole[0]["group"], &whole[1]["group"]], ["https://first.example/1"; 2]);
+    let lines = schedule(&folder, &["a.rss", "b.rss"], 2, "100", &["--config", "c.toml"]);
+    assert_eq!(rows(&lines["articles"]), whole);
+    folder.rows(&["watch", "c.toml", "--once"]);
+    assert!(folder.rows(&["export", "c.toml"]).iter().all(|row| row["group"] == whole[0]["group"]));
+}

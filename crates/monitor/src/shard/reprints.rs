@@ -33,7 +33,7 @@ pub fn distinct(input: impl BufRead, output: impl Write) -> Result<(), Error> {
         // Copies of one time differ in nothing that a later stage reads, so ids need not break the tie.
         let first = copies
             .iter()
-            .min_by_key(|(number, time, ..)| (time.is_none(), time.map(Time::timestamp), number));
+            .min_by_key(|(number, time, ..)| (time.is_none(), time.map(Time::latest_timestamp), number));
         let Some((first, _, sketch, settings)) = first else { return Ok(()) };
         if copies.len() > 1 {
             copies

@@ -78,7 +78,7 @@ impl Store {
         self.run(
             "UPDATE articles SET published = ?, notes = ?, profile = ?, article = ?, text = ?, fields = ? WHERE number = ?",
             params![
-                published.map(Time::timestamp),
+                published.map(Time::latest_timestamp),
                 serde_json::to_string(&record.notes)?,
                 serde_json::to_string(&record.profile)?,
                 serde_json::to_string(&Article { text: String::new(), ..record.article.clone() })?,

@@ -51,8 +51,9 @@ impl<'a> Analysis<'a> {
         let calendar = Calendar::new(&times, now);
         let mut order: Vec<usize> = (0..mentions.len()).collect();
         order.sort_by_cached_key(|&at| {
-            let when =
-                mentions[at].published.and_then(|time| Some((calendar.day_of(time)?, time.timestamp())));
+            let when = mentions[at]
+                .published
+                .and_then(|time| Some((calendar.day_of(time)?, time.latest_timestamp())));
             (when.unwrap_or((usize::MAX, 0)), mentions[at].id)
         });
         let (mut ranks, mut reprints) = (vec![0; mentions.len()], vec![false; mentions.len()]);
