@@ -21,12 +21,19 @@ const NEWS: [(&str, &str, &str, Polarity); 7] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (segmenter, mut tracker) = (Segmenter::new(), Tracker::new());
-    let mut placed = Vec::new();
+    let mut times = Vec::new();
     for (date, _, title, _) in NEWS {
         let published = Some(date.parse::<Time>()?);
-        let placement = tracker.add(&Profile::new(&segmenter.segment(title, "")), published, None);
-        placed.push((published, placement.event.to_string(), placement.topic.to_string()));
+        tracker.add(&Profile::new(&segmenter.segment(title, "")), published, None);
+        times.push(published);
     }
+    tracker.revise();
+    let placements = (0..).map_while(|story| tracker.placement(story));
+    let placed: Vec<_> = times
+        .iter()
+        .zip(placements)
+        .map(|(&time, at)| (time, at.event.to_string(), at.topic.to_string()))
+        .collect();
 
     let mut mentions = Vec::new();
     for (&(_, outlet, title, tone), (published, event, topic)) in NEWS.iter().zip(&placed) {

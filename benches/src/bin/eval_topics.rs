@@ -1,7 +1,8 @@
 //! Scores grouping, bursts and forecasts: `eval_topics DATA [--fitted]`.
 //!
-//! DATA holds `topics/{stories,ecbplus}.test.jsonl.gz` and `corpus/{sohu2016,chinanews2020}.jsonl.gz`. Each
-//! labelled set is halved by story. `--fitted` shows only the parts that settings may be chosen on.
+//! DATA holds `topics/{stories,ecbplus,zh-events,en-events,bilingual-apart}.test.jsonl.gz` and
+//! `corpus/{sohu2016,chinanews2020}.jsonl.gz`. Each labelled set is grouped whole, and scored on each half of its
+//! stories. `--fitted` shows only the halves that settings may be chosen on.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,11 +10,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use webmine::core::Time;
 use webmine::core::time::Offset;
-use webmine::learn::partition::Agreement;
 use webmine::opinion::trend::forecast;
 use webmine::opinion::{Analysis, Grouping, Item, Mention, Profile, Tracker, group};
 use webmine::source::Reader;
 use webmine::text::Segmenter;
+
+/// The tracker revises after this many articles, as after a poll.
+const POLL: usize = 20;
 
 #[derive(Clone)]
 struct Labelled {
@@ -27,19 +30,18 @@ fn main() -> Result<()> {
     let only_fitted = std::env::args().any(|argument| argument == "--fitted");
     let segmenter = Segmenter::new();
     let read = |name: &str| read(&Path::new(&folder).join(format!("{name}.jsonl.gz")), &segmenter);
-    let (stories, ecb) = (read("topics/stories.test")?, read("topics/ecbplus.test")?);
+    let stories = read("topics/stories.test")?;
     let (sohu, chinanews) = (read("corpus/sohu2016")?, read("corpus/chinanews2020")?);
 
     let parts = [("fitted", Some(0), &sohu), ("held out", Some(1), &chinanews), ("whole", None, &chinanews)];
-    println!("B-cubed F1 (precision, recall)");
-    for &(part, half, news) in &parts[..if only_fitted { 1 } else { 3 }] {
-        let stories = select(&stories, half);
-        score(&format!("ECB+ events, {part}"), &select(&ecb, half), |grouping| grouping.events);
-        score(&format!("stories, {part}"), &stories, |grouping| grouping.topics);
-        score(&format!("stories among news, {part}"), &[&stories[..], news].concat(), |grouping| {
-            grouping.topics
-        });
+    let shown = &parts[..if only_fitted { 1 } else { 3 }];
+    let halves: Vec<_> = shown.iter().map(|&(part, half, _)| (part, half)).collect();
+    println!("B-cubed F1 (precision, recall), and the share of Chinese-English pairs that is joined");
+    for name in ["ecbplus", "zh-events", "en-events", "bilingual-apart"] {
+        score(name, &read(&format!("topics/{name}.test"))?, &halves, |grouping| grouping.events);
     }
+    score("stories", &stories, &halves, |grouping| grouping.topics);
+    score("stories among news", &[&stories[..], &chinanews].concat(), &halves, |grouping| grouping.topics);
 
     println!(
         "\nForecasts: mean absolute error, that of \"same as yesterday\", share inside the 80% interval"
@@ -77,14 +79,23 @@ fn read(path: &Path, segmenter: &Segmenter) -> Result<Vec<Labelled>> {
     Reader::default().rows(path)?.map(label).collect()
 }
 
-/// Half of a set. ECB+ numbers each pair of look-alike events, and a pair stays together.
-fn select(rows: &[Labelled], half: Option<usize>) -> Vec<Labelled> {
-    let labels: BTreeSet<&str> = rows.iter().map(|row| row.label.as_str()).collect();
-    let number = |label: &str| {
-        let pair = label.split('-').next().and_then(|number| number.parse().ok());
-        pair.unwrap_or_else(|| labels.range(..label).count())
+/// The labels of half a set. ECB+ numbers each pair of look-alike events, and a pair stays together.
+fn labels(rows: &[Labelled], half: Option<usize>) -> BTreeSet<&str> {
+    let all: BTreeSet<&str> =
+        rows.iter().map(|row| row.label.as_str()).filter(|label| !label.is_empty()).collect();
+    let number = |rank: usize, label: &str| {
+        label.split_once('-').and_then(|(pair, _)| pair.parse().ok()).unwrap_or(rank)
     };
-    rows.iter().filter(|row| half.is_none_or(|half| number(&row.label) % 2 == half)).cloned().collect()
+    let chosen = all
+        .into_iter()
+        .enumerate()
+        .filter(|&(rank, label)| half.is_none_or(|half| number(rank, label) % 2 == half));
+    chosen.map(|(_, label)| label).collect()
+}
+
+fn select(rows: &[Labelled], half: Option<usize>) -> Vec<Labelled> {
+    let labels = labels(rows, half);
+    rows.iter().filter(|row| labels.contains(row.label.as_str())).cloned().collect()
 }
 
 fn batch(rows: &[Labelled]) -> Grouping {
@@ -100,31 +111,52 @@ fn tracked(rows: &[Labelled]) -> Grouping {
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by_key(|&at| rows[at].published);
     let mut tracker = Tracker::new();
+    for poll in order.chunks(POLL) {
+        for &at in poll {
+            tracker.add(&rows[at].profile, rows[at].published, None);
+        }
+        tracker.revise();
+    }
     let mut grouping = Grouping { events: vec![0; rows.len()], topics: vec![0; rows.len()] };
-    for at in order {
-        let placement = tracker.add(&rows[at].profile, rows[at].published, None);
+    for (at, placement) in order.into_iter().zip((0..).map_while(|story| tracker.placement(story))) {
         (grouping.events[at], grouping.topics[at]) = (placement.event as usize, placement.topic as usize);
     }
     grouping
 }
 
-/// Unlabelled rows count against precision when they join a story, but are not scored themselves.
-fn score(name: &str, rows: &[Labelled], level: fn(Grouping) -> Vec<usize>) {
-    print!("{name:<30}");
-    for (method, found) in [("batch", level(batch(rows))), ("tracker", level(tracked(rows)))] {
-        let labelled = || rows.iter().map(|row| &row.label).zip(&found).filter(|pair| !pair.0.is_empty());
-        let recall = Agreement::new(labelled()).b_cubed().recall;
-        let purity = |(label, cluster)| {
-            let peers = || rows.iter().zip(&found).filter(|peer| peer.1 == cluster);
-            peers().filter(|peer| &peer.0.label == label).count() as f64 / peers().count() as f64
-        };
-        let precision = labelled().map(purity).sum::<f64>() / labelled().count() as f64;
-        print!(
-            "  {method} {:.3} ({precision:.3}, {recall:.3})",
-            2.0 * precision * recall / (precision + recall)
-        );
+/// Rows outside a half count against precision when they join one of its groups, but are not scored themselves.
+fn score(name: &str, rows: &[Labelled], halves: &[(&str, Option<usize>)], level: fn(Grouping) -> Vec<usize>) {
+    let methods = [("batch", level(batch(rows))), ("tracker", level(tracked(rows)))];
+    for &(part, half) in halves {
+        print!("{:<30}", format!("{name}, {part}"));
+        let labels = labels(rows, half);
+        let scored: Vec<_> = (0..rows.len()).filter(|&at| labels.contains(rows[at].label.as_str())).collect();
+        for (method, found) in &methods {
+            let [mut precision, mut recall, mut joined, mut foreign] = [0.0; 4];
+            for &at in &scored {
+                let fellows: Vec<_> =
+                    (0..rows.len()).filter(|&other| rows[other].label == rows[at].label).collect();
+                let right = fellows.iter().filter(|&&other| found[other] == found[at]).count() as f64;
+                precision += right / found.iter().filter(|&&group| group == found[at]).count() as f64;
+                recall += right / fellows.len() as f64;
+                for &other in
+                    fellows.iter().filter(|&&other| rows[other].profile.is_foreign_to(&rows[at].profile))
+                {
+                    foreign += 1.0;
+                    joined += f64::from(found[other] == found[at]);
+                }
+            }
+            let (precision, recall) = (precision / scored.len() as f64, recall / scored.len() as f64);
+            print!(
+                "  {method} {:.3} ({precision:.3}, {recall:.3})",
+                2.0 * precision * recall / (precision + recall)
+            );
+            if foreign > 0.0 {
+                print!(" joined {:.3}", joined / foreign);
+            }
+        }
+        println!();
     }
-    println!();
 }
 
 /// Forecasts each day of each topic of ten articles or more that had an article in the week before.

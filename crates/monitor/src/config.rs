@@ -1,5 +1,7 @@
 //! The one configuration file of `analyze`, `aggregate` and `watch`.
 
+mod rule;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use webmine_names::Subjects;
 use webmine_source::{Layout, check_not_input};
 use webmine_text::Query;
 
+pub use self::rule::{QuietHours, Rule, Shape, Trigger};
 use crate::report::{Language, Report};
 
 /// Why a configuration cannot be used.
@@ -210,57 +213,6 @@ pub struct TopicDefinition {
     pub threshold: Option<f32>,
 }
 
-/// When to raise an alert. An event alerts once under a rule, when it first meets all its conditions.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Rule {
-    /// Identifies the rule in the store. Without it, its topic and kind of condition do.
-    pub name: Option<String>,
-    /// The topic that the event's articles must be on; by default any article counts.
-    pub topic: Option<String>,
-    /// How many such articles the event must have, reprints included. It always needs one.
-    pub min_articles: usize,
-    /// The share of them, from 0 to 1, that must be negative in tone.
-    pub min_negative_share: Option<f64>,
-    /// Alerts on each burst of the topic instead of each event; the other conditions then hold for the burst.
-    pub burst: bool,
-    /// Where the alert is posted. Without it, the alert is only printed and shown in the report.
-    pub webhook: Option<Secret>,
-    /// What a Feishu or DingTalk bot checks signatures with.
-    pub secret: Option<Secret>,
-    /// The shape of the posted message; by default the one that the webhook's host expects.
-    pub format: Option<Shape>,
-}
-
-impl Rule {
-    /// What tells the rule from the others of its configuration.
-    pub(crate) fn key(&self) -> String {
-        let (tone, topic) = (self.min_negative_share.is_some(), self.topic.as_deref().unwrap_or(""));
-        match &self.name {
-            Some(name) => format!("name {name}"),
-            None => format!("burst {} tone {tone} topic {topic}", self.burst),
-        }
-    }
-}
-
-/// The message shapes that webhooks expect.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Shape {
-    /// The alert itself, as JSON.
-    Json,
-    /// A Slack incoming webhook.
-    Slack,
-    /// A Feishu or Lark custom bot.
-    Feishu,
-    /// A DingTalk custom robot.
-    DingTalk,
-    /// A WeCom group robot.
-    WeCom,
-}
-
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
     Duration::try_from_secs_f64(f64::deserialize(deserializer)?)
         .ok()
@@ -403,11 +355,20 @@ impl Config {
                     twin + 1
                 ));
             }
-            if rule.min_negative_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-                return Err(format!("alert {number}: `min_negative_share` must be from 0 to 1"));
+            if let Some(name) = rule
+                .subject
+                .as_ref()
+                .filter(|name| self.subjects.iter().all(|subject| subject.name() != *name))
+            {
+                return Err(format!(
+                    "alert {number} is on subject {name:?}, which is the `name` of no [[subject]]"
+                ));
             }
-            if rule.webhook.as_ref().is_some_and(|url| !url.has_variables() && url.reveal_url().is_err()) {
-                return Err(format!("alert {number}: `webhook` must be an http or https URL"));
+            if rule.quiet.is_some() && self.timezone.is_none() {
+                return Err(format!("alert {number}: `quiet` needs the key `timezone`, such as \"+08:00\""));
+            }
+            if let Some(mistake) = rule.mistake() {
+                return Err(format!("alert {number}: {mistake}"));
             }
         }
         Ok(())
@@ -445,6 +406,12 @@ mod tests {
             ("[[alert]]\nname = 'a'\n[[alert]]\nname = 'a'\nburst = true", "cannot be told apart"),
             ("[reprints]\nmin_shorter = 68", "line 2: expected a number from 0 to 1"),
             ("[[alert]]\nmin_negative_share = 40", "from 0 to 1"),
+            ("[[alert]]\nsubject = 'a'", "no [[subject]]"),
+            ("[[alert]]\non = ['turns']", "line 2: unknown variant `turns`"),
+            ("[[alert]]\non = []", "never alerts"),
+            ("[[alert]]\ngrowth = 1", "above 1"),
+            ("[[alert]]\nquiet = '22:00-07:00'", "needs the key `timezone`"),
+            ("[[alert]]\nquiet = '22-25'", "line 2: expected"),
         ] {
             let message = text.parse::<Config>().unwrap_err().to_string();
             assert!(message.contains(want), "{message}");

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use webmine_classify::Polarity;
 use webmine_core::Article;
 use webmine_names::Name;
+use webmine_opinion::facts::Fact;
 use webmine_opinion::{Mention, Profile};
 use webmine_source::Row;
 
@@ -14,7 +15,7 @@ use crate::subjects::SubjectNote;
 /// The results that a user may have corrected in a row.
 const CORRECTABLE: &[&str] = &["summary", "keywords", "label", "tone", "group", "event", "topic"];
 /// The other results, which are not worth keeping from an earlier run.
-const DERIVED: &[&str] = &["confidence", "tone_score", "on_topics", "names", "subject_tones"];
+const DERIVED: &[&str] = &["confidence", "tone_score", "on_topics", "names", "subject_tones", "facts"];
 
 /// An article on its way through the [`Pipeline`](crate::Pipeline). It depends on no other, so any thread or
 /// machine can make it.
@@ -56,6 +57,8 @@ pub struct Notes {
     pub tone: Option<Polarity>,
     /// Its tone, from -1 to 1.
     pub tone_score: Option<f32>,
+    /// The grave facts that it states.
+    pub facts: Vec<Fact>,
     /// What it says of each configured subject that it names, by the subject's name.
     pub subject_tones: BTreeMap<String, SubjectNote>,
     /// The names of the configured topics that it is on.
@@ -158,6 +161,7 @@ impl Record {
             summary: &self.notes.summary,
             label: self.notes.label.as_deref(),
             tone: self.notes.tone,
+            facts: &self.notes.facts,
             ..Mention::from(&self.article)
         }
     }

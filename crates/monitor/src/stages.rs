@@ -2,7 +2,7 @@
 
 use webmine_classify::{Classifier, ToneAnalyzer};
 use webmine_names::Subjects;
-use webmine_opinion::Profile;
+use webmine_opinion::{Profile, facts};
 use webmine_rss::Topic;
 use webmine_text::Segmented;
 
@@ -42,6 +42,8 @@ pub enum Builtin {
     Tone,
     /// Sets `subject_tones`.
     Subjects,
+    /// Sets `facts`.
+    Facts,
     /// Sets `on_topics`.
     OnTopics,
     /// Sets the profile, without which each story is an event and a topic of its own.
@@ -92,6 +94,7 @@ impl Models {
             Builtin::Subjects => {
                 notes.subject_tones = crate::subjects::notes(self.subjects.iter(), &self.tone, text)
             }
+            Builtin::Facts => notes.facts = facts::find(text, record.article.published),
             Builtin::OnTopics => {
                 let topics = Topic::matching(&self.topics, text);
                 notes.on_topics = topics.iter().map(|topic| topic.name().to_owned()).collect();

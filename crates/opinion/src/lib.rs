@@ -2,7 +2,8 @@
 //!
 //! An *event* is one happening, and a *topic* is the running story that it belongs to. Each article is
 //! boiled down to a small [`Profile`]. [`group`] sorts a whole collection of them into events and topics; a
-//! [`Tracker`] does so one article at a time and never changes an id that it gave out. An [`Analysis`] of
+//! [`Tracker`] does so one article at a time and revises them on request. Both join Chinese reports
+//! with English ones. [`facts`] finds what is grave in an article, and whether that is news. An [`Analysis`] of
 //! the articles' [`Mention`]s then describes each [`TopicStats`], found or chosen by the caller: attention, tone,
 //! spread, bursts, a forecast and a graded [`Warning`]. The methods for daily counts are in [`trend`].
 //!
@@ -19,16 +20,21 @@
 //! assert_ne!(place("Library opens a new reading room").topic, first.topic);
 //! ```
 
+mod bilingual;
+pub mod facts;
+mod gist;
 mod group;
 mod profile;
+mod scene;
 mod stats;
 pub mod trend;
 
-pub use group::{Grouping, Item, Placement, Tracker, group};
+pub use gist::Gist;
+pub use group::{Grouping, Item, Move, Placement, Tracker, group};
 pub use profile::Profile;
 pub use stats::{
     Analysis, Calendar, Credit, Day, Event, Kind, Level, Measure, Mention, Origin, Outlet, Outlook, Reason,
-    Spike, Tones, TopicStats, TurningPoint, Warning,
+    Spike, Tones, TopicStats, Turn, TurningPoint, Warning,
 };
 pub use webmine_text::Polarity;
 

@@ -1,9 +1,10 @@
 //! What a reader cares about, and whether a text is on it.
 
 use std::borrow::Borrow;
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use webmine_learn::sparse::{SparseVector, sublinear};
+use webmine_opinion::{Gist, Profile};
 use webmine_text::{Query, Segment, Segmented};
 
 /// The cosine with the examples' centroid from which an article resembles them. This and the two factors
@@ -17,6 +18,8 @@ const SURELY_OFF: f32 = 0.2;
 const MIN_WORDS: usize = 4;
 /// How many of the examples' weightiest words describe the topic.
 const PROFILE_WORDS: usize = 100;
+/// Puts the likeness of gists, by which an article is compared with examples in the other language, on the cosine's scale.
+const GIST_SCALE: f32 = 0.5;
 
 /// A subject, given by a query, by example articles, or by both. With both, an article must match the query
 /// and resemble the examples; with neither, every article is on it.
@@ -24,15 +27,48 @@ const PROFILE_WORDS: usize = 100;
 pub struct Topic {
     name: String,
     query: Option<Query>,
-    /// The unit centroid of the examples.
-    profile: Option<SparseVector>,
+    examples: Option<Examples>,
     threshold: f32,
+}
+
+#[derive(Debug, Clone)]
+struct Examples {
+    /// Of length 1.
+    centroid: SparseVector,
+    /// The gist of those in each language, beside the profile of one of them.
+    gists: Vec<(Profile, Gist)>,
+}
+
+/// An article's words, in each form as it comes to be needed.
+struct Words<'a> {
+    text: &'a Segmented,
+    vector: OnceCell<SparseVector>,
+    profile: OnceCell<Profile>,
+    gist: OnceCell<Gist>,
+}
+
+impl<'a> Words<'a> {
+    fn new(text: &'a Segmented) -> Self {
+        Self { text, vector: OnceCell::new(), profile: OnceCell::new(), gist: OnceCell::new() }
+    }
+
+    fn vector(&self) -> &SparseVector {
+        self.vector.get_or_init(|| vector(self.text))
+    }
+
+    fn resemblance(&self, examples: &Examples) -> f32 {
+        let profile = self.profile.get_or_init(|| Profile::new(self.text));
+        let foreign = examples.gists.iter().filter(|(example, _)| example.is_foreign_to(profile));
+        let scores = foreign
+            .map(|(_, gist)| GIST_SCALE * gist.likeness(self.gist.get_or_init(|| Gist::new([profile]))));
+        scores.fold(examples.centroid.dot(self.vector()), f32::max)
+    }
 }
 
 impl Topic {
     /// A topic that is not yet narrowed.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), query: None, profile: None, threshold: THRESHOLD }
+        Self { name: name.into(), query: None, examples: None, threshold: THRESHOLD }
     }
 
     /// Sets the query that an article must match.
@@ -43,17 +79,22 @@ impl Topic {
     }
 
     /// Sets the articles that an article must resemble, cut by the segmenter that will cut the others. Three to
-    /// ten are enough.
+    /// ten are enough, and they find articles in both Chinese and English.
     #[must_use]
     pub fn examples(mut self, examples: impl IntoIterator<Item = impl Borrow<Segmented>>) -> Self {
-        self.profile = None;
+        let (mut centroid, mut profiles) = (SparseVector::new(), Vec::new());
         for example in examples {
-            self.profile.get_or_insert_default().add_scaled(&vector(example.borrow()), 1.0);
+            centroid.add_scaled(&vector(example.borrow()), 1.0);
+            profiles.push(Profile::new(example.borrow()));
         }
-        if let Some(profile) = &mut self.profile {
-            profile.keep_largest(PROFILE_WORDS);
-            profile.normalize();
-        }
+        centroid.keep_largest(PROFILE_WORDS);
+        centroid.normalize();
+        profiles.sort_by_key(Profile::is_empty);
+        let (same, other): (Vec<_>, _) =
+            profiles.iter().partition(|profile| !profile.is_foreign_to(&profiles[0]));
+        let gist = |language: Vec<&Profile>| Some(((*language.first()?).clone(), Gist::new(language)));
+        let gists = [same, other].into_iter().filter_map(gist).collect();
+        self.examples = (!profiles.is_empty()).then_some(Examples { centroid, gists });
         self
     }
 
@@ -71,7 +112,7 @@ impl Topic {
 
     /// How like the examples an article is, from 0 to 1; `None` if there are no examples.
     pub fn resemblance(&self, text: &Segmented) -> Option<f32> {
-        Some(self.profile.as_ref()?.dot(&vector(text)))
+        Some(Words::new(text).resemblance(self.examples.as_ref()?))
     }
 
     /// Whether an article is on the topic.
@@ -81,7 +122,7 @@ impl Topic {
 
     /// The topics that an article is on. Its words are weighed once for all of them.
     pub fn matching<'t>(topics: &'t [Self], text: &Segmented) -> Vec<&'t Self> {
-        let verdicts = verdicts(topics, text.title(), text.body(), Extent::Whole, || vector(text));
+        let verdicts = verdicts(topics, text.title(), text.body(), Extent::Whole, || text);
         topics
             .iter()
             .zip(verdicts)
@@ -106,30 +147,31 @@ pub(crate) fn judge(
     text: &str,
     extent: Extent,
 ) -> Vec<Option<bool>> {
-    verdicts(topics, title, text, extent, || vector(&segmenter.segment(title, text)))
+    verdicts(topics, title, text, extent, || segmenter.segment(title, text))
 }
 
-fn verdicts(
+fn verdicts<S: Borrow<Segmented>>(
     topics: &[Topic],
     title: &str,
     text: &str,
     extent: Extent,
-    words: impl FnOnce() -> SparseVector,
+    segment: impl FnOnce() -> S,
 ) -> Vec<Option<bool>> {
-    let words = LazyCell::new(words);
+    let segmented = LazyCell::new(segment);
+    let words = LazyCell::new(|| Words::new((*segmented).borrow()));
     let verdict = |topic: &Topic| {
         let by_query = topic.query.as_ref().map_or(Some(true), |query| match extent {
             Extent::Whole => Some(query.matches(title, text)),
             Extent::Excerpt => query.matches_partial(title, text),
         });
-        let Some(profile) = topic.profile.as_ref().filter(|_| by_query != Some(false)) else {
+        let Some(examples) = topic.examples.as_ref().filter(|_| by_query != Some(false)) else {
             return by_query;
         };
-        let score = profile.dot(&words);
+        let score = words.resemblance(examples);
         match extent {
             Extent::Whole => Some(score >= topic.threshold),
             Extent::Excerpt if score >= topic.threshold * SURELY_ON => by_query,
-            Extent::Excerpt if score < topic.threshold * SURELY_OFF && words.len() >= MIN_WORDS => {
+            Extent::Excerpt if score < topic.threshold * SURELY_OFF && words.vector().len() >= MIN_WORDS => {
                 Some(false)
             }
             Extent::Excerpt => None,
@@ -150,4 +192,27 @@ fn vector(segmented: &Segmented) -> SparseVector {
         words.into_iter().map(|(term, (count, idf))| (index(term), sublinear(count) * idf)).collect();
     vector.normalize();
     vector
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn examples_find_articles_in_the_other_language() {
+        let segmenter = webmine_text::Segmenter::new();
+        let cut = |text: &&str| segmenter.segment("", text);
+        let chinese =
+            ["森林火灾持续蔓延，数百名消防员连夜扑救，村民已疏散。", "山火烧毁大片林地，直升机参与灭火。"];
+        let english = [
+            "Firefighters battled a forest fire as villagers were evacuated.",
+            "Helicopters fight a wildfire in burning woods.",
+        ];
+        let others = ["央行宣布降息，股市上涨。", "The central bank cut rates and shares rose."];
+        for (examples, wanted) in [(chinese, english), (english, chinese)] {
+            let topic = Topic::new("fires").examples(examples.iter().map(cut));
+            assert!(wanted.iter().all(|text| topic.matches(&cut(text))), "{examples:?}");
+            assert!(!others.iter().any(|text| topic.matches(&cut(text))), "{examples:?}");
+        }
+    }
 }

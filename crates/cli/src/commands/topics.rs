@@ -24,6 +24,9 @@ pub struct Args {
     /// Also write a row of statistics for each topic, using the rows' `keywords`, `label` and `tone`
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    /// Also add each row's grave `facts`: deaths, a magnitude, a probe, a recall and the like
+    #[arg(long)]
+    facts: bool,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
@@ -34,11 +37,14 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = args.setup.config(shell)?;
     let has_topics = !config.topics.is_empty();
     let (rows, articles) = shell.articles(&args.rows, config.timezone)?;
-    let pipeline = Pipeline::builder().config(config).only(&[Builtin::OnTopics, Builtin::Profile]).build()?;
+    let has_facts = args.facts || args.stats.is_some();
+    let mut stages = vec![Builtin::OnTopics, Builtin::Profile];
+    stages.extend(has_facts.then_some(Builtin::Facts));
+    let pipeline = Pipeline::builder().config(config).only(&stages).build()?;
     let annotate = |(article, row)| {
         let mut record = Record::from(article);
         record.notes = Notes::from_row(row);
-        if !has_topics {
+        if !has_topics && !has_facts {
             record.article.text.truncate(Profile::lead(&record.article.text).len());
         }
         pipeline.annotate(record)
@@ -55,6 +61,9 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     for (at, mut row) in rows.into_iter().enumerate() {
         if has_topics {
             row.set("on_topics", &results.articles()[at].notes.on_topics);
+        }
+        if args.facts {
+            row.set_keeping("facts", &results.articles()[at].notes.facts);
         }
         row.set_keeping("event", results.standing(at).event);
         row.set_keeping("topic", results.standing(at).topic);

@@ -129,6 +129,25 @@ impl Store {
         self.run(update, [into.story, into.event, into.topic, story]).map(drop)
     }
 
+    /// Moves a story that no rule has seen yet, so that nothing that was told of its old event follows it.
+    pub(crate) fn move_untold(&self, into: Placed) -> Result<(), Fault> {
+        let last: i64 =
+            self.db.query_row("SELECT coalesce(max(rowid), 0) FROM moves", [], |row| row.get(0))?;
+        self.merge(into.story, into)?;
+        self.run("DELETE FROM moves WHERE rowid > ?", [last]).map(drop)
+    }
+
+    /// Moves a whole event: into another, or with the same `event` to another topic.
+    pub(crate) fn move_event(&self, old: i64, event: i64, topic: i64) -> Result<(), Fault> {
+        self.run("UPDATE articles SET event = ?, topic = ? WHERE event = ?", [event, topic, old]).map(drop)
+    }
+
+    /// The events of a topic's latest articles, up to `count` of them.
+    pub(crate) fn events_of(&self, topic: i64, count: usize) -> Result<Vec<i64>, Fault> {
+        let sql = "SELECT DISTINCT event FROM articles WHERE topic = ? ORDER BY number DESC LIMIT ?";
+        self.numbers(sql, [topic, i64::try_from(count)?])
+    }
+
     /// Files an article under the keys by which its reprints and its event find it.
     pub(crate) fn file(&self, number: i64, keys: &[String]) -> Result<(), Fault> {
         self.run("INSERT INTO keys (rowid, words) VALUES (?, ?)", params![number, keys.join(" ")]).map(drop)

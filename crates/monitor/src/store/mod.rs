@@ -83,6 +83,11 @@ pub(crate) enum Texts {
 }
 
 impl Stored {
+    /// When it was published, or failing that when it was stored.
+    pub(crate) fn time(&self) -> Time {
+        self.record.article.published.unwrap_or(self.arrived)
+    }
+
     /// Its group, event and topic.
     pub fn standing(&self) -> Standing<'_> {
         Standing { group: &self.group, event: &self.event, topic: &self.topic }

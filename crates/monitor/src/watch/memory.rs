@@ -3,11 +3,13 @@
 //! A reprint index and an event tracker are filled with the latest articles, and then with the few older ones
 //! that share rare keys with each newcomer.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use webmine_core::Article;
 use webmine_dedup::{Dedup, GroupId, Index};
-use webmine_opinion::{Placement, Profile, Tracker};
+use webmine_opinion::{Move, Placement, Profile, Tracker};
 
 use super::raising::{Context, DAY};
 use crate::store::{Fault, Placed, Stored, Texts};
@@ -42,7 +44,9 @@ pub(super) struct Memory {
     /// A stored article of each group of the index.
     samples: HashMap<GroupId, i64>,
     tracker: Tracker,
+    /// The tracker's stories, as a set and in its order.
     stories: HashSet<i64>,
+    story_numbers: Vec<i64>,
     events: Names,
     topics: Names,
 }
@@ -82,7 +86,7 @@ impl Memory {
     ) -> Result<(), Fault> {
         let store = context.store;
         let read = |numbers: &[i64]| {
-            let distinct: std::collections::BTreeSet<_> = numbers.iter().copied().collect();
+            let distinct: BTreeSet<_> = numbers.iter().copied().collect();
             distinct
                 .into_iter()
                 .filter_map(|number| store.article(number).transpose())
@@ -108,10 +112,12 @@ impl Memory {
         for stored in newcomers.iter().filter(|_| !own.is_complete).collect::<Vec<_>>() {
             own.recall_neighbours(context, &dedup, stored)?;
         }
+        let settled = own.story_numbers.len();
         for stored in &newcomers {
             let placed = own.place(context, stored)?;
             store.place(stored.number, placed)?;
         }
+        own.revise(context, settled)?;
         newcomers.sort_by_key(|stored| stored.number);
         file(context, &newcomers)?;
         *memory = Some(own);
@@ -146,6 +152,7 @@ impl Memory {
             tracker: Tracker::new(),
             samples,
             stories,
+            story_numbers: Vec::new(),
             events,
             topics,
         };
@@ -199,10 +206,38 @@ impl Memory {
         let group = self.index.replace(&stored.record.article, stored.arrived).group;
         self.samples.entry(group).or_insert(stored.number);
         if self.stories.insert(story) {
+            self.story_numbers.push(story);
             let placement =
                 Placement { event: self.events.in_tracker(event), topic: self.topics.in_tracker(topic) };
             self.tracker.restore(&stored.record.profile, stored.record.article.published, placement);
         }
+    }
+
+    /// Merges and splits the events and topics that the newcomers touched. They follow the first `settled` stories.
+    fn revise(&mut self, context: Context<'_>, settled: usize) -> Result<(), Fault> {
+        let moves = self.tracker.revise();
+        if moves.is_empty() {
+            return Ok(());
+        }
+        let remaining: HashSet<_> =
+            (0..).map_while(|story| self.tracker.placement(story)).map(|placement| placement.event).collect();
+        let mut whole_events = BTreeMap::new();
+        for Move { story, from, to, .. } in moves {
+            let number = self.story_numbers[story];
+            let (event, topic) =
+                (self.events.in_store(to.event, number), self.topics.in_store(to.topic, number));
+            let placed = Placed { story: number, event, topic };
+            if story < settled {
+                context.store.merge(number, placed)?;
+            } else {
+                context.store.move_untold(placed)?;
+            }
+            if from.event == to.event || !remaining.contains(&from.event) {
+                whole_events.insert(self.events.in_store(from.event, number), placed);
+            }
+        }
+        // Those of their articles that are not in memory go too.
+        whole_events.into_iter().try_for_each(|(old, to)| context.store.move_event(old, to.event, to.topic))
     }
 
     /// A reprint goes where its story is, and stories that it shows to be one are merged in the store.
@@ -218,6 +253,7 @@ impl Memory {
         }
         self.samples.insert(added.group, number);
         self.stories.insert(number);
+        self.story_numbers.push(number);
         let Placement { event, topic } =
             self.tracker.add(&stored.record.profile, stored.record.article.published, None);
         Ok(Placed {
@@ -247,8 +283,5 @@ fn reprint_keys(dedup: &Dedup, article: &Article, count: usize) -> Vec<String> {
 }
 
 fn term_keys(profile: &Profile, count: usize) -> Vec<String> {
-    let mut terms = Vec::<(u32, u8)>::from(profile.clone());
-    terms.retain(|(_, weight)| *weight > 0);
-    terms.sort_by_key(|(_, weight)| std::cmp::Reverse(*weight));
-    terms.into_iter().take(count).map(|(term, _)| format!("t{term:x}")).collect()
+    profile.search_terms(count).into_iter().map(|term| format!("t{term:x}")).collect()
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use webmine_core::{Fetch, Time};
 
-pub use self::alert::{Alert, Link};
+pub use self::alert::{Alert, Cause, Link, News};
 pub use self::channel::{Channel, Message, Note, Refusal};
 use self::outbox::Routes;
 use self::polling::Poller;

@@ -206,11 +206,11 @@ impl<'w> Poller<'w> {
             if self.workers.busy_hosts() == 0 && !has_settled {
                 has_settled = true;
                 self.settle(self.context.now.timestamp())?;
-                raising::raise_bursts(self.context)?;
+                raising::raise_for_topics(self.context)?;
             } else if self.workers.is_idle() && !is_paced {
                 break;
             } else if until == Until::Stopped && began.elapsed() >= interval.max(TICK) {
-                return raising::raise_bursts(self.context);
+                return raising::raise_for_topics(self.context);
             } else {
                 let answers = self.workers.wait(TICK);
                 self.set_clock();

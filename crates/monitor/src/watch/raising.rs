@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use webmine_core::Time;
 use webmine_opinion::{Analysis, Kind, TopicStats};
 
-use super::alert::{self, Alert, Told};
+use super::alert::{Alert, Judge, Told, Warned};
 use super::outbox;
 use crate::config::Rule;
 use crate::store::{Fault, Store, Stored, Texts};
@@ -16,6 +16,8 @@ pub(super) const DAY: i64 = 86_400;
 const NAMING_ARTICLES: usize = 200;
 /// against this many of the latest of all.
 const BACKGROUND_ARTICLES: usize = 500;
+/// An article may be following up one of this many of its topic's latest events.
+const SIBLING_EVENTS: usize = 20;
 
 /// What every step of a poll works with.
 #[derive(Clone, Copy)]
@@ -37,9 +39,13 @@ impl<'w> Context<'w> {
         self.pipeline.config().alerts.iter().zip(self.rule_ids.iter().map(String::as_str))
     }
 
+    fn judge(self, rule: &'w Rule) -> Judge<'w> {
+        Judge { rule, language: self.pipeline.config().language, now: self.now }
+    }
+
     fn queue(self, alert: Alert, rule: &Rule, id: &str) -> Result<(), Fault> {
         // The message waits in the outbox until this time.
-        let due = rule.webhook.as_ref().map(|_| self.now);
+        let due = rule.webhook.as_ref().map(|_| rule.not_before(self.now, self.pipeline.config().timezone));
         outbox::queue_alert(self.store, alert, id, due, self.now)
     }
 
@@ -63,7 +69,7 @@ impl<'w> Context<'w> {
 pub(super) fn raise(context: Context<'_>, news: &BTreeSet<i64>) -> Result<(), Fault> {
     let (store, since) = (context.store, context.since());
     carry_told(context)?;
-    let rules = context.rules().filter(|(rule, _)| !rule.burst);
+    let rules = context.rules().filter(|(rule, _)| rule.follows_events());
     if news.is_empty() || rules.clone().next().is_none() {
         return Ok(());
     }
@@ -71,7 +77,7 @@ pub(super) fn raise(context: Context<'_>, news: &BTreeSet<i64>) -> Result<(), Fa
     for &number in news {
         events.extend(store.placed(number)?.map(|placed| (placed.event, placed.topic)));
     }
-    let needs_names = rules.clone().any(|(rule, _)| rule.topic.is_none());
+    let needs_names = rules.clone().any(|(rule, _)| rule.topic.is_none() && rule.subject.is_none());
     let names =
         if needs_names { topic_names(context, events.values().copied().collect())? } else { BTreeMap::new() };
     // An article from before the window is no news, whenever it arrives.
@@ -80,19 +86,20 @@ pub(super) fn raise(context: Context<'_>, news: &BTreeSet<i64>) -> Result<(), Fa
             && stored.record.article.published.is_none_or(|time| time.timestamp() >= since)
     };
     for (event, topic) in events {
-        let mut articles = store.event(event, since)?;
-        articles.sort_by(|a, b| a.record.article.order().cmp(&b.record.article.order()));
+        let articles = store.event(event, since)?;
+        let mut others = store.events_of(topic, SIBLING_EVENTS)?;
+        others.retain(|&other| other != event);
         for (rule, id) in rules.clone() {
-            let is_on_topic = |stored: &&Stored| {
-                rule.topic.as_ref().is_none_or(|name| stored.record.notes.on_topics.contains(name))
-            };
-            let members: Vec<_> = articles.iter().filter(is_on_topic).collect();
+            let members: Vec<_> =
+                articles.iter().filter(|stored| rule.covers(&stored.record.notes)).collect();
             if !members.iter().any(|stored| is_new(stored)) {
                 continue;
             }
-            let name = rule.topic.as_ref().or(names.get(&topic)).map_or("", String::as_str);
+            let name = names.get(&topic).map_or("", String::as_str);
+            let siblings: Vec<_> =
+                others.iter().map(|&other| told(context, id, other)).collect::<Result<_, _>>()?;
             let mut told = told(context, id, event)?;
-            let alert = alert::decide(rule, name, &members, is_new, &mut told, context.now);
+            let alert = context.judge(rule).event(name, &members, is_new, &mut told, &siblings);
             store.set_told(id, event, &told)?;
             if let Some(alert) = alert {
                 context.queue(alert, rule, id)?;
@@ -118,9 +125,9 @@ fn told(context: Context<'_>, rule: &str, event: i64) -> Result<Told, Fault> {
 fn carry_told(context: Context<'_>) -> Result<(), Fault> {
     for [old, new] in context.store.take_moves()? {
         for (_, id) in context.rules() {
-            if let Some(earlier) = context.store.told(id, old)? {
+            if let Some(earlier) = context.store.told::<Told>(id, old)? {
                 let mut told = told(context, id, new)?;
-                told.absorb(earlier);
+                told.absorb(&earlier);
                 context.store.set_told(id, new, &told)?;
             }
         }
@@ -144,9 +151,9 @@ fn topic_names(context: Context<'_>, topics: BTreeSet<i64>) -> Result<BTreeMap<i
     }))
 }
 
-/// Stores the alerts of the burst rules. A burst shows only against the whole window, so this is done once a poll.
-pub(super) fn raise_bursts(context: Context<'_>) -> Result<(), Fault> {
-    let (store, rules) = (context.store, context.rules().filter(|(rule, _)| rule.burst));
+/// Stores the alerts for bursts and warnings. Those show only against the whole window, so this is done once a poll.
+pub(super) fn raise_for_topics(context: Context<'_>) -> Result<(), Fault> {
+    let (store, rules) = (context.store, context.rules().filter(|(rule, _)| rule.follows_topics()));
     let revision = store.revision()?;
     if rules.clone().next().is_none() || store.value("bursts")? == Some(revision) {
         return Ok(());
@@ -156,17 +163,46 @@ pub(super) fn raise_bursts(context: Context<'_>) -> Result<(), Fault> {
         store.atomically(|| {
             for (rule, id) in rules {
                 let alerted = store.alerted(id)?;
-                for (name, members) in alert::bursts(rule, &window, topics, context.now) {
-                    let is_known = members.iter().any(|stored| alerted.contains(&stored.number));
-                    let alert = alert::if_met(rule, name, &members, context.now).filter(|_| !is_known);
+                let is_wanted = |topic: &&TopicStats<'_>| match &rule.topic {
+                    Some(name) => topic.kind == Kind::Defined && topic.name == *name,
+                    None => topic.kind == Kind::Found,
+                };
+                for topic in topics.iter().filter(is_wanted) {
+                    let members = topic.members.iter().map(|&position| &window[position]);
+                    let members: Vec<_> =
+                        members.filter(|stored| rule.covers(&stored.record.notes)).collect();
+                    let judge = context.judge(rule);
+
+                    let bursting = judge.bursting(topic, &members);
+                    let is_known = bursting.iter().any(|stored| alerted.contains(&stored.number));
+                    let burst = judge.burst(topic, &bursting).filter(|_| !is_known);
                     // A burst's bounds move as it goes on, so its later articles must be known too.
-                    if is_known || alert.is_some() {
-                        store.mark_alerted(id, members.iter().map(|stored| stored.number))?;
+                    if is_known || burst.is_some() {
+                        store.mark_alerted(id, bursting.iter().map(|stored| stored.number))?;
                     }
-                    alert.map_or(Ok(()), |alert| context.queue(alert, rule, id))?;
+                    for alert in burst.into_iter().chain(warning(context, &judge, id, topic, &members)?) {
+                        context.queue(alert, rule, id)?;
+                    }
                 }
             }
             store.set_value("bursts", &revision)
         })
     })
+}
+
+fn warning(
+    context: Context<'_>,
+    judge: &Judge<'_>,
+    rule: &str,
+    topic: &TopicStats<'_>,
+    members: &[&Stored],
+) -> Result<Option<Alert>, Fault> {
+    if judge.rule.min_warning.is_none_or(|least| topic.warning.level < least) {
+        return Ok(None);
+    }
+    let name = format!("warned {rule}\n{}", topic.id);
+    let mut warned: Warned = context.store.value(&name)?.unwrap_or_default();
+    let alert = judge.warning(topic, members, &mut warned);
+    context.store.set_value(&name, &warned)?;
+    Ok(alert)
 }

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use webmine_core::{Fetch, FetchError, Request, Time, Url};
 
-use super::alert::Alert;
+use super::alert::{Alert, Link};
 use super::channel::{Channel, Message, Refusal};
 use crate::Error;
 use crate::config::{Rule, Secret, Shape};
@@ -179,8 +179,11 @@ fn lines(text: &str) -> impl Iterator<Item = String> {
     text.lines().map(|line| one_line(line, 3 * TITLE_CHARS) + "\n")
 }
 
+/// Titles and links, those that raised the alert first.
 fn links(alert: &Alert) -> impl Iterator<Item = String> {
-    alert.articles.iter().map(|link| {
+    let is_news = |link: &&Link| alert.news.iter().any(|news| news.article.id == link.id);
+    let others = alert.articles.iter().filter(move |link| !is_news(link));
+    alert.news.iter().map(|news| &news.article).chain(others).map(|link| {
         format!(
             "{}\n{}\n",
             one_line(&link.title, TITLE_CHARS),
@@ -219,8 +222,11 @@ fn chat_text(messages: &[Message], most_bytes: usize) -> String {
     let left_out = match messages {
         [Message::Alert(alert)] => {
             chat = Chat::new(CHAT_BYTES);
-            lines(&alert.message).for_each(|line| _ = chat.add(&line));
-            alert.count.saturating_sub(links(alert).filter(|link| chat.add(link)).count())
+            let told: Vec<_> = lines(&alert.message).filter(|line| chat.add(line)).collect();
+            let is_told = |link: &str| {
+                link.split_once('\n').is_some_and(|(_, url)| told.iter().any(|line| line == url))
+            };
+            alert.count.saturating_sub(links(alert).filter(|link| is_told(link) || chat.add(link)).count())
         }
         [Message::Note(note)] => {
             let all: Vec<_> = lines(&note.title).chain(lines(&note.text)).collect();

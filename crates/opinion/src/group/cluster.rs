@@ -4,10 +4,13 @@ use foldhash::HashMap;
 use webmine_core::Time;
 use webmine_learn::sparse::SparseVector;
 
-use super::EVENT;
 use super::subject::Subject;
 use crate::Profile;
+use crate::profile::{Language, Trait};
 
+/// The least mean cosine within an event, and within a topic. docs/topics.md says what they were fitted on.
+pub(super) const EVENT: f32 = 0.19;
+pub(super) const TOPIC: f32 = 0.08;
 /// A sum keeps this many terms, which bounds the cost of comparing and merging clusters of any size.
 const KEPT_TERMS: usize = 256;
 /// Articles this many days apart count as half as alike, when events are formed.
@@ -15,47 +18,60 @@ const EVENT_DAYS: f64 = 4.0;
 /// The mean cosine within an ordinary event, and the most that counts: rewrites of one wire story reach 1.
 const USUAL_TIGHTNESS: f32 = 0.3;
 const MOST_TIGHTNESS: f32 = 0.5;
-/// The full IDF would erase the very words of a story that fills much of the collection.
-const IDF_POWER: f32 = 0.4;
+/// The full IDF would erase the very words of a story that fills much of the collection, so it is raised to a power.
+const IDF_POWER: f32 = 0.6;
+const TOPIC_IDF_POWER: f32 = 0.4;
+/// Names hold a story together where common nouns only make a theme, but they do not tell its events apart.
+const TOPIC_NAME: f32 = 2.0;
 /// Imagined articles with no known term, so that a word shared by a handful is not yet thought common.
-const PRIOR_ARTICLES: f32 = 20.0;
+const PRIOR_ARTICLES: f32 = 200.0;
 
 /// In how many articles each term stands.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Frequencies {
     articles: u32,
-    holders: HashMap<u32, u32>,
+    counts: HashMap<u32, u32>,
 }
 
 impl Frequencies {
     pub fn add(&mut self, profile: &Profile) {
+        self.add_terms(profile.terms().iter().map(|&(term, _)| term));
+    }
+
+    pub fn add_terms(&mut self, terms: impl Iterator<Item = u32>) {
         self.articles += 1;
-        for &(term, _) in profile.terms() {
-            *self.holders.entry(term).or_default() += 1;
+        for term in terms {
+            *self.counts.entry(term).or_default() += 1;
         }
     }
 
-    /// Each term's weight in the article's unit vector, with its rarity and its number of holders.
-    pub fn weigh(&self, profile: &Profile) -> Vec<Weighted> {
-        let all = (self.articles as f32 + PRIOR_ARTICLES).ln();
-        let weigh = |&(term, weight): &(u32, u8)| {
-            let holders = self.holders.get(&term).copied().unwrap_or(1);
-            let rarity = (1.0 - (holders as f32).ln() / all).max(1e-6).powf(IDF_POWER);
-            Weighted { term, weight: f32::from(weight) * rarity, rarity, holders }
-        };
-        let mut terms: Vec<_> = profile.terms().iter().map(weigh).collect();
-        let length = terms.iter().map(|term| term.weight * term.weight).sum::<f32>().sqrt();
-        terms.iter_mut().for_each(|term| term.weight /= length);
+    /// The terms of an article's unit vector that some other article has too.
+    fn shared(&self, profile: &Profile, scope: Scope) -> SparseVector {
+        let mut terms = self.weigh(profile, scope);
+        terms.update(|term, weight| if self.count(term) > 1 { weight } else { 0.0 });
         terms
     }
-}
 
-/// A term of one article.
-pub(super) struct Weighted {
-    pub term: u32,
-    pub weight: f32,
-    pub rarity: f32,
-    pub holders: u32,
+    /// An article's unit vector.
+    pub fn weigh(&self, profile: &Profile, scope: Scope) -> SparseVector {
+        let (terms, power) = match scope {
+            Scope::Event => (profile.vector(), IDF_POWER),
+            Scope::Topic => (profile.vector_with_names(TOPIC_NAME), TOPIC_IDF_POWER),
+        };
+        self.discount(terms, power)
+    }
+
+    /// Multiplies each weight by a power of its term's IDF, and scales the result to length 1.
+    pub fn discount(&self, mut terms: SparseVector, power: f32) -> SparseVector {
+        let all = (self.articles as f32 + PRIOR_ARTICLES).ln();
+        terms.update(|term, weight| weight * (1.0 - (self.count(term) as f32).ln() / all).powf(power));
+        terms.normalize();
+        terms
+    }
+
+    fn count(&self, term: u32) -> u32 {
+        self.counts.get(&term).copied().unwrap_or(1)
+    }
 }
 
 /// What clusters are compared for.
@@ -73,6 +89,8 @@ pub(super) struct Cluster {
     sum: SparseVector,
     subject: Subject,
     size: u32,
+    /// How many are in each [`Language`].
+    languages: [u32; 2],
     /// The sum of the cosines of all pairs of its articles.
     cohesion: f32,
     dated: u32,
@@ -80,12 +98,14 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    pub fn new(sum: SparseVector, profile: &Profile, published: Option<Time>) -> Self {
+    pub fn new(profile: &Profile, published: Option<Time>, frequencies: &Frequencies, scope: Scope) -> Self {
         let mean_day = published.map_or(0.0, |time| time.timestamp() as f64 / 86_400.0);
         Self {
-            sum,
-            subject: Subject::new(profile),
+            sum: frequencies.shared(profile, scope),
+            subject: if scope == Scope::Event { Subject::new(profile) } else { Subject::default() },
             size: 1,
+            languages: [Language::Chinese, Language::Latin]
+                .map(|one| u32::from(profile.language() == Some(one))),
             cohesion: 0.0,
             dated: published.is_some().into(),
             mean_day,
@@ -100,26 +120,53 @@ impl Cluster {
         terms
     }
 
-    /// The sum of the cosines between an article here and one there.
-    pub fn dot(&self, other: &Self) -> f32 {
-        self.sum.dot(&other.sum)
+    /// The language of most of its articles.
+    pub fn language(&self) -> Option<Language> {
+        match self.languages {
+            [0, 0] => None,
+            [chinese, latin] if chinese >= latin => Some(Language::Chinese),
+            _ => Some(Language::Latin),
+        }
     }
 
-    /// The mean of those cosines. For events it is lowered by distance in time, and by each side's tightness:
-    /// two earthquakes are alike, but far less so than the reports of either (Chameleon's relative closeness).
-    /// It is 0 for events that would merge but are about different places or named things.
+    /// The mean cosine between an article here and one there. For events it is lowered by distance in time, and by each
+    /// side's tightness: two earthquakes are alike, but far less so than the reports of either (Chameleon's relative
+    /// closeness). It is lowered, down to 0, for events that would merge but are about different places or named things.
     pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
-        let pairs = (self.size as f32 * other.size as f32).max(1.0);
-        let mean = self.dot(other) / pairs;
+        let pairs = self.comparable_pairs(other);
+        let mean = self.sum.dot(&other.sum) / pairs;
         if scope == Scope::Topic {
             // One chance word takes a lone pair past the bar for topics; it cannot do that for many pairs.
             return mean / (1.0 + 1.0 / pairs.sqrt());
         }
-        let gap =
-            if self.dated.min(other.dated) > 0 { (self.mean_day - other.mean_day) / EVENT_DAYS } else { 0.0 };
-        let likeness =
-            mean / (1.0 + gap * gap) as f32 * USUAL_TIGHTNESS / (self.tightness() * other.tightness()).sqrt();
-        if likeness >= EVENT && self.subject.conflicts_with(&other.subject) { 0.0 } else { likeness }
+        let closeness = USUAL_TIGHTNESS / (self.tightness() * other.tightness()).sqrt();
+        let likeness = mean * closeness * self.nearness(other).unwrap_or(1.0);
+        if likeness < EVENT { likeness } else { likeness * self.subject.agreement(&other.subject) }
+    }
+
+    /// Whether most of its articles lack a title.
+    pub fn is_untitled(&self) -> bool {
+        self.subject.has(Trait::Untitled) > 0.5
+    }
+
+    /// Whether two events in different languages cannot be one, whatever their words.
+    pub fn conflicts_across_languages(&self, other: &Self) -> bool {
+        self.subject.differs_in_facts(&other.subject)
+    }
+
+    /// From 1 for the same time, towards 0; `None` if either is undated.
+    pub fn nearness(&self, other: &Self) -> Option<f32> {
+        let gap = (self.mean_day - other.mean_day) / EVENT_DAYS;
+        (self.dated.min(other.dated) > 0).then(|| 1.0 / (1.0 + gap * gap) as f32)
+    }
+
+    /// The pairs of an article here and one there, less those in two languages, which have few words to share.
+    fn comparable_pairs(&self, other: &Self) -> f32 {
+        let product = |ours: u32, theirs: u32| u64::from(ours) * u64::from(theirs);
+        let all = product(self.size, other.size);
+        let foreign =
+            product(self.languages[0], other.languages[1]) + product(self.languages[1], other.languages[0]);
+        (if foreign < all { all - foreign } else { all.max(1) }) as f32
     }
 
     /// The mean cosine within, drawn towards the usual while there are few articles to tell from.
@@ -130,9 +177,9 @@ impl Cluster {
         (others * measured.max(USUAL_TIGHTNESS) + 3.0 * USUAL_TIGHTNESS) / (others + 3.0)
     }
 
-    /// Merges in another cluster, given the sum of the cosines [between](Self::dot) the two.
-    pub fn absorb(&mut self, other: &Self, dot: f32) {
-        self.cohesion += other.cohesion + dot;
+    /// Merges in another cluster.
+    pub fn absorb(&mut self, other: &Self) {
+        self.cohesion += other.cohesion + self.sum.dot(&other.sum);
         self.sum.add_scaled(&other.sum, 1.0);
         // The slack gives a new term time to gather weight.
         if self.sum.len() > KEPT_TERMS * 3 / 2 {
@@ -140,6 +187,7 @@ impl Cluster {
         }
         self.subject.absorb(&other.subject);
         self.size += other.size;
+        self.languages = [0, 1].map(|at| self.languages[at] + other.languages[at]);
         self.dated += other.dated;
         self.mean_day +=
             (other.mean_day - self.mean_day) * f64::from(other.dated) / f64::from(self.dated.max(1));

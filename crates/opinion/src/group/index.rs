@@ -7,7 +7,6 @@ use webmine_learn::sparse::SparseVector;
 pub(super) const FILED_TERMS: usize = 20;
 /// A term remembers at least this many of its latest holders, and at most twice as many.
 const HOLDERS: usize = 48;
-const CANDIDATES: usize = 8;
 
 /// An inverted index that forgets. A rare term finds a story years back; a common one, only recent ones.
 #[derive(Debug, Clone, Default)]
@@ -30,18 +29,8 @@ impl Index {
         }
     }
 
-    /// Files a slot anew, as the latest holder of these terms.
-    pub fn refresh(&mut self, slot: u32, terms: &SparseVector) {
-        for (term, _) in terms.entries() {
-            if let Some(holders) = self.holders.get_mut(term) {
-                holders.retain(|holder| holder.0 != slot);
-            }
-        }
-        self.insert(slot, terms);
-    }
-
-    /// The slots that share the most weight with these terms.
-    pub fn candidates(&mut self, terms: &SparseVector) -> impl Iterator<Item = u32> + use<> {
+    /// The `count` slots that share the most weight with these terms.
+    pub fn candidates(&mut self, terms: &SparseVector, count: usize) -> impl Iterator<Item = u32> + use<> {
         let lists: Vec<_> =
             terms.iter().filter_map(|(term, weight)| Some((self.holders.get(&term)?, weight))).collect();
         let mut found = Vec::with_capacity(lists.iter().map(|list| list.0.len()).sum());
@@ -57,9 +46,9 @@ impl Index {
         for (slot, score) in &mut found {
             *score = std::mem::take(&mut self.scores[*slot as usize]);
         }
-        if found.len() > CANDIDATES {
-            found.select_nth_unstable_by(CANDIDATES, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        if found.len() > count {
+            found.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         }
-        found.into_iter().take(CANDIDATES).map(|candidate| candidate.0)
+        found.into_iter().take(count).map(|candidate| candidate.0)
     }
 }

@@ -5,6 +5,8 @@ use super::index::{FILED_TERMS, Index};
 
 /// Pairs are merged best first to within this factor, so a pair is compared a bounded number of times.
 const BAND: f32 = 1.1;
+/// A cluster is compared with this many earlier ones.
+const CANDIDATES: usize = 8;
 
 /// Clusters as a union-find forest. A root is the lowest slot of its cluster.
 pub(super) struct Forest {
@@ -17,7 +19,7 @@ impl Forest {
         Self { parents: (0..clusters.len() as u32).collect(), clusters }
     }
 
-    pub fn root(&mut self, mut slot: u32) -> u32 {
+    fn root(&mut self, mut slot: u32) -> u32 {
         while self.parents[slot as usize] != slot {
             let grandparent = self.parents[self.parents[slot as usize] as usize];
             self.parents[slot as usize] = grandparent;
@@ -34,7 +36,7 @@ impl Forest {
         let mut index = Index::default();
         for slot in (0..self.parents.len() as u32).filter(|&slot| self.parents[slot as usize] == slot) {
             let terms = self.clusters[slot as usize].leading_terms(FILED_TERMS);
-            for earlier in index.candidates(&terms) {
+            for earlier in index.candidates(&terms, CANDIDATES) {
                 if let Some(band) = band_of(self.likeness((earlier, slot), scope)) {
                     bands[band].push((earlier, slot));
                 }
@@ -55,16 +57,27 @@ impl Forest {
                 // Either side may have grown since the pair was filed.
                 match band_of(self.likeness((a, b), scope)) {
                     Some(band) if band < bands.len() => bands[band].push((a, b)),
-                    Some(_) => {
-                        let absorbed = std::mem::take(&mut self.clusters[b as usize]);
-                        let kept = &mut self.clusters[a as usize];
-                        kept.absorb(&absorbed, kept.dot(&absorbed));
-                        self.parents[b as usize] = a;
-                    }
+                    Some(_) => self.merge(a, b),
                     None => {}
                 }
             }
         }
+    }
+
+    /// Merges the cluster at root `b` into that at the lower root `a`.
+    pub fn merge(&mut self, a: u32, b: u32) {
+        let absorbed = std::mem::take(&mut self.clusters[b as usize]);
+        self.clusters[a as usize].absorb(&absorbed);
+        self.parents[b as usize] = a;
+    }
+
+    /// The root of each slot.
+    pub fn all_roots(&mut self) -> Vec<u32> {
+        (0..self.parents.len() as u32).map(|slot| self.root(slot)).collect()
+    }
+
+    pub fn cluster(&self, root: u32) -> &Cluster {
+        &self.clusters[root as usize]
     }
 
     fn roots(&mut self, (a, b): (u32, u32)) -> (u32, u32) {

@@ -1,7 +1,10 @@
 //! Sorting articles into events and topics.
 
+mod batch;
+mod bridge;
 mod cluster;
 mod index;
+mod layer;
 mod linkage;
 mod subject;
 mod tracker;
@@ -10,14 +13,10 @@ use foldhash::HashMap;
 use serde::Serialize;
 use webmine_core::Time;
 
-use self::cluster::{Cluster, Frequencies, Scope};
-use self::linkage::Forest;
-pub use self::tracker::{Placement, Tracker};
+use self::batch::Story;
+use self::cluster::Frequencies;
+pub use self::tracker::{Move, Placement, Tracker};
 use crate::Profile;
-
-/// The least mean cosine within an event, and within a topic. docs/topics.md says what they were fitted on.
-const EVENT: f32 = 0.19;
-const TOPIC: f32 = 0.06;
 
 /// An article, as [`group`] sees it.
 #[derive(Debug, Clone, Copy)]
@@ -57,20 +56,8 @@ pub fn group(items: &[Item<'_>]) -> Grouping {
             originals.len() as u32 - 1
         });
     }
-    let cluster = |&at: &usize| {
-        let terms = frequencies.weigh(items[at].profile);
-        let shared = terms.iter().filter(|term| term.holders > 1).map(|term| (term.term, term.weight));
-        Cluster::new(shared.collect(), items[at].profile, items[at].published)
-    };
-    let mut forest = Forest::new(originals.iter().map(cluster).collect());
-    drop((frequencies, slot_of_group));
-
-    // Neighbours are sought again as clusters grow: those of a big event's articles all lie inside it.
-    let mut level = |scope, steps: &[f32]| {
-        steps.iter().for_each(|&least| forest.link(scope, least));
-        slots.iter().map(|&slot| originals[forest.root(slot) as usize]).collect()
-    };
-    let events = level(Scope::Event, &[1.5 * EVENT, EVENT]);
-    let topics = level(Scope::Topic, &[2.0 * TOPIC, TOPIC, TOPIC]);
-    Grouping { events, topics }
+    let story = |&at: &usize| Story { profile: items[at].profile, published: items[at].published };
+    let roots = batch::roots(&originals.iter().map(story).collect::<Vec<_>>(), &frequencies);
+    let firsts = |roots: &[u32]| slots.iter().map(|&slot| originals[roots[slot as usize] as usize]).collect();
+    Grouping { events: firsts(&roots.events), topics: firsts(&roots.topics) }
 }

@@ -3,7 +3,7 @@
 use webmine_learn::sparse::SparseVector;
 
 use crate::Profile;
-use crate::profile::{ROLE_BITS, Role};
+use crate::profile::{ROLE_BITS, Role, Trait, traits};
 
 const KEPT_MARKS: usize = 128;
 /// A cluster is about the names whose count is this share of the highest of their role, however many of its
@@ -15,6 +15,15 @@ const KNOWN: f32 = 0.2;
 const SHARED_PER_OWN: f32 = 3.0;
 /// Heads have the same form when they share this much of their ordinary words.
 const SAME_FORM: f32 = 0.65;
+/// How much likeness counts between reports that lead with different names or places,
+const OTHER_NAMES: f32 = 0.9;
+/// of which only one tells of an accident or an official step, which is a turn in the story,
+const TURN: f32 = 0.85;
+/// and whose titles share no ordinary word. That rises to 1 as they come to share `LIKE_WORDS` of them.
+const OTHER_WORDS: f32 = 0.85;
+const LIKE_WORDS: f32 = 0.3;
+/// Magnitudes this many tenths apart are of two earthquakes. Agencies differ, and revise, by less.
+const MAGNITUDE_TENTHS: u32 = 5;
 
 /// What some articles are about: how many of them bear each mark.
 #[derive(Debug, Clone, Default)]
@@ -38,7 +47,7 @@ struct Contrast {
 impl Subject {
     pub fn new(profile: &Profile) -> Self {
         let counts: SparseVector = profile.marks().iter().map(|&mark| (mark, 1.0)).collect();
-        Self { articles: f32::from(!counts.is_empty()), counts }
+        Self { articles: f32::from(profile.marks().iter().any(|&mark| !traits::is_trait(mark))), counts }
     }
 
     pub fn absorb(&mut self, other: &Self) {
@@ -49,12 +58,39 @@ impl Subject {
         }
     }
 
-    /// Whether each side is about something that the other does not mention, and they share no name, differ in
-    /// little else, or are set in different places. A wider or narrower place name adds to one side only, so it is no conflict.
-    pub fn conflicts_with(&self, other: &Self) -> bool {
-        if self.is_set_outside(other) && other.is_set_outside(self) {
-            return true;
+    /// How much of two clusters' likeness counts, from 0 to 1, given whom, where and what they are about.
+    pub fn agreement(&self, other: &Self) -> f32 {
+        if self.articles.min(other.articles) == 0.0 {
+            return 1.0;
         }
+        let opens_elsewhere = self.are_set_apart(other, Role::Scene);
+        let is_elsewhere = self.are_set_apart(other, Role::Setting);
+        if self.differs_in_magnitude(other) || opens_elsewhere && is_elsewhere {
+            return 0.0;
+        }
+        let form = self.form_overlap(other);
+        let both_tell_of_harm = self.has(Trait::HarmInLead).min(other.has(Trait::HarmInLead)) > USUAL;
+        let mut agreement = 1.0;
+        if opens_elsewhere || is_elsewhere || self.names_others(other, form) {
+            // Bulletins and accident reports are alike whatever they are about. Other reports of one happening vary in
+            // whom they lead with.
+            if form >= SAME_FORM || both_tell_of_harm {
+                return 0.0;
+            }
+            agreement *= OTHER_NAMES;
+        }
+        if self.turns_from(other) || other.turns_from(self) {
+            agreement *= TURN;
+        }
+        if !both_tell_of_harm && self.has(Trait::Untitled).max(other.has(Trait::Untitled)) < USUAL {
+            agreement *= OTHER_WORDS + (1.0 - OTHER_WORDS) * (form / LIKE_WORDS).min(1.0);
+        }
+        agreement
+    }
+
+    /// Whether each side is about something that the other does not mention, and they share no name or differ in little
+    /// else. A wider or narrower place name adds to one side only, so it does not count.
+    fn names_others(&self, other: &Self, form: f32) -> bool {
         let (ours, theirs) = (self.beside(other), other.beside(self));
         let shared = ours.shared_names.max(theirs.shared_names);
         let own = (ours.own_names + ours.own_guesses).min(theirs.own_names + theirs.own_guesses);
@@ -62,12 +98,46 @@ impl Subject {
             return false;
         }
         let strangers = shared == 0.0 && ours.is_foreign && theirs.is_foreign;
-        strangers || self.form_overlap(other) >= SAME_FORM
+        strangers || form >= SAME_FORM
     }
 
-    /// Whether the place that most titles open with is one that the other side lacks.
-    fn is_set_outside(&self, other: &Self) -> bool {
-        let scenes = || self.counts.iter().filter(|entry| Role::Scene.is_of(entry.0));
+    /// Whether they are set in different places of the gazetteer, or tell of different earthquakes. This holds in any two
+    /// languages.
+    pub fn differs_in_facts(&self, other: &Self) -> bool {
+        self.differs_in_magnitude(other) || self.are_set_apart(other, Role::Setting)
+    }
+
+    /// The share of the articles that have a trait.
+    pub fn has(&self, noted: Trait) -> f32 {
+        self.counts.get(noted.mark()) / self.articles.max(1.0)
+    }
+
+    fn differs_in_magnitude(&self, other: &Self) -> bool {
+        self.magnitude()
+            .zip(other.magnitude())
+            .is_some_and(|(ours, theirs)| ours.abs_diff(theirs) >= MAGNITUDE_TENTHS)
+    }
+
+    /// Whether most titles here tell of an accident, or of an official step, and the other side hardly mentions one.
+    fn turns_from(&self, other: &Self) -> bool {
+        let turns = |in_title, in_lead| self.has(in_title) > USUAL && other.has(in_lead) <= KNOWN;
+        turns(Trait::StepInTitle, Trait::StepInLead) || turns(Trait::HarmInTitle, Trait::HarmInLead)
+    }
+
+    /// The magnitude that is given most often, in tenths.
+    fn magnitude(&self) -> Option<u32> {
+        let noted = self.counts.iter().take_while(|entry| traits::is_trait(entry.0));
+        let magnitudes = noted.filter_map(|(mark, count)| Some((traits::magnitude(mark)?, count)));
+        magnitudes.max_by(|a, b| a.1.total_cmp(&b.1)).map(|commonest| commonest.0)
+    }
+
+    fn are_set_apart(&self, other: &Self, role: Role) -> bool {
+        self.is_set_outside(other, role) && other.is_set_outside(self, role)
+    }
+
+    /// Whether the place that most articles have in this role is one that the other side lacks.
+    fn is_set_outside(&self, other: &Self, role: Role) -> bool {
+        let scenes = || self.counts.iter().filter(|entry| role.is_of(entry.0));
         let most = scenes().fold(0.0, |most, entry| entry.1.max(most));
         most > 0.0 && scenes().all(|(mark, count)| count < most || other.share(mark, Role::Mention) <= KNOWN)
     }

@@ -3,10 +3,11 @@
 use webmine_learn::sparse::SparseVector;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Profile, TERMS};
+use super::Profile;
 
 /// How many directions a vector is projected on. Unrelated vectors share 1% of their leading ones.
 const DIRECTIONS: usize = 4096;
+const TERMS: usize = 40;
 /// Each round of sign flips and a Hadamard transform brings the rotation closer to a random one.
 const ROUNDS: u64 = 3;
 

@@ -2,44 +2,21 @@
 
 use std::ops::Range;
 
+use webmine_names::PlaceMention;
 use webmine_text::{MAX_IDF, Pos, Segmented, Token, idf, is_han};
 
-use super::{hash, stem};
+use super::term::{SUFFIXES, bare, hash, latin_stem, short_name, stem};
+use crate::scene;
 
 /// Only this many bytes of a body are read.
 const OPENING_BYTES: usize = 450;
 /// A dateline, such as "ALDER (Wire) -" or "某社青屿电", ends within this many bytes.
 const DATELINE_BYTES: usize = 60;
-const MOST_MARKS: usize = 40;
+const MOST_MARKS: usize = 48;
 /// Countries, provinces and large cities are more common than this.
 const COMMON_IDF: f32 = 8.0;
 /// A word this rare may be a name though neither a tag nor a capital says so.
 const RARE_IDF: f32 = 9.5;
-/// The ends of names of places and bodies, which reports add or leave out at will.
-const SUFFIXES: [&str; 22] = [
-    "自治区",
-    "自治州",
-    "自治县",
-    "地区",
-    "公司",
-    "集团",
-    "股份",
-    "省",
-    "市",
-    "州",
-    "县",
-    "区",
-    "旗",
-    "镇",
-    "乡",
-    "村",
-    "岛",
-    "港",
-    "路",
-    "队",
-    "号",
-    "厂",
-];
 /// Words in the names of bodies that announce many events.
 const AUTHORITIES: [&str; 12] = [
     "台网",
@@ -94,6 +71,8 @@ pub(crate) enum Role {
     Aside = 5,
     /// The place that a Chinese title opens with. The word has one of the other roles too.
     Scene = 6,
+    /// The gazetteer's place that the head is set in, by its Chinese name. That has one of the other roles too.
+    Setting = 7,
 }
 
 impl Role {
@@ -106,10 +85,10 @@ impl Role {
 /// The low bits of a mark are its role, and the others the word's hash.
 pub(crate) const ROLE_BITS: u32 = 0b111;
 
-/// An article's marks, ascending.
+/// An article's marks, given the places that it names.
 ///
 /// The head is the title, with the first sentence unless the body repeats a rare name of the title.
-pub(super) fn marks(text: &Segmented) -> Vec<u32> {
+pub(super) fn marks(text: &Segmented, places: &[PlaceMention]) -> Vec<u32> {
     let tokens: Vec<_> =
         text.tokens().take_while(|token| token.in_title() || token.start < OPENING_BYTES).collect();
     let opening = Opening::new(text, &tokens);
@@ -126,6 +105,17 @@ pub(super) fn marks(text: &Segmented) -> Vec<u32> {
             opening.keys(at, |key| marks.push(mark(key, role)));
         }
     }
+    // A report of a county is also one of its province, in either language.
+    let places = &places[..places.partition_point(|mention| mention.tokens.start < tokens.len())];
+    for mention in places {
+        let role = if mention.tokens.start < sentence.end { Role::Mention } else { Role::Aside };
+        for place in mention.place.ancestors() {
+            marks.push(mark(short_name(place).as_bytes(), role));
+            if tokens[mention.tokens.start].pos == Pos::Latin {
+                marks.push(mark(latin_stem(&place.english().to_lowercase()), role));
+            }
+        }
+    }
     marks.sort_unstable();
     marks.dedup_by_key(|mark| *mark & !ROLE_BITS);
     if marks.len() > MOST_MARKS {
@@ -135,8 +125,14 @@ pub(super) fn marks(text: &Segmented) -> Vec<u32> {
     if tokens.first().is_some_and(|first| first.in_title() && first.pos == Pos::Place) && opening.is_name(0) {
         opening.keys(0, |key| marks.push(mark(key, Role::Scene)));
     }
-    marks.sort_unstable();
-    marks.dedup();
+    let setting_within = |head: Range<usize>| {
+        let named = places.iter().filter(|mention| {
+            head.contains(&mention.tokens.start) && !opening.is_source(mention.tokens.start)
+        });
+        scene::narrowest(named)
+    };
+    let setting = setting_within(0..opening.body).or_else(|| setting_within(sentence));
+    marks.extend(setting.map(|place| mark(short_name(place).as_bytes(), Role::Setting)));
     marks
 }
 
@@ -331,10 +327,4 @@ impl<'a> Opening<'a> {
             take(&name.as_bytes()[name.char_indices().nth_back(1).map_or(0, |last| last.0)..]);
         }
     }
-}
-
-/// A name without its suffix, if two characters remain.
-fn bare(name: &str) -> &str {
-    let long = |bare: &&str| bare.chars().nth(1).is_some();
-    SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix).filter(long)).unwrap_or(name)
 }

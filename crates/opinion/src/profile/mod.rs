@@ -2,29 +2,45 @@
 
 mod embedding;
 mod marks;
+mod term;
+pub(crate) mod traits;
 
 use serde::{Deserialize, Serialize};
 use webmine_learn::sparse::SparseVector;
-use webmine_text::{MAX_IDF, Pos, Segmented, Token};
-use xxhash_rust::xxh3::xxh3_64;
+use webmine_names::{Gazetteer, Level, PlaceMention};
+use webmine_text::{MAX_IDF, Pos, Segmented, Token, idf, is_han};
 
 pub(crate) use self::marks::{ROLE_BITS, Role};
+use self::term::{bare, hash, short_name, stem};
+pub(crate) use self::traits::Trait;
+use crate::bilingual::best_translation;
+use crate::facts::{self, Fact, FactKind};
 
 /// More terms than this add time but, on long stories, no accuracy.
-const TERMS: usize = 40;
+const TERMS: usize = 64;
 /// Only this many bytes of a body are read: news says what happened first.
 const LEAD_BYTES: usize = 1500;
 /// A word counts 1 at the start of the body, and a half this many bytes in.
 const FADE_BYTES: f32 = 600.0;
-const TITLE_COUNT: f32 = 2.0;
-/// Names hold a story together, where common nouns only make a theme. Capitals stand in for a tagger.
-const NAME: f32 = 1.5;
-/// Places more common than this are countries and provinces, which have many stories at a time.
-const REGION_IDF: f32 = 7.0;
-/// Latin words are cut to this many letters, so that "arrested" meets "arrests".
-const STEM: usize = 6;
+const TITLE_COUNT: f32 = 4.0;
+/// An English name weighs this much more than another word as rare. A Chinese one is rare enough as it is.
+const CAPITALISED: f32 = 1.5;
+/// A country or a province has many stories at a time.
+const REGION: f32 = 0.9;
+/// The lowest bit of a weight says whether the term is a name, in a profile that notes its language.
+const NAME_BIT: u8 = 1;
+const NUMERAL: f32 = 0.7;
+/// A death toll is a term if it is at least this high: lower ones coincide.
+const TELLING_TOLL: f64 = 3.0;
 
-/// An article's most telling terms and the names it is about, hashed: under 600 bytes, whatever its length.
+/// The script of an article.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Chinese,
+    Latin,
+}
+
+/// An article's most telling terms and the names it is about, hashed: under a kilobyte, whatever its length.
 ///
 /// It depends on no other article, so it can be made on any thread or machine, stored, and used after the
 /// text is gone.
@@ -44,28 +60,93 @@ struct Occurrence {
     count: f32,
     /// How much the word says wherever it stands.
     rarity: f32,
+    /// Whether it is a name that holds a story together: any but a country's or a province's.
+    is_name: bool,
+}
+
+impl Occurrence {
+    fn count_at(token: &Token<'_>) -> f32 {
+        if token.in_title() { TITLE_COUNT } else { 1.0 / (1.0 + token.start as f32 / FADE_BYTES) }
+    }
+
+    fn of_words<'a>(text: &'a Segmented, tokens: &'a [Token<'a>]) -> impl Iterator<Item = Self> {
+        let telling = tokens
+            .iter()
+            .filter(|token| token.is_word() && !token.stop && token.term.chars().nth(1).is_some());
+        telling.map(|token| {
+            let rarity = match token.pos {
+                Pos::Numeral => NUMERAL,
+                Pos::Latin if text.surface(token).starts_with(char::is_uppercase) => {
+                    CAPITALISED * rarity(token.idf())
+                }
+                _ => rarity(token.idf()),
+            };
+            Self {
+                hash: hash(stem(token)),
+                count: Self::count_at(token),
+                rarity,
+                is_name: token.pos.is_name(),
+            }
+        })
+    }
+
+    /// A place goes by one term, in whichever language and form it is named.
+    fn of_place(mention: &PlaceMention, first: &Token<'_>) -> Self {
+        let name = bare(mention.place.chinese());
+        let is_name = mention.place.level() > Level::Province;
+        let breadth = if is_name { 1.0 } else { REGION };
+        Self {
+            hash: hash(name.as_bytes()),
+            count: Self::count_at(first),
+            rarity: breadth * rarity(idf(name).min(idf(short_name(mention.place)))),
+            is_name,
+        }
+    }
+
+    /// So does a death toll, in digits or in words.
+    fn of_toll(fact: &Fact) -> Option<Self> {
+        let toll = fact.amount.filter(|&toll| fact.kind == FactKind::Deaths && toll >= TELLING_TOLL)?;
+        Some(Self { hash: hash(format!("{toll} dead").as_bytes()), count: 1.0, rarity: 1.0, is_name: false })
+    }
+}
+
+fn rarity(idf: f32) -> f32 {
+    (idf / MAX_IDF).sqrt()
 }
 
 impl Profile {
     /// The profile of a title and a body.
     pub fn new(text: &Segmented) -> Self {
         let lead = Self::lead(text.body()).len();
-        let tokens = text.tokens().take_while(|token| token.in_title() || token.start < lead);
-        let occurrence = |token: Token<'_>| {
-            let count =
-                if token.in_title() { TITLE_COUNT } else { 1.0 / (1.0 + token.start as f32 / FADE_BYTES) };
-            let rarity = if token.pos == Pos::Numeral { 0.7 } else { (token.idf() / MAX_IDF).sqrt() };
-            let capitalised = token.pos == Pos::Latin && text.surface(&token).starts_with(char::is_uppercase);
-            let name = token.pos.is_name() && (token.pos != Pos::Place || token.idf() > REGION_IDF);
-            let rarity = if capitalised || name { NAME * rarity } else { rarity };
-            Occurrence { hash: hash(stem(&token)), count, rarity }
-        };
-        let telling =
-            |token: &Token<'_>| token.is_word() && !token.stop && token.term.chars().nth(1).is_some();
-        Self {
-            marks: marks::marks(text).into(),
-            ..Self::weigh(tokens.filter(telling).map(occurrence).collect())
+        let tokens: Vec<_> =
+            text.tokens().take_while(|token| token.in_title() || token.start < lead).collect();
+        let places = Gazetteer::builtin().find_in(text, 0..tokens.len());
+        let facts = facts::leading(text);
+
+        let mut occurrences: Vec<_> = facts.iter().filter_map(Occurrence::of_toll).collect();
+        let (mut read, mut chinese_words, mut latin_words) = (0, 0, 0);
+        for mention in &places {
+            occurrences.extend(Occurrence::of_words(text, &tokens[read..mention.tokens.start]));
+            occurrences.push(Occurrence::of_place(mention, &tokens[mention.tokens.start]));
+            read = mention.tokens.end.min(tokens.len());
         }
+        occurrences.extend(Occurrence::of_words(text, &tokens[read..]));
+        for token in &tokens {
+            chinese_words += usize::from(token.term.starts_with(is_han));
+            latin_words += usize::from(token.pos == Pos::Latin);
+        }
+
+        let mut marks = marks::marks(text, &places);
+        marks.extend(traits::of_facts(&facts));
+        if chinese_words + latin_words > 0 {
+            marks.push(if 2 * chinese_words >= latin_words { Trait::Chinese } else { Trait::Latin }.mark());
+        }
+        if text.title().is_empty() && !text.is_empty() {
+            marks.push(Trait::Untitled.mark());
+        }
+        marks.sort_unstable();
+        marks.dedup();
+        Self { marks: marks.into(), ..Self::weigh(occurrences) }
     }
 
     /// The part of a body that [`new`](Self::new) reads. If nothing else needs the words, segment only this.
@@ -81,8 +162,12 @@ impl Profile {
     ///
     /// It knows no names, so look-alike reports of different places are told apart by their terms alone.
     pub fn from_terms<S: AsRef<str>>(terms: impl IntoIterator<Item = S>) -> Self {
-        let occurrence =
-            |term: S| Occurrence { hash: hash(term.as_ref().as_bytes()), count: 1.0, rarity: 1.0 };
+        let occurrence = |term: S| Occurrence {
+            hash: hash(term.as_ref().as_bytes()),
+            count: 1.0,
+            rarity: 1.0,
+            is_name: false,
+        };
         Self::weigh(terms.into_iter().map(occurrence).collect())
     }
 
@@ -93,6 +178,53 @@ impl Profile {
 
     pub(crate) fn terms(&self) -> &[(u32, u8)] {
         &self.terms
+    }
+
+    /// Whether one is in Chinese and the other is not, so that only their [`Gist`](crate::Gist)s can be compared.
+    pub fn is_foreign_to(&self, other: &Self) -> bool {
+        self.language().zip(other.language()).is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// Whether its head names something that the head of an earlier article is about, other than a country or a province.
+    pub fn shares_subject_with(&self, earlier: &Self) -> bool {
+        let is_in_head = |word: u32| {
+            self.marks.iter().any(|&mark| mark & !ROLE_BITS == word && mark & ROLE_BITS <= Role::Form as u32)
+        };
+        earlier
+            .marks
+            .iter()
+            .any(|&mark| (Role::Name.is_of(mark) || Role::Guess.is_of(mark)) && is_in_head(mark & !ROLE_BITS))
+    }
+
+    /// The hashes of its `count` heaviest terms, to find related articles by in an index of your own. Each Chinese word
+    /// is followed by its likeliest English translation, so articles in the two languages have some in common.
+    pub fn search_terms(&self, count: usize) -> Vec<u32> {
+        let mut terms = self.terms.to_vec();
+        terms.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
+        terms
+            .into_iter()
+            .take(count)
+            .flat_map(|(term, _)| std::iter::once(term).chain(best_translation(term)))
+            .collect()
+    }
+
+    pub(crate) fn language(&self) -> Option<Language> {
+        match self.marks.first() {
+            Some(&mark) if mark == Trait::Chinese.mark() => Some(Language::Chinese),
+            Some(&mark) if mark == Trait::Latin.mark() => Some(Language::Latin),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn vector(&self) -> SparseVector {
+        self.terms.iter().map(|&(term, weight)| (term, f32::from(weight))).collect()
+    }
+
+    /// The same with names weighing `factor` times as much.
+    pub(crate) fn vector_with_names(&self, factor: f32) -> SparseVector {
+        let factor = if self.language().is_some() { factor } else { 1.0 };
+        let weigh = |weight: u8| f32::from(weight) * if weight & NAME_BIT == 0 { 1.0 } else { factor };
+        self.terms.iter().map(|&(term, weight)| (term, weigh(weight))).collect()
     }
 
     pub(crate) fn marks(&self) -> &[u32] {
@@ -108,7 +240,13 @@ impl Profile {
         };
         let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
         terms.keep_largest(TERMS);
-        Self::from_weights(&terms)
+        let mut profile = Self::from_weights(&terms);
+        for (term, weight) in &mut profile.terms {
+            let is_name =
+                occurrences[occurrences.partition_point(|occurrence| occurrence.hash < *term)].is_name;
+            *weight = (*weight).max(2) & !NAME_BIT | u8::from(is_name);
+        }
+        profile
     }
 
     fn from_weights(terms: &SparseVector) -> Self {
@@ -116,20 +254,6 @@ impl Profile {
         let terms = terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8));
         Self { terms: terms.filter(|term| term.1 > 0).collect(), marks: Box::default() }
     }
-}
-
-fn stem<'a>(token: &Token<'a>) -> &'a [u8] {
-    if token.pos != Pos::Latin || !token.term.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'\'')
-    {
-        return token.term.as_bytes();
-    }
-    let word = token.term.strip_suffix("'s").or(token.term.strip_suffix('s')).unwrap_or(token.term);
-    &word.as_bytes()[..word.len().min(STEM)]
-}
-
-/// Stored profiles hold these values, so the function must never change.
-fn hash(term: &[u8]) -> u32 {
-    xxh3_64(term) as u32
 }
 
 /// From `(term hash, weight)` pairs, which is also the serialised form. A pair of weight 0 is no term:

@@ -1,13 +1,17 @@
 //! A topic's course over the days: heat, bursts, turning points, forecast and warning.
 
+use webmine_text::Polarity;
+
 use super::warning::Recent;
 use super::{
-    Analysis, Day, Measure, Outlook, Spike, Tones, TopicStats, TurningPoint, Warning, count_outlets,
+    Analysis, Day, Measure, Outlook, Spike, Tones, TopicStats, Turn, TurningPoint, Warning, count_outlets,
 };
 use crate::trend::{self, Forecast};
 
 const HALF_LIFE_DAYS: f64 = 3.0;
 const RECENT_DAYS: usize = 2;
+/// The recent days are compared with this many before them.
+const EARLIER_DAYS: usize = 14;
 const LASTING_DAYS: usize = 4;
 /// A topic is judged over its own days and this many on either side.
 const MARGIN_DAYS: usize = 28;
@@ -77,7 +81,29 @@ impl Analysis<'_> {
         let since = end.saturating_sub(RECENT_DAYS);
         let members = dated[dated.partition_point(|member| member.0 < since)..].iter().map(|member| member.1);
         topic.hot = is_high(members.len(), self.totals[since..].iter().sum(), 3);
+        let earlier = numbers
+            .iter()
+            .zip(&topic.days)
+            .filter(|(number, _)| (since.saturating_sub(EARLIER_DAYS)..since).contains(number));
+        let is_recent =
+            |turn: &&Turn<'_>| turn.published.and_then(|time| self.calendar.day_of(time)) >= Some(since);
+        let turns = topic.events.iter().flat_map(|event| &event.turns).filter(is_recent);
+        let negative: Vec<_> =
+            members.clone().filter(|&at| self.mentions[at].tone == Some(Polarity::Negative)).collect();
+        let negative_by_event = self.split(&negative, |mention| Some(mention.event_id()));
         let recent = Recent {
+            kind: topic.kind,
+            negative_in_one_event: negative_by_event
+                .iter()
+                .map(|(_, members)| members.len())
+                .max()
+                .unwrap_or(0),
+            facts: turns.flat_map(|turn| &turn.facts).map(|fact| fact.kind).collect(),
+            daily_negative: negative.len() as f64 / RECENT_DAYS as f64,
+            earlier_negative: earlier
+                .map(|(_, day)| day.tone.negative)
+                .filter(|&negative| negative > 0)
+                .collect(),
             since: self.calendar.date(since),
             articles: members.len(),
             outlets: count_outlets(members.clone().map(|at| &self.mentions[at])),

@@ -4,7 +4,9 @@ mod calendar;
 mod course;
 mod measures;
 mod naming;
+mod phrase;
 mod topic;
+mod turn;
 mod warning;
 
 use std::cmp::Reverse;
@@ -14,8 +16,9 @@ use webmine_core::Time;
 
 pub use self::calendar::Calendar;
 pub use self::measures::{Measure, Spike, Tones, TurningPoint};
-use self::naming::{Vocabulary, headline, name};
+use self::naming::{Vocabulary, headline, sample};
 pub use self::topic::*;
+pub use self::turn::Turn;
 pub use self::warning::{Level, Reason, Warning};
 
 /// A collection of articles, ready to describe any topic in it.
@@ -126,11 +129,13 @@ impl<'a> Analysis<'a> {
         let events: Vec<_> = events.iter().map(|(id, members)| self.event(id, members)).collect();
         let main_event = events.iter().find(|event| 3 * event.articles.len() >= 2 * members.len());
         let headline = main_event.map_or_else(|| headline(&stories, &scored), |event| event.headline);
-        let name = match (kind, main_event) {
-            (Kind::Found, Some(_)) if !headline.is_empty() => headline.to_owned(),
-            (Kind::Found, _) if !keywords.is_empty() => name(&stories, &scored),
-            (Kind::Found, _) if !headline.is_empty() => headline.to_owned(),
-            _ => id.to_owned(),
+        let name = match kind {
+            Kind::Found if !headline.is_empty() => {
+                let titles: Vec<_> = sample(&stories).map(|story| story.title).collect();
+                phrase::name(&titles, headline, &scored)
+            }
+            Kind::Found => keywords.first().copied().unwrap_or(id),
+            Kind::Defined => id,
         };
         let outlet = |(name, members): (&'a str, Vec<usize>)| Outlet {
             name,
@@ -143,7 +148,7 @@ impl<'a> Analysis<'a> {
         let mut topic = TopicStats {
             id,
             kind,
-            name,
+            name: name.to_owned(),
             headline,
             keywords,
             label: labels.iter().find(|label| 2 * label.1.len() >= members.len()).map(|label| label.0),
@@ -181,6 +186,7 @@ impl<'a> Analysis<'a> {
             outlets: count_outlets(members.iter().map(|&at| &self.mentions[at])),
             first: self.origin(members),
             articles: members.iter().map(|&at| self.mentions[at].id).collect(),
+            turns: turn::turns(members.iter().map(|&at| (&self.mentions[at], self.is_reprint(at)))),
         }
     }
 

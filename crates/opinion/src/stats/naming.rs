@@ -1,4 +1,4 @@
-//! Keywords, a headline and a name for a set of stories.
+//! Keywords and a headline for a set of stories.
 
 use foldhash::HashMap;
 
@@ -69,7 +69,7 @@ impl<'a> Vocabulary<'a> {
     }
 }
 
-fn sample<T>(items: &[T]) -> impl Iterator<Item = &T> {
+pub(super) fn sample<T>(items: &[T]) -> impl Iterator<Item = &T> {
     items.iter().step_by(items.len().div_ceil(SAMPLE).max(1))
 }
 
@@ -86,28 +86,4 @@ pub(super) fn headline<'a>(stories: &[&Mention<'a>], keywords: &Scored<'_>) -> &
     let titles = sample(stories).map(|story| story.title).filter(|title| !title.is_empty());
     let best = titles.map(|title| (merit(title), title)).min_by(|a, b| b.0.total_cmp(&a.0));
     best.map(|best| best.1).or(stories.first().map(|story| story.summary)).unwrap_or_default()
-}
-
-/// The leading keywords, joined into phrases where the titles join them: 西昌森林火灾, not 森林 · 西昌 · 火灾.
-pub(super) fn name(stories: &[&Mention<'_>], keywords: &Scored<'_>) -> String {
-    let titles: Vec<_> = sample(stories).map(|story| story.title.to_lowercase()).collect();
-    let titles_with = |phrase: &str| {
-        let phrase = phrase.to_lowercase();
-        titles.iter().filter(|title| title.contains(&phrase)).count()
-    };
-    let join = |a: &str, b: &str| {
-        let needed = (titles_with(a).min(titles_with(b)) / 3).max(2);
-        ["", " "].map(|gap| [a, b].join(gap)).into_iter().find(|phrase| titles_with(phrase) >= needed)
-    };
-    let strong = keywords.iter().take_while(|keyword| keyword.1 >= 0.1 * keywords[0].1);
-    let mut parts: Vec<_> = strong.take(5).map(|keyword| keyword.0.to_owned()).collect();
-    loop {
-        let mut pairs = (0..parts.len()).flat_map(|a| (0..parts.len()).map(move |b| (a, b)));
-        let joined = pairs.find_map(|(a, b)| Some((a, b, (a != b).then(|| join(&parts[a], &parts[b]))??)));
-        let Some((a, b, phrase)) = joined else { break };
-        parts[a.min(b)] = phrase;
-        parts.remove(a.max(b));
-    }
-    parts.truncate(3);
-    parts.join(" · ")
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 use webmine_core::{Article, Time};
 use webmine_text::Polarity;
 
-use super::{Spike, Tones, TurningPoint, Warning};
+use super::{Spike, Tones, Turn, TurningPoint, Warning};
+use crate::facts::Fact;
 
 /// The light facts of one article, borrowed from wherever you keep them. Leave out what you lack.
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,6 +36,8 @@ pub struct Mention<'a> {
     pub label: Option<&'a str>,
     /// Its tone.
     pub tone: Option<Polarity>,
+    /// Its grave [facts](crate::facts::find).
+    pub facts: &'a [Fact],
 }
 
 /// The facts that an article holds before any analysis.
@@ -87,7 +90,7 @@ pub struct TopicStats<'a> {
     pub id: &'a str,
     /// Whether it was found or defined.
     pub kind: Kind,
-    /// The user's name for it; else its leading keywords or, if one event dominates, its headline.
+    /// The user's name for it; else a phrase that its titles repeat, or a clause of its headline.
     pub name: String,
     /// The title that is most typical of it.
     pub headline: &'a str,
@@ -199,6 +202,7 @@ pub struct Credit<'a> {
 
 /// One happening within a topic.
 #[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
 pub struct Event<'a> {
     /// The `event` of its articles.
     pub id: &'a str,
@@ -212,4 +216,6 @@ pub struct Event<'a> {
     pub first: Option<Origin<'a>>,
     /// The ids of its articles, earliest first.
     pub articles: Vec<&'a str>,
+    /// The articles that brought it something grave and new, earliest first.
+    pub turns: Vec<Turn<'a>>,
 }

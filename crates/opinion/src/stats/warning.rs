@@ -1,19 +1,25 @@
 //! Whether a topic needs attention now.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use webmine_core::Time;
 
-use super::{Measure, Spike, Tones, TurningPoint};
+use super::{Kind, Measure, Spike, Tones, TurningPoint};
+use crate::facts::FactKind;
 
 /// So few articles prove nothing.
 const LEAST_ARTICLES: usize = 3;
 const NEGATIVE_SHARE: f64 = 0.5;
-/// How many standard deviations more negative than the other news a topic must be.
-const NEGATIVE_DEVIATIONS: f64 = 2.5;
+/// How many standard deviations more negative than the other news a found topic must be, as there are hundreds.
+const NEGATIVE_DEVIATIONS: f64 = 2.0;
+/// A topic is a routine beat if it had bad news on so many earlier days, and has not now twice as much a day. A topic
+/// that the user follows is given longer.
+const ROUTINE_DAYS: usize = 3;
+const ROUTINE_DAYS_IF_DEFINED: usize = 7;
+const ROUTINE_RISE: f64 = 2.0;
 const MANY_OUTLETS: usize = 5;
 
 /// The four colours of Chinese public warnings, in rising order, and their absence.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Neither bursting nor negative.
@@ -32,10 +38,11 @@ pub enum Level {
 /// A ground for a warning. All are about the calendar's last two days.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(tag = "reason", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Reason {
     /// A burst reaches into them.
     Burst(Spike),
-    /// At least half of the articles are negative, which is clearly more than in the other news.
+    /// At least half of the articles are negative, and that is not the topic's routine.
     Negative {
         /// The negative articles.
         negative: usize,
@@ -44,6 +51,13 @@ pub enum Reason {
     },
     /// The tone turned for the worse.
     Worsening(TurningPoint),
+    /// Its events took grave [turns](crate::Turn).
+    Grave {
+        /// How many facts were new.
+        facts: usize,
+        /// The gravest of them.
+        gravest: FactKind,
+    },
     /// The topic is hot.
     Volume {
         /// Its articles.
@@ -74,24 +88,58 @@ pub(super) struct Recent {
     pub hot: bool,
     /// Among all other articles.
     pub usual_negative_share: f64,
+    pub kind: Kind,
+    /// The most negative articles that one event has.
+    pub negative_in_one_event: usize,
+    /// The kinds of the facts that were new.
+    pub facts: Vec<FactKind>,
+    /// Negative articles a day, and the same for each earlier day of the last two weeks that had any.
+    pub daily_negative: f64,
+    pub earlier_negative: Vec<usize>,
+}
+
+impl Recent {
+    fn is_routine(&self) -> bool {
+        let days = self.earlier_negative.len();
+        let usual = self.earlier_negative.iter().sum::<usize>() as f64 / days.max(1) as f64;
+        let least_days = if self.kind == Kind::Defined { ROUTINE_DAYS_IF_DEFINED } else { ROUTINE_DAYS };
+        days >= least_days && self.daily_negative < ROUTINE_RISE * usual
+    }
+
+    fn is_negative(&self) -> bool {
+        let share = self.tone.negative_share();
+        if self.tone.negative < LEAST_ARTICLES || share < NEGATIVE_SHARE || self.is_routine() {
+            return false;
+        }
+        let usual = self.usual_negative_share;
+        let deviation = (usual * (1.0 - usual) / self.tone.total() as f64).sqrt();
+        // A police blotter is all bad news, but each item is told once.
+        self.kind == Kind::Defined
+            || self.negative_in_one_event >= LEAST_ARTICLES
+                && share >= usual + NEGATIVE_DEVIATIONS * deviation
+    }
 }
 
 impl Warning {
     pub(super) fn grade(recent: &Recent, bursts: &[Spike], turns: &[TurningPoint]) -> Self {
         let mut reasons = Vec::new();
-        let usual = recent.usual_negative_share;
-        let deviation = (usual * (1.0 - usual) / recent.tone.total().max(1) as f64).sqrt();
-        let bar = NEGATIVE_SHARE.max(usual + NEGATIVE_DEVIATIONS * deviation);
-        if recent.tone.negative >= LEAST_ARTICLES && recent.tone.negative_share() >= bar {
+        if recent.is_negative() {
             reasons.push(Reason::Negative { negative: recent.tone.negative, articles: recent.tone.total() });
         }
         let turn = turns.iter().rfind(|turn| turn.measure == Measure::NegativeShare);
         reasons.extend(
             turn.filter(|t| t.date >= recent.since && t.after > t.before).copied().map(Reason::Worsening),
         );
+        let is_followed = recent.kind == Kind::Defined && recent.tone.negative > 0 && !recent.is_routine();
+        if let Some(&gravest) = recent.facts.iter().min().filter(|_| is_followed || !reasons.is_empty()) {
+            reasons.push(Reason::Grave { facts: recent.facts.len(), gravest });
+        }
         let bad_news = !reasons.is_empty();
         reasons.extend(bursts.last().filter(|burst| burst.to >= recent.since).copied().map(Reason::Burst));
-        if reasons.is_empty() || recent.articles < LEAST_ARTICLES {
+        if reasons.is_empty()
+            || recent.articles < LEAST_ARTICLES
+                && !reasons.iter().any(|reason| matches!(reason, Reason::Grave { .. }))
+        {
             return Self::default();
         }
         reasons.extend(recent.hot.then_some(Reason::Volume { articles: recent.articles }));

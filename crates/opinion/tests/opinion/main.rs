@@ -1,5 +1,7 @@
 //! Grouping, tracking and statistics, through the public API.
 
+mod facts;
+mod following;
 mod look_alikes;
 
 use std::collections::HashSet;
@@ -246,13 +248,69 @@ fn a_name_joins_keywords_as_the_titles_do() {
 }
 
 #[test]
-fn a_few_negative_articles_are_no_warning_where_much_is_negative() {
-    for (other_negative, level) in [(0, Level::Blue), (200, Level::None)] {
-        let tone = |n| Some(if n < 4 + other_negative { Polarity::Negative } else { Polarity::Neutral });
-        let mentions: Vec<_> =
-            (0..400).map(|n| Mention { tone: tone(n), published: on(0), ..Mention::default() }).collect();
-        assert_eq!(Analysis::new(&mentions).defined("t", 0..4).warning.level, level);
+fn a_few_negative_articles_are_no_warning_where_much_is_negative_unless_they_are_followed() {
+    let ids: Vec<_> = (0..400).map(|id| id.to_string()).collect();
+    for (other_negative, level) in [(0, Level::Blue), (300, Level::None)] {
+        let mention = |n: usize| Mention {
+            id: &ids[n],
+            event: if n < 3 { "scandal" } else { "" },
+            tone: Some(if n < 3 + other_negative { Polarity::Negative } else { Polarity::Neutral }),
+            published: on(0),
+            ..Mention::default()
+        };
+        let mentions: Vec<_> = (0..400).map(mention).collect();
+        let analysis = Analysis::new(&mentions);
+        assert_eq!(analysis.found().iter().find(|topic| topic.id == "scandal").unwrap().warning.level, level);
+        assert_eq!(analysis.defined("t", 0..3).warning.level, Level::Blue);
     }
+}
+
+#[test]
+fn a_routine_beat_is_no_warning() {
+    let ids: Vec<_> = (0..200).map(|id| id.to_string()).collect();
+    let mention = |n: usize| {
+        let (topic, event, day, tone) = match n {
+            0..24 => ("daily cases", "cases", n / 4, Polarity::Negative),
+            24..29 => ("blotter", "", 4 + n % 2, Polarity::Negative),
+            _ => ("", "", n % 6, Polarity::Neutral),
+        };
+        Mention {
+            id: &ids[n],
+            topic,
+            event,
+            published: on(day as i64),
+            tone: Some(tone),
+            ..Mention::default()
+        }
+    };
+    let mentions: Vec<_> = (0..200).map(mention).collect();
+    for topic in Analysis::new(&mentions).found() {
+        assert!(
+            !topic.warning.reasons.iter().any(|reason| matches!(reason, Reason::Negative { .. })),
+            "{}",
+            topic.id
+        );
+    }
+}
+
+#[test]
+fn an_event_lists_its_turns() {
+    let titles =
+        ["海燕号渡轮首航", "海燕号渡轮搁浅 3人受伤", "渡轮搁浅致三人受伤", "海燕号渡轮沉没 14人遇难"];
+    let segmenter = Segmenter::new();
+    let facts = titles.map(|title| webmine_opinion::facts::find(&segmenter.segment(title, ""), None));
+    let mention = |n: usize| Mention {
+        id: titles[n],
+        event: "ferry",
+        published: on(n as i64),
+        facts: &facts[n],
+        ..Mention::default()
+    };
+    let mentions: Vec<_> = (0..4).map(mention).collect();
+    let topic = Analysis::new(&mentions).defined("t", 0..4);
+    let turns: Vec<_> =
+        topic.events[0].turns.iter().map(|turn| (turn.article, turn.describe(true))).collect();
+    assert_eq!(turns, [(titles[1], "3人受伤、事故".into()), (titles[3], "14人死亡、沉船".into())]);
 }
 
 #[test]

@@ -1,0 +1,176 @@
+//! The name of a topic: a phrase of its own titles.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use webmine_names::Gazetteer;
+use webmine_text::{Kind, is_han, is_stop_word, tokens};
+
+use super::naming::Scored;
+
+/// A name is of these many ideographs, an English word counting as two.
+const LENGTHS: Range<usize> = 4..17;
+/// A clause of one title is of these many.
+const CLAUSE_LENGTHS: Range<usize> = 7..25;
+/// A phrase stands in two titles at least, and in one of every so many.
+const TITLES_PER_USE: usize = 10;
+/// A phrase is a fragment if a longer one has this share of its uses.
+const FRAGMENT: f64 = 0.7;
+/// A phrase must say this share of the keywords, by their scores.
+const SAID: f64 = 0.3;
+/// What is left at the start of a phrase when its number is cut off.
+const MEASURES: [char; 6] = ['例', '个', '级', '万', '亿', '余'];
+
+/// An ideograph, a word or a number, by its bytes in a title.
+type Unit = Range<usize>;
+
+/// The runs of units between punctuation marks. In Chinese a space parts them too.
+fn clauses(title: &str) -> Vec<Vec<Unit>> {
+    let (mut clauses, mut end) = (vec![Vec::new()], 0);
+    for piece in tokens(title) {
+        let is_mark = piece.kind == Kind::Punctuation && !"“”\"‘’'《》「」、·%.-+/&".contains(piece.text);
+        let is_spaced = piece.start > end
+            && (piece.kind == Kind::Han || title[..end].ends_with(|c| is_han(c) || c == '”'));
+        if is_mark || is_spaced || piece.start > end && piece.text == "-" {
+            clauses.push(Vec::new());
+        }
+        end = piece.range().end;
+        let Some(clause) = clauses.last_mut().filter(|_| !is_mark) else { continue };
+        if piece.kind == Kind::Han {
+            clause.extend(
+                piece.text.char_indices().map(|(at, c)| piece.start + at..piece.start + at + c.len_utf8()),
+            );
+        } else {
+            clause.push(piece.range());
+        }
+    }
+    clauses.retain(|clause| !clause.is_empty());
+    clauses
+}
+
+fn text<'a>(title: &'a str, units: &[Unit]) -> &'a str {
+    &title[units[0].start..units[units.len() - 1].end]
+}
+
+fn length(title: &str, units: &[Unit]) -> usize {
+    units
+        .iter()
+        .map(|unit| if title[unit.clone()].starts_with(|c: char| c.is_ascii_alphabetic()) { 2 } else { 1 })
+        .sum()
+}
+
+/// The share of the keywords' scores that a text says.
+fn said(text: &str, keywords: &[(String, f64)]) -> f64 {
+    let text = text.to_lowercase();
+    let all: f64 = keywords.iter().map(|keyword| keyword.1).sum();
+    keywords.iter().filter(|keyword| text.contains(&keyword.0)).map(|keyword| keyword.1 / all).sum()
+}
+
+/// How a run of units is used in the titles.
+#[derive(Default)]
+struct Uses<'a> {
+    titles: usize,
+    last_title: usize,
+    /// The same run without its first unit, and without its last.
+    parts: [&'a str; 2],
+    /// The most titles that have it with one more unit.
+    extended: usize,
+    has_clean_ends: bool,
+    length: usize,
+}
+
+/// The phrase that the titles repeat and that says most of the keywords, such as 西昌森林火灾. Failing that, the clause of
+/// the headline that does; failing that, the headline.
+pub(super) fn name<'a>(titles: &[&'a str], headline: &'a str, keywords: &Scored<'_>) -> &'a str {
+    if titles.len() < 2 {
+        return headline;
+    }
+    let keywords: Vec<_> = keywords.iter().map(|&(keyword, score)| (keyword.to_lowercase(), score)).collect();
+    repeated(titles, &keywords).or_else(|| leading_clause(headline, &keywords)).unwrap_or(headline)
+}
+
+fn repeated<'a>(titles: &[&'a str], keywords: &[(String, f64)]) -> Option<&'a str> {
+    let mut runs = count_runs(titles);
+    runs.retain(|_, uses| uses.titles >= (titles.len() / TITLES_PER_USE).max(2));
+    let parts: Vec<_> = runs
+        .values()
+        .filter(|uses| uses.has_clean_ends)
+        .flat_map(|uses| uses.parts.map(|part| (part, uses.titles)))
+        .collect();
+    for (part, titles) in parts {
+        if let Some(uses) = runs.get_mut(part) {
+            uses.extended = uses.extended.max(titles);
+        }
+    }
+    let merit = |(phrase, uses): (&'a str, Uses<'a>)| {
+        let is_whole = uses.has_clean_ends
+            && LENGTHS.contains(&uses.length)
+            && (uses.extended as f64) < FRAGMENT * uses.titles as f64;
+        let said = if is_whole { said(phrase, keywords) } else { 0.0 };
+        (said >= SAID && !is_only_places(phrase)).then(|| (said * (uses.titles as f64).ln_1p(), phrase))
+    };
+    runs.into_iter()
+        .filter_map(merit)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
+        .map(|best| best.1)
+}
+
+fn count_runs<'a>(titles: &[&'a str]) -> HashMap<&'a str, Uses<'a>> {
+    let mut runs: HashMap<&str, Uses<'_>> = HashMap::default();
+    for (number, &title) in (1..).zip(titles) {
+        for clause in clauses(title) {
+            for start in 0..clause.len() {
+                let longer = (start + 2..=clause.len()).map(|end| &clause[start..end]);
+                for run in longer.take_while(|run| length(title, run) <= LENGTHS.end) {
+                    let uses = runs.entry(text(title, run)).or_default();
+                    uses.titles += usize::from(uses.last_title != number);
+                    uses.last_title = number;
+                    if uses.titles == 2 {
+                        uses.parts = [text(title, &run[1..]), text(title, &run[..run.len() - 1])];
+                        uses.has_clean_ends = has_clean_ends(title, run);
+                        uses.length = length(title, run);
+                    }
+                }
+            }
+        }
+    }
+    runs
+}
+
+/// Whether a run closes its quotes, and neither begins nor ends with a number, a mark or a function word.
+fn has_clean_ends(title: &str, run: &[Unit]) -> bool {
+    let is_clean = |unit: &Unit| {
+        let word = title[unit.clone()].to_lowercase();
+        let is_function_word = if word.starts_with(is_han) {
+            "的了在与和及等为对将已被把于是从向第".contains(&word)
+        } else {
+            is_stop_word(&word)
+        };
+        !is_function_word && word.starts_with(|c: char| c.is_alphabetic() || "“”《》".contains(c))
+    };
+    let phrase = text(title, run);
+    let is_closed = |open, close| {
+        phrase.matches(open).count() == phrase.matches(close).count()
+            && phrase.find(open) <= phrase.find(close)
+    };
+    !phrase.starts_with(MEASURES)
+        && is_clean(&run[0])
+        && is_clean(&run[run.len() - 1])
+        && is_closed('“', '”')
+        && is_closed('《', '》')
+}
+
+/// Whether a phrase is one place or two, and says nothing of what happened there.
+fn is_only_places(phrase: &str) -> bool {
+    let is_place = |name: &str| name.is_empty() || Gazetteer::builtin().get(name).is_some();
+    phrase.char_indices().any(|(at, _)| is_place(&phrase[..at]) && is_place(&phrase[at..]))
+}
+
+fn leading_clause<'a>(headline: &'a str, keywords: &[(String, f64)]) -> Option<&'a str> {
+    let clauses = clauses(headline);
+    let fitting = clauses.iter().filter(|clause| CLAUSE_LENGTHS.contains(&length(headline, clause)));
+    let scored = fitting.map(|clause| text(headline, clause)).map(|clause| (said(clause, keywords), clause));
+    let is_closed = |clause: &str| clause.matches(['“', '”']).count().is_multiple_of(2);
+    let best = scored.filter(|(_, clause)| is_closed(clause)).min_by(|a, b| b.0.total_cmp(&a.0))?;
+    (best.0 >= FRAGMENT * said(headline, keywords)).then_some(best.1)
+}
