@@ -94,7 +94,9 @@ fn lead(sentences: &[Sentence], weigh: &mut impl FnMut(&Sentence) -> f32) -> Opt
 
 /// The sentences of the body but its captions. What comes before a dateline is headlines and captions too.
 fn sentences(words: &Words<'_>) -> Vec<Sentence> {
-    let mut start = words.after_dateline.filter(|&at| at < words.units.len()).unwrap_or(words.title_units);
+    // Some outlets close an article with the dateline.
+    let opens = |&at: &usize| at - words.title_units < words.units.len() - at;
+    let mut start = words.after_dateline.filter(opens).unwrap_or(words.title_units);
     let (mut sentences, mut prose) = (Vec::new(), 0);
     for units in words.units[start..].chunk_by(|a, b| a.sentence == b.sentence).take(CONSIDERED) {
         let units = start..start + units.len();

@@ -77,7 +77,7 @@ pub(crate) struct Words<'a> {
     pub words: Vec<Word<'a>>,
     pub units: Vec<Unit>,
     pub title_units: usize,
-    /// The first unit after the dateline, if there is one. The dateline itself has no units.
+    /// The first unit after the article's own dateline, if it has one. The dateline itself has no units.
     pub after_dateline: Option<usize>,
     /// The folded title.
     pub title: &'a str,
@@ -91,13 +91,15 @@ impl<'a> Words<'a> {
         let (mut at, mut han_lead, mut previous) = (0, 0isize, None::<Token<'_>>);
         let mut names = split_names(text).into_iter().peekable();
         let dateline = Dateline::find(text.body()).map_or(0..0, |dateline| dateline.range);
+        // 据某社3月1日电 may stand in the middle of a story.
+        let is_quoted = text.body()[dateline.clone()].starts_with(['据', '據']);
         let (mut after_dateline, mut credits) = (None, None);
         while let Some(token) = text.get(at) {
             if starts_credits(text, at, &token) {
                 credits = Some(token.sentence);
             }
             let in_dateline = !token.in_title() && dateline.contains(&token.start);
-            if in_dateline {
+            if in_dateline && !is_quoted {
                 after_dateline = Some(units.len());
             }
             if in_dateline || credits == Some(token.sentence) {

@@ -99,6 +99,12 @@ fn a_summary_starts_after_the_dateline() {
     ] {
         assert_eq!(Extractor::default().summary(&segment("", &format!("{opening}{lead}")), 2), lead);
     }
+    for closing in [
+        "\n青禾社青禾3月30日电\n分享",
+        "据青禾社3月30日电，港务局说这场大雾已经持续了三天，其间共有四十多班渡轮被迫停航。",
+    ] {
+        assert_eq!(Extractor::default().summary(&segment("", &format!("{lead}{closing}")), 1), lead);
+    }
     let english = segment("", "PORT ALDER, March 30 (Wire) - The ferry sailed again on Monday morning.");
     assert_eq!(Extractor::default().summary(&english, 1), "The ferry sailed again on Monday morning.");
 }
