@@ -72,7 +72,7 @@ fn long_hidden_blocks(document: &Document, visible: &Selection) -> Vec<NodeId> {
 /// A short article under its headline stands against any hidden text, unless that is marked as the body.
 fn is_hidden_body(document: &Document, blocks: &[NodeId], visible: &Selection, revealed: &Selection) -> bool {
     let is_marked =
-        |&id: &NodeId| hints_of(document.node(id)) & (Hints::BODY | Hints::CLUTTER) == Hints::BODY;
+        |&id: &NodeId| hints_of(document.node(id)).settled() & (Hints::BODY | Hints::CLUTTER) == Hints::BODY;
     revealed.mass() > OUTWEIGHS * visible.mass() && (!visible.is_story() || blocks.iter().any(is_marked))
 }
 

@@ -11,7 +11,7 @@ use memchr::memmem;
 use webmine_dom::{Document, Node, Tag};
 
 use self::script::{Member, Value};
-use self::search::{Candidate, Fact, as_markup, prose_bytes, search};
+use self::search::{Candidate, Fact, MOST_CANDIDATES, as_markup, prose_bytes, search};
 use crate::Block;
 use crate::block::Composer;
 use crate::formulas::Formula;
@@ -32,8 +32,6 @@ const FAR_LONGER: f32 = 3.0;
 const PASSAGE: usize = 36;
 /// A text that has this share of the title's words is about it.
 const ON_TOPIC: f32 = 0.5;
-/// How many of the longest candidates are looked at.
-const MOST_CANDIDATES: usize = 12;
 /// An attribute of this many bytes may hold a page's data.
 const LONG_ATTRIBUTE: usize = 200;
 /// A page with no text, and at most so many links of a headline's size, is a shell that a script fills.
@@ -289,7 +287,7 @@ fn in_scripts<'s>(scripts: impl Iterator<Item = &'s str>) -> Vec<Candidate> {
     found
 }
 
-/// The same in form fields, templates and attributes.
+/// The same in form fields, templates, comments and attributes.
 fn in_elements(document: &Document) -> Vec<Candidate> {
     let is_data =
         |name: &str| name.starts_with("data-") || name.starts_with(':') || matches!(name, "value" | "props");
@@ -301,6 +299,9 @@ fn in_elements(document: &Document) -> Vec<Candidate> {
             Tag::Textarea => add(Cow::Borrowed(node.raw_text())),
             Tag::Template => add(Cow::Owned(inner_markup(node))),
             Tag::Meta | Tag::Img | Tag::A => {}
+            _ if let Some(comment) = node.as_comment().filter(|text| text.contains("</p>")) => {
+                add(comment.into())
+            }
             _ if node.span().len() >= LONG_ATTRIBUTE => {
                 for (_, value) in
                     node.attrs().filter(|(name, value)| value.len() >= LONG_ATTRIBUTE && is_data(name))

@@ -8,6 +8,8 @@ use webmine_dom::unescape;
 const MAX_DEPTH: usize = 64;
 /// How many times over a string may hold the JSON of further strings.
 const MAX_WRAPS: usize = 3;
+/// A longer key is dropped, since it is copied for each of its values.
+const LONGEST_KEY: usize = 100;
 
 /// A string, or the values between two brackets.
 #[derive(Debug, PartialEq)]
@@ -69,6 +71,10 @@ pub(super) fn unwrap(mut text: Cow<'_, str>, wraps: usize) -> Value<'_> {
     }
     if text.contains("&lt;/") && !text.contains("</") {
         text = unescape(&text).into_owned().into();
+    }
+    // Some templates quote a string once more, and the script cuts the quotes off.
+    if let Some(inner) = text.strip_prefix("&quot;").and_then(|text| text.strip_suffix("&quot;")) {
+        text = inner.to_owned().into();
     }
     let start = text.trim_start();
     let is_json =
@@ -135,7 +141,7 @@ impl<'s> Reader<'s> {
                     if bytes[self.at..].trim_ascii_start().starts_with(b":")
                         && matches!(previous, b'{' | b',' | b';')
                     {
-                        key = text;
+                        key = if text.len() <= LONGEST_KEY { text } else { "".into() };
                     } else if previous == b'+'
                         && let Some(Member { value: Value::Text(earlier), .. }) = members.last_mut()
                     {

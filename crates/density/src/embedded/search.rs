@@ -10,11 +10,14 @@ use crate::layout::head;
 
 /// A body has at least this many bytes of sentences.
 const LEAST: usize = 100;
+/// How many of the longest candidates are looked at.
+pub(super) const MOST_CANDIDATES: usize = 12;
 /// A title, a time or a name has at most this many bytes.
 const LONGEST_FACT: usize = 300;
 /// Facts are taken from so many objects around a body, and so many members of each.
 const FACT_LEVELS: usize = 3;
 const FACT_MEMBERS: usize = 200;
+const SMALL_OBJECT: usize = 8;
 /// An item of a list has its text at most so deep.
 const ITEM_DEPTH: usize = 6;
 /// The tags that an element of a tree keeps; any other block is a paragraph.
@@ -40,7 +43,7 @@ pub(super) struct Fact {
     pub text: String,
 }
 
-/// The candidates in a value.
+/// The longest candidates in a value.
 pub(super) fn search(value: &Value) -> Vec<Candidate> {
     let mut found = Vec::new();
     collect(value, &mut Vec::new(), &mut found);
@@ -52,11 +55,14 @@ fn collect<'v>(value: &'v Value, around: &mut Vec<&'v [Member<'v>]>, found: &mut
     let markup = match value {
         Value::Text(text) if text.len() >= LEAST => Some(as_markup(text)),
         Value::Array(items) => joined(items),
+        Value::Object(members) => written(members),
         _ => None,
     };
     let prose = markup.as_deref().map_or(0, prose_bytes);
-    if let Some(markup) = markup.filter(|_| prose >= LEAST) {
-        found.push(Candidate { markup, prose, facts: facts(around) });
+    let place = found.partition_point(|other| other.prose >= prose);
+    if let Some(markup) = markup.filter(|_| prose >= LEAST && place < MOST_CANDIDATES) {
+        found.insert(place, Candidate { markup, prose, facts: facts(around) });
+        found.truncate(MOST_CANDIDATES);
     }
     around.push(value.members());
     for member in value.members() {
@@ -76,7 +82,20 @@ fn facts(around: &[&[Member]]) -> Vec<Fact> {
         let text = text.filter(|text| (2..=LONGEST_FACT).contains(&text.len()))?;
         Some(Fact { key: head(&member.key, LONGEST_FACT).to_ascii_lowercase(), text: text.to_owned() })
     };
-    members.filter_map(fact).collect()
+    // A time or a name may lie in a small object of its own.
+    let inner = |member: &Member| {
+        let is_wanted = |inner: &&Member| {
+            inner.key.contains("ime")
+                || inner.key.contains("ate")
+                || (inner.key == "name" && member.key.contains("uthor"))
+        };
+        let inner = member.value.members().iter().take(SMALL_OBJECT).find(is_wanted)?;
+        Some(Fact {
+            key: format!("{}.{}", head(&member.key, LONGEST_FACT), inner.key).to_ascii_lowercase(),
+            text: fact(inner)?.text,
+        })
+    };
+    members.filter_map(|member| inner(member).or_else(|| fact(member))).collect()
 }
 
 fn is_markup(text: &str) -> bool {
@@ -112,6 +131,14 @@ pub(super) fn prose_bytes(markup: &str) -> usize {
         signs += text.bytes().filter(|byte| b"{}=_/\\|".contains(byte)).count();
     }
     if stops > 0 && stops * 600 > bytes && signs * 40 < bytes { bytes } else { 0 }
+}
+
+/// The paragraphs that a script writes or adds up one by one.
+fn written(members: &[Member]) -> Option<String> {
+    let is_piece = |member: &Member| member.value.text().is_some_and(|text| text.starts_with("<p"));
+    let runs = members.chunk_by(|a, b| a.key == b.key && is_piece(a) && is_piece(b));
+    let run = runs.max_by_key(|run| run.len()).filter(|run| run.len() > 1)?;
+    Some(run.iter().filter_map(|member| member.value.text()).collect())
 }
 
 /// An array as markup, if it is an element of a React tree or a list of paragraphs.

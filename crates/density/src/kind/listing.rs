@@ -72,7 +72,11 @@ impl Findings<'_> {
             return false;
         }
         let is_title = |&line: &usize| {
-            layout.heading_level(line).is_some() || layout.hints_within(line, 1).intersects(Hints::TITLE)
+            layout.heading_level(line).is_some()
+                || layout.hints_within(line, 1).intersects(Hints::TITLE)
+                || (line == frame.lines.start
+                    && frame.lines.len() <= CARD_HEAD
+                    && layout.lines[line].linked as usize > NAME_BYTES)
         };
         let Some(title) = frame.lines.clone().take(CARD_HEAD).find(is_title) else {
             return false;

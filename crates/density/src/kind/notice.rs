@@ -19,6 +19,9 @@ const BUTTON: usize = 40;
 const ERRORS: &[&str] = &[
     "not found",
     "t be found",
+    "t find",
+    "not find",
+    "been blocked",
     "not be found",
     "no longer available",
     "t exist",
@@ -59,6 +62,7 @@ const WALLS: &[&str] = &[
     "subscribers only",
     "to continue reading",
     "just a moment",
+    "checking your browser",
     "you are human",
     "are you a robot",
     "enable javascript",
@@ -103,8 +107,7 @@ const SUBJECTS: &[&str] = &[
     "稿件",
     "视频",
     "访问",
-    "您",
-    "你",
+    "blocked",
 ];
 const APOLOGIES: &[&str] = &["sorry", "oops", "抱歉", "对不起", "對不起"];
 /// What the heading of an error page says, beside those.
@@ -179,8 +182,7 @@ impl Findings<'_> {
         let Self { scene, text, .. } = *self;
         let is_button = |line: usize| {
             let own = &scene.layout.lines[line];
-            own.linked > 0
-                && own.plain() < BUTTON as u32
+            own.plain() < BUTTON as u32
                 && has(&head(scene.layout.text_of(line), 2 * BUTTON).to_lowercase(), ASSENTS)
         };
         let has_button = || {

@@ -38,7 +38,10 @@ fn is_beside_code(node: Node) -> bool {
         std::iter::successors(node.next_sibling(), |node| node.next_sibling()).find(|node| node.is_element());
     let holds =
         |tag: Tag| next.is_some_and(|cell| cell.descendants().take(REACH).any(|node| node.tag() == tag));
-    holds(Tag::Pre) || (holds(Tag::Code) && (is_named("gutter") || counts_up(node)))
+    let is_code = || next.and_then(|cell| cell.attr("class")).is_some_and(|class| class.contains("code"));
+    holds(Tag::Pre)
+        || (is_named("num") && is_code())
+        || (holds(Tag::Code) && (is_named("gutter") || counts_up(node)))
 }
 
 fn has_only_digits(node: Node) -> bool {
@@ -56,6 +59,7 @@ fn counts_up(node: Node) -> bool {
 /// Whether an inline element inside a listing is a line of its own, which only a style sheet sets apart.
 pub(super) fn starts_line(node: Node, class: &str) -> bool {
     let is_line = node.tag() == Tag::Code
-        || class.split_ascii_whitespace().any(|class| class == "line" || class.ends_with("-line"));
+        || class.split_ascii_whitespace().any(|class| class == "line" || class.ends_with("-line"))
+        || node.attr("style").is_some_and(|style| style.contains("block") || style.contains("flex"));
     is_line && node.previous_sibling().is_some_and(|previous| previous.tag() == node.tag())
 }

@@ -47,6 +47,11 @@ impl Hints {
         .union(Self::NOTICE)
         .union(Self::CONTROL);
 
+    /// The same roles, where a body is no footer. `content` and `contentinfo` have one stem, and so both roles.
+    pub fn settled(self) -> Self {
+        if self.contains(Self::BODY) { self - Self::FOOTER } else { self }
+    }
+
     /// One 0 or 1 for each modelled role.
     pub fn flags(self) -> [u8; Self::MODELLED] {
         std::array::from_fn(|bit| (self.bits() >> bit & 1) as u8)

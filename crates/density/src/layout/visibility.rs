@@ -21,6 +21,8 @@ const SMALL_PRINT: f32 = 10.0;
 pub(super) enum Visibility {
     #[default]
     Shown,
+    /// White, which is unseen on most pages.
+    White,
     /// Without size or colour. Elements inside it may set their own.
     Blank,
     Hidden,
@@ -65,7 +67,11 @@ impl Visibility {
                     || (is("#fff") && !value[4..].starts_with(char::is_alphanumeric));
             }
         }
-        if is_white && is_small && !style.contains("background") { Self::Blank } else { found }
+        match is_white && !style.contains("background") {
+            true if is_small => Self::Blank,
+            true => found.max(Self::White),
+            false => found,
+        }
     }
 }
 
@@ -74,9 +80,9 @@ fn number(value: &str) -> Option<f32> {
     value[..value.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(value.len())].parse().ok()
 }
 
-/// Whether the classes include a customary one of text for screen readers alone.
+/// Whether the classes include a customary one of text for screen readers or editors alone.
 pub(super) fn is_only_spoken(classes: &str) -> bool {
-    const ENDINGS: [&str; 7] = [
+    const ENDINGS: [&str; 8] = [
         "sr-only",
         "visually-hidden",
         "visuallyhidden",
@@ -84,6 +90,7 @@ pub(super) fn is_only_spoken(classes: &str) -> bool {
         "screen-reader-only",
         "offscreen",
         "element-invisible",
+        "mw-editsection",
     ];
     // `md:not-sr-only` and the like show it again on some screens.
     ENDINGS.iter().any(|name| classes.ends_with(name) || classes.starts_with(name)) && !classes.contains(':')

@@ -229,7 +229,11 @@ impl<'d> Builder<'d> {
         }
         if !tag.is_block() {
             return attributes.href.is_some_and(|href| is_sign(node, href))
-                || self.is_invisible(node, attributes);
+                || (attributes.visibility != Visibility::Hidden && self.is_invisible(node, attributes));
+        }
+        if tag == Tag::P && attributes.visibility == Visibility::Shown && self.is_invisible(node, attributes)
+        {
+            return true;
         }
         if code::is_gutter(node) {
             let mut later = std::iter::successors(node.next_sibling(), |node| node.next_sibling());
@@ -239,22 +243,29 @@ impl<'d> Builder<'d> {
         !self.amendments.dropped.is_empty() && self.amendments.dropped.binary_search(&node.id()).is_ok()
     }
 
-    /// Whether an inline element is a scrap that is slipped into running text and kept from sight.
+    /// Whether an element is a scrap that is slipped into running text and kept from sight.
     fn is_invisible(&mut self, node: Node<'d>, attributes: &Attributes) -> bool {
-        if self.line.plain() < RUNNING_TEXT
-            || node.subtree().len() != 2
-            || attributes.href.is_some()
-            || node.attrs().len() == 0
-        {
+        if node.subtree().len() != 2 || attributes.href.is_some() || node.attrs().len() == 0 {
             return false;
         }
-        let ends_line = || node.next_sibling().is_none_or(|next| next.tag() == Tag::Br);
-        let class = attributes.class();
-        attributes.visibility == Visibility::Blank
-            || (is_noise(node.raw_text()) && ends_line())
-            || (!class.is_empty()
-                && self.sheet.get_or_insert_with(|| Sheet::of(node.document())).visibility(class)
-                    != Visibility::Shown)
+        let is_inside = self.line.plain() >= RUNNING_TEXT;
+        let is_in_prose = || match node.tag() {
+            Tag::P => self.layout.lines.last().is_some_and(|line| line.plain() > 3 * RUNNING_TEXT),
+            _ => is_inside || self.layout.frames[self.frame].tag == Tag::P,
+        };
+        let (class, mut visibility) = (attributes.class(), attributes.visibility);
+        if !class.is_empty() && is_in_prose() {
+            visibility = visibility
+                .max(self.sheet.get_or_insert_with(|| Sheet::of(node.document())).visibility(class));
+        }
+        let ends_line = || is_inside && node.next_sibling().is_none_or(|next| next.tag() == Tag::Br);
+        match visibility {
+            Visibility::Hidden | Visibility::Blank => true,
+            Visibility::White if self.layout.text.ends_with(['。', '！', '？', '.']) && ends_line() => {
+                true
+            }
+            _ => ends_line() && is_noise(node.raw_text()),
+        }
     }
 
     /// Writes a formula or an exponent whole. Returns whether the element is one.

@@ -11,7 +11,7 @@ use crate::layout::{Hints, head, position, tidy};
 const BYLINE: usize = 160;
 /// How many marked names of one line are read.
 const MOST_MARKS: usize = 12;
-const AUTHOR_LABELS: &[&str] = &["作者", "撰文", "撰稿", "记者", "記者"];
+const AUTHOR_LABELS: &[&str] = &["作者", "撰文", "撰稿", "文/", "文｜", "记者", "記者"];
 const CREDIT_LABELS: &[&str] = &["来源", "來源", "稿源", "出处", "出處", "转自", "轉自", "Source"];
 /// Labels that end the value before them, where markup leaves no space.
 const OTHER_LABELS: &[&str] = &[
@@ -96,7 +96,7 @@ impl Scene<'_> {
             // Most lines have neither a colon nor the 者 of a reporter or an author.
             let mut ends = ends
                 .into_iter()
-                .filter(|text| [":", "：", "︰", "者"].iter().any(|mark| text.contains(mark)));
+                .filter(|text| [":", "：", "︰", "者", "文/", "文｜"].iter().any(|mark| text.contains(mark)));
             let value =
                 ends.find_map(|text| labels.iter().find_map(|label| value_after(text, label, next)))?;
             (!self.is_elsewhere(line)).then(|| value.to_owned())
@@ -151,7 +151,10 @@ fn value_after<'t>(text: &'t str, label: &str, next: &'t str) -> Option<&'t str>
     let (before, rest) = (&text[..at], &text[at + label.len()..]);
     let rest = rest.strip_prefix(['于', '於']).filter(|rest| rest.starts_with(['：', ':'])).unwrap_or(rest);
     let value = rest.trim_start_matches([' ', '：', ':', '︰', '/', '／', '|', '丨', '｜']);
-    let has_colon = rest[..rest.len() - value.len()].contains(|c| c != ' ');
+    // 文/ opens a byline, but ends 中文/英文.
+    let is_marked = label.ends_with(['/', '｜'])
+        && !before.ends_with(|c: char| c.is_alphabetic() && c != '图' && c != '圖');
+    let has_colon = is_marked || rest[..rest.len() - value.len()].contains(|c| c != ' ');
     // Without a colon, only brackets or a line to itself tell a reporter's byline from "记者获悉".
     let bracketed = before.rfind(['（', '(', '【', '〔']) > before.rfind(['）', ')', '】', '〕']);
     let is_byline =
@@ -162,10 +165,14 @@ fn value_after<'t>(text: &'t str, label: &str, next: &'t str) -> Option<&'t str>
     let value = if value.is_empty() && before.is_empty() && next.len() < 40 { next } else { value };
     let latin = value.starts_with(|c: char| c.is_ascii());
     let ends = |c: char| "|｜丨/／()（）[]【】〔〕，,。;；:：".contains(c);
+    let is_between_names = |at: usize, mark: &str| {
+        let next = value[at + mark.len()..].split(|c| c == ' ' || ends(c)).next();
+        matches!(mark, "，" | ",") && AUTHOR_LABELS.contains(&label) && next.is_some_and(is_coauthor)
+    };
     let end = OTHER_LABELS
         .iter()
         .filter_map(|label| position(value, label))
-        .chain(value.find(ends))
+        .chain(value.match_indices(ends).find(|&(at, mark)| !is_between_names(at, mark)).map(|(at, _)| at))
         .chain(position(value, "20"))
         .min();
     let (value, after) = value.split_at(end.unwrap_or(value.len()));
@@ -199,6 +206,9 @@ mod tests {
         for (text, label, want) in [
             ("2025-03-07 来源：南岸晨报 作者：林晓", "来源", Some("南岸晨报")),
             ("作者：林晓 周宁 举报", "作者", Some("林晓 周宁")),
+            ("作者：林晓，周宁 编辑：石磊", "作者", Some("林晓，周宁")),
+            ("2025-03-07 文/林晓", "文/", Some("林晓")),
+            ("中文/英文", "文/", None),
             ("作者：林晓 人气：35", "作者", Some("林晓")),
             ("来源:南岸晨报编辑:周宁", "来源", Some("南岸晨报")),
             ("来源： 作者：林晓", "来源", None),

@@ -182,13 +182,17 @@ impl Linked {
         update(&mut self.image, "image", "url");
         if is_article || self.authors.is_empty() {
             self.authors = object.strings("author", "name").take(MOST_AUTHORS).collect();
-            let is_reference = |id: &String| id.contains(['#', '/']);
+            let is_reference = |name: &String| name.contains("://") || name.starts_with('#');
             // A bare string is a name, unless it is an address.
-            self.authors.retain(|name| !name.contains("://") && !name.starts_with('#'));
-            if self.authors.is_empty() {
-                self.author_ids =
-                    object.strings("author", "@id").filter(is_reference).take(MOST_AUTHORS).collect();
-            }
+            self.authors.retain(|name| !is_reference(name));
+            let people = object.get("author").into_iter().flat_map(items).filter_map(first::<Object>);
+            let unnamed = people
+                .filter(|person| person.get("name").is_none())
+                .filter_map(|person| person.strings("@id", "").next());
+            self.author_ids = unnamed
+                .chain(object.get("author").and_then(first::<String>).filter(is_reference))
+                .take(MOST_AUTHORS)
+                .collect();
         }
         self.body = object.get("articleBody").map(str::to_owned).or(self.body.take());
         self.is_live = kind.contains("LiveBlog");

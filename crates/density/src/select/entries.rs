@@ -50,7 +50,8 @@ impl Selection {
     pub(super) fn keep_entries(&mut self, declared: &Declared) {
         let Some(headline) = self.headline else { return };
         self.keep(self.thread(headline));
-        let title = self.title.to_ascii_lowercase();
+        self.keep(self.question(headline));
+        let title = format!("{} {}", self.title, declared.title).to_ascii_lowercase();
         let says_live = declared.linked.is_live || LIVE_TITLES.iter().any(|word| title.contains(word));
         if says_live || self.mass() < 2.0 * SLIGHT {
             let lines = self.runs(headline).find_map(|run| {
@@ -94,6 +95,23 @@ impl Selection {
         posts().flatten().filter(|&line| !layout.lines[line].is_link()).collect()
     }
 
+    /// The same for an opening post that is set unlike its replies: the sentences between them and the headline.
+    fn question(&self, headline: usize) -> Vec<usize> {
+        let layout = &self.layout;
+        let Some(reply) = self.opening().filter(|&line| line < headline + REACH) else {
+            return Vec::new();
+        };
+        if !layout.hints_apart(reply, headline).contains(Hints::COMMENT) {
+            return Vec::new();
+        }
+        let is_sentence = |&line: &usize| {
+            layout.lines[line].plain() > LABEL
+                && layout.text_of(line).ends_with(STOPS)
+                && !self.is_foreign(line, headline)
+        };
+        (headline + 1..reply).filter(is_sentence).collect()
+    }
+
     /// The runs of like sibling frames that start soon after the headline or the body.
     fn runs(&self, headline: usize) -> impl Iterator<Item = Vec<&Frame>> {
         let (layout, limit) = (&self.layout, self.span().end.max(headline) + REACH);
@@ -118,8 +136,7 @@ impl Selection {
                 return None;
             }
             seen.extend(run.iter().map(|frame| frame.node));
-            (!layout.hints_apart(frame.lines.start, headline).intersects(FOREIGN - Hints::FOOTER))
-                .then_some(run)
+            (!layout.hints_apart(frame.lines.start, headline).settled().intersects(FOREIGN)).then_some(run)
         })
     }
 

@@ -69,7 +69,7 @@ impl Selection {
             let hints =
                 around.take(2 * NEIGHBOURS).fold(hints_of(node), |hints, node| hints | hints_of(node));
             let is_caption = hints.intersects(Hints::CAPTION);
-            if !hints.intersects(NO_FOLD) && (is_slight || !is_caption) && is_fold(node) {
+            if !hints.settled().intersects(NO_FOLD) && (is_slight || !is_caption) && is_fold(node) {
                 folds.push(node.id());
                 end = end.max(before + 1);
             }
@@ -86,7 +86,7 @@ impl Selection {
                 let own = &layout.lines[line];
                 own.plain() as usize >= LEAST
                     && own.linked * 2 < own.len()
-                    && !layout.hints_within(line, 1).intersects(FOREIGN)
+                    && !layout.hints_within(line, 1).settled().intersects(FOREIGN)
             };
             let count = found.len();
             found.extend(lines.clone().filter(is_text));

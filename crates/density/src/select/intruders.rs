@@ -97,6 +97,18 @@ impl Selection {
             let other = apart.last().filter(|frame| frame.lines.len() > title.lines.len())?;
             (story.tag == Tag::Article || has_byline(title.lines.start)).then_some(other.node)
         });
-        stories.collect()
+        // The next story may have a lesser heading, and its text in a container like the body's.
+        let body = self.container(first);
+        let is_story = |frame: &&Frame| {
+            frame.tag == Tag::Article
+                && story.tag == Tag::Article
+                && !body.tokens.is_empty()
+                && layout.heading_level(frame.lines.start).is_some()
+                && frame
+                    .lines
+                    .clone()
+                    .any(|line| self.is_paragraph(line) && self.container(line).tokens == body.tokens)
+        };
+        stories.chain(later.iter().filter(is_story).map(|frame| frame.node)).collect()
     }
 }

@@ -115,7 +115,7 @@ impl Selection {
 
     /// Whether a line is in a comment, a menu or the like that `anchor` is not in.
     fn is_foreign(&self, line: usize, anchor: usize) -> bool {
-        self.layout.hints_apart(line, anchor).intersects(FOREIGN)
+        self.layout.hints_apart(line, anchor).settled().intersects(FOREIGN)
     }
 
     fn keep(&mut self, mut lines: Vec<usize>) {

@@ -39,9 +39,7 @@ impl Selection {
     pub(super) fn drop_footer(&mut self) {
         let Some(headline) = self.headline.filter(|_| self.mass() < SLIGHT) else { return };
         let layout = &self.layout;
-        let is_footer = |line: &usize| {
-            layout.hints_apart(*line, headline) & (Hints::FOOTER | Hints::BODY) == Hints::FOOTER
-        };
+        let is_footer = |line: &usize| layout.hints_apart(*line, headline).settled().contains(Hints::FOOTER);
         if self.kept.iter().any(is_footer) {
             for line in (0..layout.lines.len()).filter(is_footer) {
                 self.chances[line] = 0.0;
@@ -72,7 +70,7 @@ impl Selection {
         }
     }
 
-    /// Drops the links that close the body under a label such as "More stories".
+    /// Drops the links that close the body under a label such as "More stories", or that outweigh a brief.
     fn drop_closing_links(&mut self, opening: usize) {
         let layout = &self.layout;
         let is_link = |line: usize| {
@@ -82,8 +80,12 @@ impl Selection {
         let Some(label) = (opening..=last).rfind(|&line| !is_link(line)) else { return };
         let text = layout.text_of(label);
         let has_links = layout.lines.len() > label + 1 && is_link(label + 1);
+        let bytes = |lines: &[usize]| lines.iter().map(|&line| layout.lines[line].len()).sum::<u32>();
+        let (before, links) = self.kept.split_at(self.kept.partition_point(|&line| line <= label));
         if has_links && text.len() < SHORT / 2 && Hints::RELATED.phrases_in(text) > 0 {
             self.kept.retain(|&line| line < label);
+        } else if bytes(links) > bytes(before) && (bytes(before) as f32) < SLIGHT {
+            self.kept.retain(|&line| line <= label);
         }
     }
 }

@@ -62,6 +62,7 @@ impl Selection {
     pub(super) fn restore(&mut self, document: &Document) {
         self.keep(self.listings());
         self.keep(self.footnotes(document));
+        self.keep(self.named_notes());
         let attachments = self.attachments(document);
         self.has_attachments = !attachments.is_empty();
         self.keep(attachments);
@@ -99,7 +100,7 @@ impl Selection {
                 matches!(layout.frame_of(line).tag, Tag::P | Tag::Li | Tag::Dt | Tag::Dd | Tag::Td | Tag::Th)
                     || layout.heading_level(line).is_some();
             let own = &layout.lines[line];
-            let hints = layout.hints_apart(line, anchor) - layout.hints_apart(first, anchor);
+            let hints = layout.hints_apart(line, anchor).settled() - layout.hints_apart(first, anchor);
             is_worded
                 && own.plain() * 3 > own.len()
                 && !hints
@@ -157,6 +158,22 @@ impl Selection {
         notes
     }
 
+    /// The notes in a block after the body that is named as theirs.
+    fn named_notes(&self) -> Vec<usize> {
+        let (layout, body) = (&self.layout, self.span());
+        let mut after = (body.end..layout.lines.len()).take(if body.is_empty() { 0 } else { LISTING_REACH });
+        let block = after.find_map(|line| {
+            layout.around(line).take(NOTE_LINES).find(|frame| {
+                frame.hints.contains(Hints::FOOTNOTE) && frame.tag != Tag::P && frame.tag != Tag::Li
+            })
+        });
+        let block = block.filter(|block| block.lines.len() <= MOST_NOTES && block.lines.start > body.start);
+        block
+            .map_or(0..0, |block| block.lines.clone())
+            .filter(|&line| matches!(layout.frame_of(line).tag, Tag::Li | Tag::P))
+            .collect()
+    }
+
     /// The files that a notice lists under its text, and their label.
     fn attachments(&self, document: &Document) -> Vec<usize> {
         let (layout, body) = (&self.layout, self.span());
@@ -190,7 +207,10 @@ impl Selection {
             is_labelled = is_label(line)
                 || follows_label
                 || (is_labelled && has_link && (is_file(line) || is_next_item(line)));
-            if has_link && (is_labelled || (is_brief && is_file(line))) && !self.is_foreign(line, anchor) {
+            if has_link
+                && (is_labelled || ((is_brief && is_file(line)) || names_document(layout.text_of(line))))
+                && !self.is_foreign(line, anchor)
+            {
                 found.extend(follows_label.then(|| line - 1).into_iter().chain([line]));
                 end = end.max(line + 1);
             }

@@ -66,6 +66,11 @@ fn a_body_in_any_data_is_found() {
         format!("<textarea hidden>{}</textarea>", escaped(&body)),
         format!("<template id=t><div>{body}</div></template>"),
         format!("<script type=text/template>{body}</script>"),
+        format!("<code hidden><!--{body}--></code>"),
+        format!(
+            "<script>{}</script>",
+            ENGLISH.map(|text| format!("document.write('<p>{text}</p>');")).concat()
+        ),
     ] {
         for shell in ["<div id=app></div>", H1] {
             assert_body(&english("", &format!("{shell}{data}")), &ENGLISH);

@@ -42,6 +42,7 @@ fn folded_text_is_kept() {
             ),
             "",
         ),
+        story(&format!("<div class=tab-content>{start}</div><div class=tab-content hidden>{rest}</div>"), ""),
         story(&format!("<div class=pg>{start}</div><div class=pg hidden>{rest}</div>"), ""),
     ] {
         assert_parts(&html, &ENGLISH, &["more"]);
@@ -131,6 +132,9 @@ fn a_thread_keeps_its_opening_post() {
         };
         let posts: String = [question].into_iter().chain(replies).zip(1..).map(post).collect();
         assert_parts(&page("", &format!("{headline}<div>{posts}</div>")), &[question], &["user1"]);
+        let posts: String = replies.into_iter().zip(1..).map(post).collect();
+        let html = format!("{headline}<div>{question}?</div><div>{}</div>", posts.replace("c8", "reply"));
+        assert_parts(&page("", &html), &[question], &[]);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use webmine_core::Time;
 use webmine_core::time::{Partial, TimeMatch};
-use webmine_dom::Tag;
+use webmine_core::{Time, Zone};
+use webmine_dom::{Node, Tag};
 
 use super::search::{DateSource, Search, Statement};
 use super::weights::{change, level, limit, source};
@@ -71,7 +71,7 @@ fn is_in_sentence(text: &str, span: &Range<usize>) -> bool {
             && small_words() >= if text.ends_with(['.', '?', '!']) { 4 } else { 8 })
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// The dates in a line's attributes and text, which count for `weight` if nothing speaks for or against them.
     pub fn line(&mut self, index: usize, weight: f32) {
         let Scene { layout, document, .. } = *self.scene;
@@ -116,7 +116,7 @@ impl Search<'_> {
                 false => 0.0,
                 true if !is_bare
                     && (is_labelled
-                        || mention.span.start == 0
+                        || (mention.span.start == 0 && !after.starts_with(['，', ',', '许', '左']))
                         || text.len() > limit::BYLINE && !self.scene.body.contains(&index)) =>
                 {
                     0.0
@@ -186,44 +186,29 @@ impl Search<'_> {
         signs.iter().filter(|sign| sign.0).map(|sign| sign.1).sum()
     }
 
-    /// A date whose year, month and day are set as separate lines, as on a calendar's leaf.
+    /// A date whose year, month and day are separate lines or elements, as on a calendar's leaf.
     pub fn pieces(&mut self, first: usize, weight: f32) {
         let layout = self.scene.layout;
-        let is_piece = |line: &usize| layout.lines[*line].span.len() <= limit::PIECE;
-        if !is_piece(&first) {
-            return;
-        }
-        let lines = (first..layout.lines.len()).take(limit::PIECES).take_while(is_piece);
-        let mut pieces: Vec<&str> = lines.map(|line| layout.text_of(line)).collect();
-        let year_of = |piece: &str| {
-            piece.trim_end_matches('年').parse().ok().filter(|year| limit::WEB_YEARS.contains(year))
+        let lines = (first..layout.lines.len()).take(limit::PIECES).map(|line| layout.text_of(line));
+        let from_elements = || {
+            let texts =
+                self.nodes_of(first).filter_map(Node::as_text).map(str::trim).filter(|text| !text.is_empty());
+            (layout.lines[first].span.len() <= 2 * limit::PIECE)
+                .then(|| joined(texts.collect(), self.zone))?
         };
-        let is_day = |piece: &str| piece.trim_end_matches('日').parse::<u8>().is_ok();
-        let time = match pieces[..] {
-            [] | [_] => None,
-            [day, month, ..] | [month, day, ..]
-                if is_day(day) && month.len() > 5 && year_of(head(month, 4)).is_some() =>
-            {
-                let mark = month[4..]
-                    .chars()
-                    .next()
-                    .filter(char::is_ascii_punctuation)
-                    .map_or(String::new(), String::from);
-                Time::parse(&format!("{month}{mark}{day}"), self.zone).ok()
-            }
-            _ => Time::find(&pieces.join(" "), self.zone)
-                .filter(|_| pieces.iter().all(|piece| Time::find(piece, self.zone).is_none()))
-                .or_else(|| {
-                    let year =
-                        year_of(pieces.remove(pieces.iter().position(|piece| year_of(piece).is_some())?))?;
-                    Partial::find(&pieces.join(" "))
-                        .filter(|partial| partial.span().start == 0)?
-                        .in_year(year, self.zone)
-                }),
-        };
-        if let Some(time) = time {
+        if let Some(time) = joined(lines.take_while(|text| text.len() <= limit::PIECE).collect(), self.zone)
+            .or_else(from_elements)
+        {
             self.add(time, DateSource::Text, weight + self.surroundings(first));
         }
+    }
+
+    /// The nodes from a line's first text to the next line's.
+    fn nodes_of(&self, line: usize) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let Scene { layout, document, .. } = *self.scene;
+        let end = layout.lines.get(line + 1).map_or(usize::MAX, |next| next.node.index());
+        let nodes = document.nodes().skip(layout.lines[line].node.index() - 1);
+        nodes.take_while(move |node| node.id().index() < end).take(limit::MARKS)
     }
 
     /// A byline's time that is relative or has no year.
@@ -243,6 +228,17 @@ impl Search<'_> {
         }
         let (source, label) =
             labelled(tail(&text[..span.start], limit::LABEL), layout.hints_within(index, limit::OWN_FRAME));
+        // The whole time is often in a tooltip.
+        let mut holders = self.nodes_of(index).filter_map(Node::parent);
+        if let Some(time) = holders.find_map(|node| {
+            Time::parse(node.attr("title").filter(|title| title.len() > limit::ID)?, self.zone).ok()
+        }) {
+            return self.add(
+                time,
+                if source == DateSource::Text { DateSource::Attribute } else { source },
+                weight + label,
+            );
+        }
         let in_year = self.year.and_then(|year| partial.in_year(year, self.zone));
         match in_year.or_else(|| partial.before(document.fetched()?, self.zone)) {
             Some(time) => self.add(time, source, weight + label + change::PARTIAL),
@@ -299,5 +295,34 @@ impl Search<'_> {
         let is_stated = |time: &Time| self.found.iter().any(|statement| statement.time.date() == time.date());
         let by_custom = self.month_first.map(|is_custom| if is_custom { month_first } else { mention.time });
         [mention.time, month_first].into_iter().find(is_stated).or(by_custom)
+    }
+}
+
+/// The date that some short pieces make together.
+fn joined(mut pieces: Vec<&str>, zone: Zone) -> Option<Time> {
+    let year_of = |piece: &str| {
+        piece.trim_end_matches('年').parse().ok().filter(|year| limit::WEB_YEARS.contains(year))
+    };
+    let is_day = |piece: &str| piece.trim_end_matches('日').parse::<u8>().is_ok();
+    match pieces[..] {
+        [] | [_] => None,
+        [day, month, ..] | [month, day, ..]
+            if is_day(day) && month.len() > 5 && year_of(head(month, 4)).is_some() =>
+        {
+            let mark = month[4..]
+                .chars()
+                .next()
+                .filter(char::is_ascii_punctuation)
+                .map_or(String::new(), String::from);
+            Time::parse(&format!("{month}{mark}{day}"), zone).ok()
+        }
+        _ => Time::find(&pieces.join(" "), zone)
+            .filter(|_| pieces.iter().all(|piece| Time::find(piece, zone).is_none()))
+            .or_else(|| {
+                let year = year_of(pieces.remove(pieces.iter().position(|piece| year_of(piece).is_some())?))?;
+                Partial::find(&pieces.join(" "))
+                    .filter(|partial| partial.span().start == 0)?
+                    .in_year(year, zone)
+            }),
     }
 }
