@@ -4,7 +4,7 @@
 //! [`Crawler`] with a budget. A [`Clusterer`] finds the survey's classes, asking [`Colours`] for pictures
 //! and style sheets where they may matter. A [`SiteMap`] describes the classes, assigns new pages, and can
 //! be saved and drawn. A [`Wrapper`] scrapes the pages of one class, by rules learned from a few
-//! [`Example`]s or proposed from the pages alone.
+//! [`Example`]s or proposed from the pages alone, and a [`Scraper`] has one for every class.
 //!
 //! ```
 //! use webmine_cluster::{Clusterer, Colours, Example, Profile, Survey, Wrapper};
@@ -42,6 +42,7 @@ mod error;
 mod map;
 mod mark;
 mod profile;
+mod scraper;
 mod survey;
 mod wrapper;
 
@@ -49,8 +50,9 @@ pub use clusterer::{Clusterer, Clustering, Method};
 pub use colour::{Colours, Swatch};
 pub use crawl::{Crawl, Crawler, Order};
 pub use error::Error;
-pub use map::{Class, Sample, SiteMap};
+pub use map::{Class, Role, Sample, SiteMap};
 pub use profile::Profile;
+pub use scraper::{Kind, Scraper};
 pub use survey::Survey;
 pub use webmine_crawl::{Cause, Skipped};
-pub use wrapper::{Example, Learned, Problem, Record, Scraped, Wrapper};
+pub use wrapper::{Example, Learned, Problem, Record, Scraped, Value, Wrapper};

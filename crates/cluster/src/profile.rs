@@ -15,7 +15,7 @@ const LABEL_BYTES: usize = 40;
 const MAX_LABELS: usize = 384;
 const IDS_IN_A_ROW: usize = 4;
 const MAX_ASSETS: usize = 48;
-const TITLE_CHARS: usize = 60;
+const TITLE_CHARS: usize = 200;
 
 /// What a page shows of its kind: markup, labels, links, pictures and styles.
 ///
@@ -44,6 +44,8 @@ pub(crate) struct LinkList {
     pub key: u64,
     /// Rises in document order.
     pub position: usize,
+    /// The length of the links' texts.
+    pub text_bytes: usize,
     links: Range<usize>,
 }
 
@@ -53,6 +55,7 @@ struct RawLink {
     key: u64,
     place: Mark,
     text: Range<usize>,
+    label_bytes: usize,
 }
 
 /// A reference to a picture or a style sheet, or a sheet's own text.
@@ -100,7 +103,8 @@ impl Profile {
             let (first, start) = (&list[0], end);
             end += list.len();
             let key = list.iter().fold(first.path, |key, link| join(key, link.key));
-            LinkList { path: first.path, key, position: first.text.start, links: start..end }
+            let text_bytes = list.iter().map(|link| link.label_bytes).sum();
+            LinkList { path: first.path, key, position: first.text.start, text_bytes, links: start..end }
         });
         let (lists, marks) = (lists.collect(), marks.finish());
         Self {
@@ -119,6 +123,11 @@ impl Profile {
     /// The page's id.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The page's address.
+    pub fn url(&self) -> &Url {
+        &self.url
     }
 
     pub(crate) fn text(&self, range: &Range<usize>) -> &str {
@@ -193,7 +202,11 @@ impl Reader {
                     open.push(frame);
                     frame = self.element(node, frame);
                 }
-            } else if !frame.muted && !frame.in_link && self.labels < MAX_LABELS {
+            } else if frame.in_link {
+                if let Some(link) = self.links.last_mut() {
+                    link.label_bytes += node.as_text().unwrap_or_default().trim_ascii().len();
+                }
+            } else if !frame.muted && self.labels < MAX_LABELS {
                 let text = node.as_text().unwrap_or_default().trim_ascii();
                 if (1..=LABEL_BYTES).contains(&text.len()) {
                     self.labels += 1;
@@ -321,7 +334,7 @@ impl Reader {
         let place = Mark::new(if frame.muted { Kind::Prose } else { Kind::InLink }, frame.context);
         let key = join(self.key(reference), frame.context);
         let text = self.keep(reference);
-        self.links.push(RawLink { path: frame.path, key, place, text });
+        self.links.push(RawLink { path: frame.path, key, place, text, label_bytes: 0 });
     }
 
     fn asset(&mut self, kind: AssetKind, text: &str) {

@@ -38,6 +38,8 @@ pub(crate) struct Entry {
 pub(crate) struct Collection {
     path: u64,
     pub links: Box<[Link]>,
+    /// The length of the links' texts.
+    pub text_bytes: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -111,7 +113,7 @@ impl Survey {
         let resolved =
             links.iter().fold(!list.path, |key, link| join(join(key, link.target), link.place.into()));
         let number = *self.collection_numbers.entry(resolved).or_insert_with(|| {
-            self.collections.push(Collection { path: list.path, links });
+            self.collections.push(Collection { path: list.path, links, text_bytes: list.text_bytes });
             self.collections.len() as u32 - 1
         });
         self.collection_numbers.insert(list.key, number);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
 use webmine::cluster::{
-    Clusterer, Colours, Crawler, Method, Order, Profile, SiteMap, Skipped, Survey, Wrapper,
+    Clusterer, Colours, Crawler, Method, Order, Profile, Scraper, SiteMap, Skipped, Survey,
 };
 use webmine::core::Fetch;
 use webmine::learn::file::write_atomically;
@@ -44,7 +44,7 @@ pub struct Args {
     /// Draw the site map as an HTML page
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Propose a wrapper for each class, as DIR/<class>.toml; this reads up to eight of its pages again
+    /// Propose a wrapper for each class, as DIR/<class>.toml; this reads up to 16 of its pages again
     #[arg(long, value_name = "DIR")]
     wrappers: Option<PathBuf>,
     /// Assign the pages to the classes of a saved site map, or to null
@@ -98,9 +98,18 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         let clustering = clusterer.cluster(&survey, &mut colours);
         assigned
             .extend(survey.ids().zip(clustering.labels()).map(|(id, &class)| (id.to_owned(), Some(class))));
-        if args.out.is_some() || args.map.is_some() || args.wrappers.is_some() {
-            // The rows are still printed if a file cannot be written: a crawl is costly to repeat.
-            write_files(&args, &SiteMap::new(&clustering, &mut colours), &*fetch, shell);
+        let mut no_colours = Colours::default();
+        let is_kept = args.out.is_some() || args.map.is_some();
+        // Palettes cost requests, and only a map that is kept shows them.
+        let map = SiteMap::new(&clustering, if is_kept { &mut colours } else { &mut no_colours });
+        for (number, class) in map.classes().iter().enumerate() {
+            shell.note(format_args!("{number}: {class}"));
+        }
+        // The rows are still printed if a file cannot be written: a crawl is costly to repeat.
+        write_files(&args, &map, shell);
+        if let Some(folder) = &args.wrappers {
+            let pages = survey.urls().cloned().zip(clustering.labels().iter().copied());
+            save_wrappers(&Scraper::propose(pages, &*fetch), folder, shell);
         }
     }
     report(colours.skipped(), "missing pictures and style sheets", shell, |skipped| shell.note(skipped));
@@ -140,7 +149,7 @@ fn report(skipped: &[Skipped], what: &str, shell: &Shell, tell: impl Fn(&Skipped
     }
 }
 
-fn write_files(args: &Args, map: &SiteMap, fetch: &dyn Fetch, shell: &Shell) {
+fn write_files(args: &Args, map: &SiteMap, shell: &Shell) {
     if let Some(path) = &args.out {
         shell.ok(map.save(path));
     }
@@ -148,26 +157,11 @@ fn write_files(args: &Args, map: &SiteMap, fetch: &dyn Fetch, shell: &Shell) {
         shell
             .ok(write_atomically(path, map.to_html().as_bytes()).with_context(|| path.display().to_string()));
     }
-    if let Some(folder) = &args.wrappers {
-        shell.ok(propose(folder, map, fetch, shell));
-    }
 }
 
-fn propose(folder: &Path, map: &SiteMap, fetch: &dyn Fetch, shell: &Shell) -> anyhow::Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-    for (number, class) in map.classes().iter().enumerate() {
-        let path = folder.join(format!("{number}.toml"));
-        // People edit wrappers, and a class's number may differ from the last run's.
-        if path.exists() {
-            shell.fail(format_args!("{}: is there already, and was left as it is", path.display()));
-            continue;
-        }
-        let pages =
-            class.samples.iter().map(|sample| fetch.get(&sample.url).with_context(|| sample.id.clone()));
-        match Wrapper::propose(&pages.filter_map(|page| shell.ok(page)).collect::<Vec<_>>()) {
-            Ok(learned) => learned.wrapper.save(path)?,
-            Err(error) => shell.note(format_args!("class {number}: {error}")),
-        }
+pub fn save_wrappers(scraper: &Scraper, folder: &Path, shell: &Shell) {
+    // A class's number may differ from the last run's.
+    for path in shell.ok(scraper.save(folder)).unwrap_or_default() {
+        shell.fail(format_args!("{}: is there already, and was left as it is", path.display()));
     }
-    Ok(())
 }

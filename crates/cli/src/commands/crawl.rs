@@ -52,6 +52,14 @@ pub struct Reach {
 }
 
 impl Reach {
+    pub fn is_set(&self) -> bool {
+        self.depth.is_some()
+            || !self.include.is_empty()
+            || !self.exclude.is_empty()
+            || self.no_sitemaps
+            || self.all_links
+    }
+
     pub fn crawler(&self, pages: usize) -> Crawler {
         let budget = Budget::UNLIMITED.pages(pages).depth(self.depth.unwrap_or(usize::MAX));
         let mut crawler =

@@ -1,43 +1,94 @@
 //! `webmine scrape`.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::anyhow;
-use webmine::cluster::{Scraped, Wrapper};
-use webmine::source::{PendingPage, par_map};
+use anyhow::{Context, anyhow, ensure};
+use webmine::cluster::{Clusterer, Colours, Kind, Profile, Scraped, Scraper, SiteMap, Survey, Wrapper};
+use webmine::core::{Fetch, Url};
+use webmine::crawl::Left;
+use webmine::source::{PendingPage, SavedSite, as_url, par_map};
 
+use super::cluster::{read_all, save_wrappers};
+use super::crawl::{self, Reach};
 use crate::network::Network;
-use crate::shell::Shell;
+use crate::shell::{Shell, Usage};
 
-/// Take a wrapper's fields and records from pages
+const DEFAULT_BUDGET: usize = 1000;
+
+/// Turn a site into records, or take a wrapper's fields from pages
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  webmine scrape --model product.toml shop/products/")]
+#[command(
+    after_help = "Examples:\n  webmine scrape https://shop.example/ --out shop.xlsx --wrappers rules/\n  \
+    webmine scrape --model product.toml shop/products/"
+)]
 pub struct Args {
-    /// HTML files, folders, WARC files, URLs or -
-    #[arg(required = true)]
-    pages: Vec<OsString>,
-    /// A wrapper from `train wrapper`, or your own
-    #[arg(long, value_name = "FILE")]
-    model: PathBuf,
+    /// One site: a URL to crawl from, a mirror folder or a WARC. With a wrapper's file as --model, any pages
+    #[arg(required = true, value_name = "SITE")]
+    inputs: Vec<OsString>,
+    /// A wrapper, a folder of wrappers or a site map [default: find the kinds of page and their wrappers]
+    #[arg(long, value_name = "PATH")]
+    model: Option<PathBuf>,
+    /// Save the wrappers that were found as DIR/<kind>.toml, to edit and give as --model
+    #[arg(long, value_name = "DIR")]
+    wrappers: Option<PathBuf>,
+    /// Keep the crawl in this .warc.gz file or folder, from which a later run goes on
+    #[arg(long, value_name = "PATH")]
+    save: Option<PathBuf>,
+    /// Crawl at most this many pages [default: 1000]
+    #[arg(long, value_name = "N")]
+    budget: Option<NonZeroUsize>,
+    #[command(flatten)]
+    reach: Reach,
     #[command(flatten)]
     network: Network,
 }
 
 #[derive(serde::Serialize)]
-struct Row {
-    id: String,
+struct Row<'a> {
+    id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<&'a Url>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<&'a Kind>,
     #[serde(flatten)]
-    scraped: Scraped,
+    scraped: &'a Scraped,
+}
+
+/// Where a site's kinds of page come from.
+enum Kinds {
+    Found(Survey),
+    Mapped(SiteMap, Vec<Option<usize>>),
+    Given(Scraper),
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let wrapper = Wrapper::load(&args.model)?;
-    let pages = args.network.reader(shell, &args.pages).pages(&args.pages).deferred();
+    let kinds = match &args.model {
+        None => Kinds::Found(Survey::default()),
+        Some(folder) if folder.is_dir() => Kinds::Given(Scraper::load(folder)?),
+        Some(path) if SiteMap::is_stored_in(path) => Kinds::Mapped(SiteMap::load(path)?, Vec::new()),
+        Some(path) => return scrape_pages(&Wrapper::load(path)?.zone(shell.zone()), &args, shell),
+    };
+    match &args.inputs[..] {
+        [site] => scrape_site(site, kinds, &args, shell),
+        _ => Err(Usage("give one site, or a wrapper's file as --model".into()).into()),
+    }
+}
+
+fn scrape_pages(wrapper: &Wrapper, args: &Args, shell: &Shell) -> anyhow::Result<()> {
+    if args.budget.is_some() || args.save.is_some() || args.wrappers.is_some() || args.reach.is_set() {
+        return Err(Usage(
+            "a wrapper's file scrapes just the pages named; to crawl, give its folder as --model".into(),
+        )
+        .into());
+    }
+    let pages = args.network.reader(shell, &args.inputs).pages(&args.inputs).deferred();
     let scrape = |(): &mut (), pending: PendingPage| {
         let (place, page) = (pending.place(), pending.load()?);
         let scraped = wrapper.scrape(&page).map_err(|error| anyhow!("{place}: {error}"))?;
-        anyhow::Ok((place, Row { id: page.id, scraped }))
+        anyhow::Ok((place, page, scraped))
     };
     let mut out = shell.output();
     par_map(
@@ -46,16 +97,130 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         scrape,
         |result| {
             shell.tick();
-            let Some((place, row)) = shell.ok(result) else { return Ok(()) };
-            if !row.scraped.fits {
+            let Some((place, page, scraped)) = shell.ok(result) else { return Ok(()) };
+            if !scraped.fits {
                 shell.fail(format_args!(
                     "{place}: does not fit the wrapper: it is another kind of page, or the site has changed"
                 ));
-            } else if !row.scraped.missing.is_empty() {
-                shell.note(format_args!("{place}: not found: {}", row.scraped.missing.join(", ")));
+            } else if !scraped.missing.is_empty() {
+                shell.note(format_args!("{place}: not found: {}", scraped.missing.join(", ")));
             }
-            out.json(&row)
+            out.json(&Row { id: &page.id, url: page.url.as_ref(), cluster: None, scraped: &scraped })
         },
     )?;
     out.finish()
+}
+
+fn scrape_site(site: &OsStr, mut kinds: Kinds, args: &Args, shell: &Shell) -> anyhow::Result<()> {
+    let mut urls = Vec::new();
+    let mut take = |page: Profile| {
+        urls.push(page.url().clone());
+        match &mut kinds {
+            Kinds::Found(survey) => survey.add(page),
+            Kinds::Mapped(map, classes) => classes.push(map.assign(&page, &mut Colours::default())),
+            Kinds::Given(_) => {}
+        }
+    };
+    // Every page is read twice, so a live site is saved first.
+    let (client, scratch) = (args.network.client(shell, [site]), tempfile::tempdir()?);
+    let fetch: Box<dyn Fetch> = if let Some(home) = as_url(site) {
+        let crawler = args.reach.crawler(args.budget.map_or(DEFAULT_BUDGET, NonZeroUsize::get)).details(true);
+        let path = args.save.clone().unwrap_or_else(|| scratch.path().join("site.warc.gz"));
+        Box::new(crawl::save(&crawler, &*client, &home, &path, shell, |visit, _| {
+            if !visit.is_copy {
+                take(Profile::from_document(&visit.page.id, &visit.document));
+            }
+            Ok(())
+        })?)
+    } else if args.budget.is_some() || args.save.is_some() || args.reach.is_set() {
+        return Err(Usage("a saved site is read whole: the options of a crawl need a URL".into()).into());
+    } else {
+        let saved = SavedSite::open(site, shell.reader().limit())?;
+        read_all(&saved, shell, |page| {
+            shell.tick();
+            take(page);
+        })?;
+        Box::new(saved)
+    };
+    let (scraper, map) = wrap(kinds, &urls, &*fetch);
+    if let Some(folder) = &args.wrappers {
+        save_wrappers(&scraper, folder, shell);
+    }
+    write_records(&scraper.zone(shell.zone()), map.as_ref(), &urls, &*fetch, shell)
+}
+
+fn wrap(kinds: Kinds, urls: &[Url], fetch: &dyn Fetch) -> (Scraper, Option<SiteMap>) {
+    let (map, classes) = match kinds {
+        Kinds::Given(scraper) => return (scraper, None),
+        Kinds::Mapped(map, classes) => (map, classes),
+        Kinds::Found(survey) => {
+            let clustering = Clusterer::default().colour(false).cluster(&survey, &mut Colours::default());
+            (
+                SiteMap::new(&clustering, &mut Colours::default()),
+                clustering.labels().iter().copied().map(Some).collect(),
+            )
+        }
+    };
+    let pages = urls.iter().zip(classes).filter_map(|(url, class)| Some((url.clone(), class?)));
+    (Scraper::propose(pages, fetch), Some(map))
+}
+
+fn write_records(
+    scraper: &Scraper,
+    map: Option<&SiteMap>,
+    urls: &[Url],
+    fetch: &dyn Fetch,
+    shell: &Shell,
+) -> anyhow::Result<()> {
+    let scrape = |(): &mut (), url: &Url| {
+        let page = fetch.get(url).with_context(|| url.to_string())?.with_url(url.clone());
+        let found = scraper.scrape(&page).with_context(|| url.to_string())?;
+        anyhow::Ok((page, found.filter(|(_, scraped)| scraped.fits)))
+    };
+    let (mut out, mut counts, mut empty) = (shell.output(), BTreeMap::<&Kind, usize>::new(), Left::default());
+    par_map(
+        urls,
+        || (),
+        scrape,
+        |result| match shell.ok(result) {
+            Some((page, Some((kind, scraped)))) => {
+                *counts.entry(kind).or_default() += 1;
+                out.json(&Row {
+                    id: &page.id,
+                    url: page.url.as_ref(),
+                    cluster: Some(kind),
+                    scraped: &scraped,
+                })
+            }
+            Some((page, None)) => {
+                page.url.iter().for_each(|url| empty.add(url));
+                Ok(())
+            }
+            None => Ok(()),
+        },
+    )?;
+    out.finish()?;
+    for (kind, wrapper) in scraper.wrappers() {
+        let class =
+            if let Kind::Number(number) = kind { map.map(|map| &map.classes()[*number]) } else { None };
+        let names: Vec<_> = wrapper
+            .fields()
+            .map(String::from)
+            .chain(wrapper.lists().map(|list| format!("[{list}]")))
+            .collect();
+        let (about, count) = (class.map(|class| format!(" ({class})")), counts.get(kind).unwrap_or(&0));
+        shell.note(format_args!(
+            "kind {kind}{}: {count} scraped: {}",
+            about.unwrap_or_default(),
+            names.join(", ")
+        ));
+    }
+    if let Some(example) = empty.example {
+        shell.note(format_args!("pages that gave no record: {}, such as {example}", empty.count));
+    }
+    ensure!(
+        !counts.is_empty(),
+        "no page gave a record: the site may build its pages by scripts, or no wrapper fits"
+    );
+    Ok(())
 }

@@ -1,71 +1,105 @@
-//! Draws a site map: the largest classes on a ring, with arrows for their links, and a card for each.
+//! Draws a site map: a tree from the home page through lists to items, and a card for each class.
 
-use std::f32::consts::TAU;
+use std::cmp::Reverse;
 
 use askama::Template;
+use webmine_core::is_chinese;
 
-use super::Class;
-
-/// More nodes than this cannot be read on one ring.
-const NODES: usize = 16;
-const RING: f32 = 220.0;
+use super::class::{Class, Role, Sample};
 
 #[derive(Template)]
 #[template(path = "map.html")]
 pub(super) struct Drawing<'a> {
     classes: &'a [Class],
     pages: usize,
-    nodes: Vec<Node<'a>>,
-    arrows: Vec<Arrow>,
+    is_chinese: bool,
+    /// The way from the home page, in the order of the markup.
+    steps: Vec<Step>,
+    /// The classes that are not on it.
+    others: Vec<usize>,
 }
 
-struct Node<'a> {
-    x: f32,
-    y: f32,
-    radius: f32,
-    class: &'a Class,
-}
-
-struct Arrow {
-    path: String,
-    /// The share of the first class's pages that have such a link.
-    share: f32,
-    from: usize,
-    to: usize,
+/// A class in the tree.
+struct Step {
+    class: usize,
+    /// How many of its pages the step before it lists.
+    listed: Option<usize>,
+    /// Whether a branch follows, and how many branches end here.
+    opens: bool,
+    closes: usize,
 }
 
 impl<'a> Drawing<'a> {
     pub fn new(classes: &'a [Class]) -> Self {
-        let drawn = &classes[..classes.len().min(NODES)];
-        let nodes: Vec<_> = (drawn.iter().enumerate())
-            .map(|(i, class)| {
-                let (sin, cos) = (TAU * i as f32 / drawn.len() as f32).sin_cos();
-                let radius = 14.0 + 24.0 * (class.size as f32 / drawn[0].size as f32).sqrt();
-                Node { x: (RING * sin).round(), y: (-RING * cos).round(), radius: radius.round(), class }
-            })
-            .collect();
-        let mut arrows = Vec::new();
-        for (from, node) in nodes.iter().enumerate() {
-            for (&to, &pages) in node.class.links.range(..nodes.len()).filter(|&(&to, _)| to != from) {
-                arrows.push(Arrow {
-                    path: curve(node, &nodes[to]),
-                    share: pages as f32 / node.class.size as f32,
-                    from,
-                    to,
-                });
-            }
+        let chinese =
+            classes.iter().filter(|class| is_chinese(&class.title)).map(|class| class.size).sum::<usize>();
+        let pages = classes.iter().map(|class| class.size).sum();
+        let mut drawing =
+            Self { classes, pages, is_chinese: chinese > pages / 2, steps: Vec::new(), others: Vec::new() };
+        let with = |role| (0..classes.len()).filter(move |&class| classes[class].role == role);
+        let home = with(Role::Home).next();
+        let mut branches: Vec<_> = with(Role::List).collect();
+        branches.sort_by_key(|&class| Reverse(classes[class].lists.values().sum::<usize>()));
+        // What a list leads to is shown under that list, even if the home page has some of it too.
+        let is_under_list =
+            |class: &usize| with(Role::List).any(|list| classes[list].lists.contains_key(class));
+        let direct: Vec<_> = with(Role::Item).filter(|class| !is_under_list(class)).collect();
+        if let Some(home) = home {
+            drawing.add(home, None, !branches.is_empty() || !direct.is_empty());
         }
-        Self { classes, pages: classes.iter().map(|class| class.size).sum(), nodes, arrows }
+        for list in branches {
+            drawing.add_list(list);
+        }
+        for class in direct {
+            drawing.add(class, home.and_then(|home| classes[home].lists.get(&class).copied()), false);
+        }
+        if home.is_some() && drawing.steps.len() > 1 {
+            drawing.close();
+        }
+        drawing.others = (0..classes.len())
+            .filter(|&class| drawing.steps.iter().all(|step| step.class != class))
+            .collect();
+        drawing
     }
-}
 
-/// From rim to rim, bent to one side so that the way back is a line of its own.
-fn curve(from: &Node, to: &Node) -> String {
-    let (x, y) =
-        ((from.x + to.x) / 2.0 + (to.y - from.y) / 10.0, (from.y + to.y) / 2.0 - (to.x - from.x) / 10.0);
-    let rim = |node: &Node| {
-        let step = (node.radius + 3.0) / (x - node.x).hypot(y - node.y);
-        format!("{:.0} {:.0}", node.x + (x - node.x) * step, node.y + (y - node.y) * step)
-    };
-    format!("M{} Q{x:.0} {y:.0} {}", rim(from), rim(to))
+    fn add(&mut self, class: usize, listed: Option<usize>, opens: bool) {
+        self.steps.push(Step { class, listed, opens, closes: 0 });
+    }
+
+    fn add_list(&mut self, list: usize) {
+        let mut listed: Vec<_> = self.classes[list].lists.iter().collect();
+        listed.sort_by_key(|(_, count)| Reverse(**count));
+        self.add(list, None, !listed.is_empty());
+        for &(&class, &count) in &listed {
+            self.add(class, Some(count), false);
+        }
+        if !listed.is_empty() {
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        if let Some(last) = self.steps.last_mut() {
+            last.closes += 1;
+        }
+    }
+
+    fn class(&self, number: &usize) -> &Class {
+        &self.classes[*number]
+    }
+
+    fn role_in_chinese(&self, class: &Class) -> &'static str {
+        match class.role {
+            Role::Home => "首页",
+            Role::List => "列表",
+            Role::Item => "详情",
+            Role::Page => "其他",
+        }
+    }
+
+    /// Whether a browser can go to the sample. A mirror that is not named after its host has no real addresses.
+    fn is_link(&self, sample: &Sample) -> bool {
+        matches!(sample.url.scheme(), "http" | "https")
+            && !sample.url.host_str().is_some_and(|host| host.ends_with(".invalid"))
+    }
 }

@@ -1,22 +1,29 @@
 //! The site map: a site's classes, described and stored.
 
+mod class;
 mod html;
+mod roles;
+mod titles;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use webmine_core::Url;
 use webmine_learn::file::{self, Format};
 
+use self::class::ClassV1;
+pub use self::class::{Class, Role, Sample};
+use self::titles::SiteName;
 use crate::clusterer::{Clustering, Matcher};
 use crate::colour::{Colours, Histogram, Swatch};
 use crate::mark::spread;
 use crate::{Error, Profile, Survey, address};
 
-const FORMAT: Format = Format::new("site map", 1);
+const FORMAT: Format = Format::new("site map", 2);
 
 const SAMPLES: usize = 8;
+/// The address pattern and the typical title are taken from this many pages.
+const DESCRIBED_PAGES: usize = 200;
 
 /// The palette is taken from this many of the samples.
 const PALETTE_PAGES: usize = 3;
@@ -26,34 +33,6 @@ const PALETTE_PAGES: usize = 3;
 pub struct SiteMap {
     classes: Vec<Class>,
     matcher: Matcher,
-}
-
-/// One kind of page.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Class {
-    /// How many of the surveyed pages are of this kind.
-    pub size: usize,
-    /// Up to eight of them.
-    pub samples: Vec<Sample>,
-    /// The most usual form of their URLs: `{n}` is a number and `*` anything.
-    pub url_pattern: String,
-    /// The main colours of the samples' pictures and style sheets, largest share first.
-    pub palette: Vec<Swatch>,
-    /// For each class that this one links to, how many of this one's pages do.
-    pub links: BTreeMap<usize, usize>,
-}
-
-/// A page that stands for its class.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Sample {
-    /// Its id.
-    pub id: String,
-    /// Its address.
-    pub url: Url,
-    /// The start of its title.
-    pub title: String,
 }
 
 impl SiteMap {
@@ -66,7 +45,8 @@ impl SiteMap {
                 distinct(pages.map(|page| clustering.labels()[page]))
             })
             .collect();
-        let describe = |pages: &Vec<usize>| {
+        let name = SiteName::new(survey.pages.iter().map(|page| page.title.as_str()));
+        let describe = |(pages, (role, lists)): (&Vec<usize>, _)| {
             let mut links = BTreeMap::new();
             for &page in pages {
                 let collections = survey.pages[page].collections.iter();
@@ -81,16 +61,21 @@ impl SiteMap {
                     .map(|page| Sample {
                         id: page.id.clone(),
                         url: page.url.clone(),
-                        title: page.title.clone(),
+                        title: name.strip(&page.title),
                     })
                     .collect(),
-                url_pattern: address::pattern(entries(200).map(|page| &page.url)),
+                url_pattern: address::pattern(entries(DESCRIBED_PAGES).map(|page| &page.url)),
                 palette: palette(survey, pages, colours),
                 links,
+                role,
+                title: titles::typical(
+                    entries(DESCRIBED_PAGES).map(|page| name.strip(&page.title)).collect(),
+                ),
+                lists,
             }
         };
         Self {
-            classes: clustering.classes().iter().map(describe).collect(),
+            classes: clustering.classes().iter().zip(roles::roles(clustering)).map(describe).collect(),
             matcher: clustering.matcher.clone(),
         }
     }
@@ -115,11 +100,24 @@ impl SiteMap {
         Ok(FORMAT.save(path, self)?)
     }
 
+    /// Whether a file is in the envelope that maps are saved in, as a wrapper is not.
+    pub fn is_stored_in(path: impl AsRef<Path>) -> bool {
+        std::fs::read(path)
+            .is_ok_and(|bytes| !bytes.is_empty() && !matches!(FORMAT.open(&bytes), Err(file::Error::Foreign)))
+    }
+
     /// Reads a map that [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let map: Self = FORMAT.load(&path)?;
+        let map: Self = FORMAT.load_or(&path, |payload| {
+            let (classes, matcher): (Vec<ClassV1>, _) = payload.decode()?;
+            Ok(Self { classes: classes.into_iter().map(Class::from).collect(), matcher })
+        })?;
+        let mut listed = map.classes.iter().flat_map(|class| class.lists.keys());
         let pages = map.classes.iter().try_fold(0_usize, |sum, class| sum.checked_add(class.size));
-        if pages.is_none() || !map.matcher.fits(map.classes.len()) {
+        if pages.is_none()
+            || listed.any(|&class| class >= map.classes.len())
+            || !map.matcher.fits(map.classes.len())
+        {
             return Err(file::Error::Damaged("its parts do not match".into()).at(path.as_ref()).into());
         }
         Ok(map)

@@ -8,7 +8,7 @@ use webmine_dom::Node;
 
 use super::rule::{Css, Read, Rule};
 use super::selectors;
-use super::view::{View, bare, column_heading, ends_in_colon, ink, one_line};
+use super::view::{View, bare, column_heading, ends_in_colon, ink, is_hidden, one_line};
 
 /// How many places of each sort are tried for one value.
 const PLACES: usize = 8;
@@ -20,7 +20,24 @@ const REACH: usize = 4;
 /// A place in a long list is not worth counting to.
 const MAX_NTH: usize = 12;
 
-const ATTRIBUTES: [&str; 8] = ["content", "href", "src", "data-src", "datetime", "title", "alt", "value"];
+/// A list's values are one text while its rules are learned, with this between them.
+pub(super) const BETWEEN: &str = "\u{1f}";
+/// What may stand between a list's values within one text, each with its trust.
+const SEPARATORS: [(&str, f32); 8] = [
+    (",", -0.1),
+    ("、", -0.1),
+    ("，", -0.1),
+    (";", -0.1),
+    ("；", -0.1),
+    ("|", -0.1),
+    ("/", -0.2),
+    (" ", -0.5),
+];
+/// What a reader does not see is seldom what an example was copied from.
+const HIDDEN_TRUST: f32 = -1.0;
+
+const ATTRIBUTES: [&str; 9] =
+    ["content", "href", "src", "data-src", "data-original", "datetime", "title", "alt", "value"];
 
 /// A page that remembers what each selector matched, as many candidate rules share one.
 pub(super) struct Lesson<'d> {
@@ -43,9 +60,28 @@ impl<'d> Lesson<'d> {
         Self { view, selected: HashMap::default() }
     }
 
-    pub fn value(&mut self, rule: &Rule) -> Option<(Node<'d>, String)> {
+    pub fn value(&mut self, rule: &Rule, many: bool) -> Option<String> {
         let nodes = self.nodes(rule);
-        rule.value(&self.view, &nodes)
+        let values: Vec<_> =
+            rule.values(&self.view, &nodes, many).into_iter().map(|(_, value)| value).collect();
+        (!values.is_empty()).then(|| values.join(BETWEEN))
+    }
+
+    /// Rules that may give all of these values here: from like elements, or by splitting one text.
+    pub fn list_candidates(&mut self, joined: &str) -> Vec<(Rule, f32)> {
+        let mut rules = self.candidates(joined.split(BETWEEN).next().unwrap_or_default());
+        for (separator, doubt) in SEPARATORS.into_iter().filter(|_| joined.contains(BETWEEN)) {
+            for spelling in [separator.to_owned(), format!("{separator} ")] {
+                let whole = self.candidates(&joined.replace(BETWEEN, &spelling));
+                rules.extend(
+                    whole
+                        .into_iter()
+                        .map(|(rule, trust)| (Rule { split: Some(separator.into()), ..rule }, trust + doubt)),
+                );
+            }
+        }
+        rules.retain(|(rule, _)| rule.nth.is_none() && rule.within.is_none());
+        rules
     }
 
     fn nodes(&mut self, rule: &Rule) -> Rc<[Node<'d>]> {
@@ -58,13 +94,14 @@ impl<'d> Lesson<'d> {
         let mut rules = Vec::new();
         for place in places(&self.view, &one_line(value)) {
             let holder = place.node.parent().filter(|_| place.node.is_text()).unwrap_or(place.node);
+            let doubt = if is_hidden(holder) { HIDDEN_TRUST } else { 0.0 };
             for (selector, trust) in selectors::reaching(holder) {
                 let Ok(select) = Css::try_from(selector) else { continue };
                 let (from, until) = (place.from.clone(), place.until.clone());
                 let plain = Rule { from, until, ..Rule::new(select, place.read.clone()) };
                 let nodes = self.nodes(&plain);
                 for (rule, bonus) in self.anchored(plain, place.node) {
-                    let trust = place.trust + trust + bonus;
+                    let trust = place.trust + doubt + trust + bonus;
                     let nth = rule
                         .matches(&self.view, &nodes)
                         .take(MAX_NTH)

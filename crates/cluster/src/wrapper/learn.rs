@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use webmine_dom::Node;
 
 use super::candidates::Lesson;
+use super::field::{Expect, Field};
 use super::rule::{Css, Rule};
 use super::selectors;
 use super::view::{View, ink, same_label, shape};
-use super::{Expect, Field};
 
 /// Rules are drawn from this many examples; any further ones only judge them.
 const TEACHERS: usize = 6;
@@ -17,6 +17,8 @@ const MAX_RULES: usize = 4;
 
 /// What an example right is worth, in the units of a rule's trust.
 const HIT: f32 = 2.5;
+/// The trust of a rule that holds on to a name or a plain label.
+const SURE_TRUST: f32 = 0.75;
 
 /// What one page says about one field.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,11 +40,17 @@ struct Candidate {
 /// Learns one field. A value that is not on its page becomes [`Told::Nothing`].
 ///
 /// `values` are those of all fields. They are no labels, even where every example has the same.
-pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told], values: &[&str]) -> Option<Field> {
+pub(super) fn field(
+    name: &str,
+    many: bool,
+    pages: &mut [Lesson],
+    told: &mut [Told],
+    values: &[&str],
+) -> Option<Field> {
     let (mut candidates, mut numbers, mut teachers) = (Vec::new(), HashMap::default(), 0);
     for (page, said) in told.iter_mut().enumerate() {
         let Told::Value(value) = *said else { continue };
-        let rules = pages[page].candidates(value);
+        let rules = if many { pages[page].list_candidates(value) } else { pages[page].candidates(value) };
         if rules.is_empty() {
             *said = Told::Nothing;
         } else if teachers < TEACHERS {
@@ -68,15 +76,16 @@ pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told], values:
     let mut field = Field {
         name: name.into(),
         optional: told.contains(&Told::Absent),
-        expect: expectation(&examples),
-        rule: Vec::new(),
+        many,
+        expect: if many { Expect::Text } else { expectation(&examples) },
+        ..Field::default()
     };
 
     let (known, unknown): (Vec<_>, Vec<_>) = (0..pages.len()).partition(|&page| told[page] != Told::Nothing);
     let mut run = |candidates: &mut [Candidate], on: &[usize]| {
         for candidate in candidates {
             for &page in on {
-                let value = pages[page].value(&candidate.rule).map(|(_, value)| value);
+                let value = pages[page].value(&candidate.rule, many);
                 candidate.values[page] =
                     value.filter(|value| told[page] != Told::Nothing || field.admits(value));
             }
@@ -91,6 +100,7 @@ pub(super) fn field(name: &str, pages: &mut [Lesson], told: &mut [Told], values:
     rank(&mut candidates);
     shortlist(&mut candidates);
     run(&mut candidates, &unknown);
+    prefer_labels(&mut candidates, told);
     judge_unlabelled(&mut candidates, &unknown, &examples);
     rank(&mut candidates);
 
@@ -135,12 +145,35 @@ fn shortlist(candidates: &mut Vec<Candidate>) {
     let mut seen: HashMap<_, usize> = HashMap::default();
     candidates.retain(|Candidate { rule, .. }| {
         let count = seen
-            .entry((rule.label().map(str::to_owned), rule.read.clone(), rule.nth, rule.from.clone()))
+            .entry((
+                rule.label().map(str::to_owned),
+                rule.read.clone(),
+                rule.nth,
+                rule.from.clone(),
+                rule.split.clone(),
+            ))
             .or_default();
         *count += 1;
         *count <= 16
     });
     candidates.truncate(FINALISTS);
+}
+
+/// Where a label gives every example, drops the rules that count. They would seem the better ones, by finding
+/// a neighbour's value on each page that lacks the label.
+fn prefer_labels(candidates: &mut Vec<Candidate>, told: &[Told]) {
+    let is_anchored = |candidate: &Candidate| {
+        let pages = || candidate.values.iter().zip(told);
+        let others = || pages().filter(|(_, said)| **said == Told::Nothing);
+        let is_common = others().filter(|(value, _)| value.is_some()).count() * 2 > others().count();
+        candidate.rule.label().is_some()
+            && !candidate.rule.is_positional()
+            && (candidate.trust >= SURE_TRUST || is_common)
+            && pages().all(|(value, &said)| !matches!(said, Told::Value(_)) || is_hit(value, said))
+    };
+    if candidates.iter().any(is_anchored) {
+        candidates.retain(|candidate| !candidate.rule.is_positional());
+    }
 }
 
 /// On pages with no answer given, a good rule finds values that resemble the examples, that other trusted
@@ -187,7 +220,7 @@ fn choose(candidates: Vec<Candidate>, told: &[Told]) -> (Vec<Rule>, Vec<Option<S
             pages().filter(|(_, old, _)| old.is_none()).map(|(new, _, said)| verdict(new, said)).sum();
         // A spare rule must not go by position: with an optional row gone, it would give the next row.
         let is_spare = || {
-            candidate.trust >= 0.75
+            candidate.trust >= SURE_TRUST
                 && candidate.rule.nth.is_none()
                 && candidate.rule.within.is_none()
                 && rules

@@ -1,29 +1,37 @@
 //! Wrappers: rules that scrape the pages of one class.
 
 mod candidates;
+mod columns;
+mod field;
+mod json;
 mod learn;
+mod names;
 mod propose;
 mod records;
 mod rule;
 mod selectors;
+mod structured;
 mod train;
+mod value;
 mod view;
 
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use rule::{Css, Rule, is_default};
+use field::{Field, List, record};
+use rule::{Css, Rule};
 use serde::{Deserialize, Serialize};
 pub use train::{Example, Learned, Problem};
-use view::{View, ends_in_colon, same_label, shape};
-use webmine_core::Page;
-use webmine_dom::{Document, Node};
+pub use value::{Record, Scraped, Value};
+use view::View;
+use webmine_core::{Page, Zone};
+use webmine_dom::Document;
 use webmine_learn::file;
 
 use crate::Error;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Rules that take named values from the pages of one class.
 ///
@@ -34,7 +42,7 @@ const VERSION: u32 = 1;
 /// use webmine_core::Page;
 ///
 /// let wrapper: Wrapper = r#"
-///     version = 1
+///     version = 2
 ///
 ///     [[field]]
 ///     name = "origin"
@@ -55,131 +63,18 @@ pub struct Wrapper {
     field: Vec<Field>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     list: Vec<List>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Field {
-    name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    optional: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    expect: Expect,
-    /// Tried in order.
-    rule: Vec<Rule>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct List {
-    name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    optional: bool,
-    select: Css,
-    field: Vec<Field>,
-}
-
-/// What a value must look like.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Expect {
-    #[default]
-    Text,
-    /// At least one digit.
-    Digits,
-    /// More digits than letters.
-    Number,
-}
-
-/// A field's value on one page.
-struct Found<'d> {
-    node: Node<'d>,
-    value: String,
-    by_label: bool,
-}
-
-impl Field {
-    /// Whether a text can be this field's value, and not the next label or a note in its place.
-    fn admits(&self, value: &str) -> bool {
-        let [digits, letters, _] = shape(value);
-        let expected = match self.expect {
-            Expect::Text => true,
-            Expect::Digits => digits > 0.0,
-            Expect::Number => digits > letters,
-        };
-        expected && !(ends_in_colon(value) && value.len() < 40)
-    }
-
-    /// `labels` are never values: an empty cell is followed by the next row's label.
-    fn find<'d>(&self, view: &View<'d>, scope: Node<'d>, labels: &[&str]) -> Option<Found<'d>> {
-        self.rule.iter().find_map(|rule| {
-            let (node, value) = rule.value(view, &rule.nodes(view, scope))?;
-            let is_label = rule.after.is_some() && labels.iter().any(|label| same_label(label, &value));
-            (self.admits(&value) && !is_label).then(|| Found {
-                node,
-                value,
-                by_label: rule.label().is_some(),
-            })
-        })
-    }
-}
-
-/// Named values in the wrapper's order. It serialises as a map.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Record(Vec<(String, Option<String>)>);
-
-impl Record {
-    fn new<'a>(fields: &[Field], found: impl Iterator<Item = Option<Found<'a>>>) -> Self {
-        Self(
-            fields
-                .iter()
-                .zip(found)
-                .map(|(field, found)| (field.name.clone(), found.map(|found| found.value)))
-                .collect(),
-        )
-    }
-
-    /// A field's value, if it has one.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(field, _)| *field == name)?.1
-    }
-
-    /// Every field's name and value.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_deref()))
-    }
-}
-
-impl Serialize for Record {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
-    }
-}
-
-/// What a wrapper took from one page.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Scraped {
-    /// The fields. All are empty on a page that does not fit.
-    pub fields: Record,
-    /// The records of each list, by the list's name.
-    #[serde(skip_serializing_if = "std::collections::BTreeMap::is_empty")]
-    pub records: std::collections::BTreeMap<String, Vec<Record>>,
-    /// False for a page of another class, or one whose template has changed.
-    pub fits: bool,
-    /// The fields and lists that were not found, other than optional ones.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub missing: Vec<String>,
-}
-
-impl Scraped {
-    /// A field's value, if it has one.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.fields.get(name)
-    }
+    #[serde(skip)]
+    zone: Option<Zone>,
 }
 
 impl Wrapper {
+    /// Sets the zone of dates that state none. By default it is +08:00 on Chinese pages and UTC on others. It
+    /// is not saved.
+    #[must_use]
+    pub fn zone(self, zone: impl Into<Option<Zone>>) -> Self {
+        Self { zone: zone.into(), ..self }
+    }
+
     /// Parses a page and takes the fields and records from it.
     pub fn scrape(&self, page: &Page) -> Result<Scraped, webmine_dom::Error> {
         Ok(self.scrape_document(&Document::from_page(page)?))
@@ -187,18 +82,12 @@ impl Wrapper {
 
     /// Takes the fields and records from a page that is parsed already.
     pub fn scrape_document(&self, document: &Document) -> Scraped {
-        let view = View::new(document);
+        let view = View::new(document).with_zone(self.zone);
         let labels: Vec<_> =
             self.field.iter().flat_map(|field| &field.rule).filter_map(Rule::label).collect();
         let found: Vec<_> =
             self.field.iter().map(|field| field.find(&view, document.root(), &labels)).collect();
-        let records = |list: &List| {
-            let record =
-                |node| Record::new(&list.field, list.field.iter().map(|field| field.find(&view, node, &[])));
-            let records = document.select(&list.select.selector).map(record);
-            records.filter(|record| record.iter().any(|(_, value)| value.is_some())).collect::<Vec<_>>()
-        };
-        let lists: Vec<_> = self.list.iter().map(records).collect();
+        let lists: Vec<_> = self.list.iter().map(|list| list.records(&view)).collect();
 
         let fields = self.field.iter().zip(&found).filter(|(field, _)| !field.optional);
         let required: Vec<_> = (fields.map(|(field, found)| (&field.name, found.is_some())))
@@ -214,7 +103,8 @@ impl Wrapper {
             required.iter().filter(|(_, found)| !found).map(|(name, _)| (*name).clone()).collect();
         let share = |part: usize, all: usize| if all == 0 { 1.0 } else { part as f32 / all as f32 };
         let standing = self.landmarks.iter().filter(|css| document.select(&css.selector).next().is_some());
-        let landmarks = share(standing.count(), self.landmarks.len());
+        let standing = standing.count();
+        let landmarks = share(standing, self.landmarks.len());
         let present = share(required.len() - missing.len(), required.len());
         // Values beside their labels vouch for themselves, even where a redesign has renamed every class.
         let by_label = found.iter().flatten().filter(|found| found.by_label).count();
@@ -222,14 +112,21 @@ impl Wrapper {
         let fits =
             anything && (by_label >= 2 && present > 0.5 || landmarks >= 0.4 && landmarks + present > 1.0);
 
+        let met = standing + required.len() - missing.len();
+        let support = 2 * met as isize - (self.landmarks.len() + required.len()) as isize;
+        let mut fields = record(&self.field, found);
+        if !fits {
+            fields.0.iter_mut().for_each(|(_, value)| *value = None);
+        }
         let names = self.list.iter().map(|list| list.name.clone());
         Scraped {
-            fields: Record::new(&self.field, found.into_iter().map(|found| found.filter(|_| fits))),
+            fields,
             records: names
                 .zip(lists.into_iter().map(|records| if fits { records } else { Vec::new() }))
                 .collect(),
             fits,
             missing,
+            support,
         }
     }
 

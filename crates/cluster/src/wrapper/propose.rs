@@ -1,137 +1,202 @@
 //! Finds, with no examples, the values that differ between the pages of a class.
 
 use foldhash::{HashMap, HashSet};
+use webmine_crawl::is_in_frame;
 use webmine_dom::{Node, Tag};
 
-use super::selectors::field_name;
-use super::view::{View, bare};
+use super::field::List;
+use super::names::{is_plural, is_singular, suggest};
+use super::view::{Text, View, bare, labelled_parts, picture_attribute};
 use crate::mark::{hash, hash_shape};
 
 const MAX_FIELDS: usize = 24;
+/// The values of a list, such as tags, are no longer than this.
+const ITEM_CHARS: usize = 40;
+/// A paragraph of an article is at least this long.
+const PARAGRAPH_BYTES: usize = 60;
 
-/// A field's name and its value on each page.
-pub(super) type Proposal = (String, Vec<Option<String>>);
-
-struct Slot {
-    name: String,
-    values: Vec<Option<String>>,
-    /// Whether some page has it twice: then it belongs to a list or to running text.
-    repeats: bool,
+/// A field, as its values on each page.
+pub(super) struct Proposal {
+    /// Names for it, the best first.
+    pub wishes: Vec<String>,
+    pub values: Vec<Vec<String>>,
+    pub many: bool,
+    /// Whether it is known by a label, so that a page without the label has no such field.
+    pub labelled: bool,
 }
 
-/// The places that most pages have once and that vary, in the order of the page.
-pub(super) fn fields(pages: &[&View]) -> Vec<Proposal> {
+/// A place in the template.
+struct Slot<'d> {
+    label: Option<String>,
+    holder: Node<'d>,
+    values: Vec<Vec<String>>,
+    /// Whether some page has it in places apart: then it belongs to records or to running text.
+    scattered: bool,
+}
+
+struct Slots<'d> {
+    all: Vec<Slot<'d>>,
+    numbers: HashMap<u64, usize>,
+    pages: usize,
+}
+
+impl<'d> Slots<'d> {
+    /// Notes a value, and returns its slot's number.
+    fn note(&mut self, key: u64, label: Option<&str>, holder: Node<'d>, page: usize, value: &str) -> usize {
+        let number = *self.numbers.entry(key).or_insert(self.all.len());
+        if number == self.all.len() {
+            let (label, values) = (label.map(String::from), vec![Vec::new(); self.pages]);
+            self.all.push(Slot { label, holder, values, scattered: false });
+        }
+        let slot = &mut self.all[number];
+        match slot.values[page].first() {
+            Some(first) => slot.scattered |= first != value,
+            None => slot.values[page].push(value.into()),
+        }
+        number
+    }
+
+    fn read(&mut self, page: usize, view: &View<'d>, lists: &[List], is_template: impl Fn(&&str) -> bool) {
+        let records: Vec<_> =
+            lists.iter().flat_map(|list| view.document.select(&list.select.selector)).collect();
+        let is_apart = |node: Node| records.iter().any(|record| record.contains(node));
+        let wholes: Vec<_> =
+            view.document.nodes().filter(|&node| is_body(view, node) || view.is_running_text(node)).collect();
+        // The slot of the last value, and that value's text.
+        let mut last: Option<(usize, &Text)> = None;
+        for (i, text) in view.texts.iter().enumerate().filter(|(_, text)| text.has_words()) {
+            let before = view.texts[..i].last().filter(|before| before.looks_like_label());
+            let label = before.and_then(|before| before.label()).filter(&is_template);
+            let previous = last.take();
+            // The facts of a page may stand beside its text.
+            let is_fact = label.is_some() && text.holder.ancestors().any(|node| node.tag() == Tag::Aside);
+            if text.is_hidden() || is_apart(text.node) || is_in_frame(text.holder) && !is_fact {
+                continue;
+            }
+            let is_heading = text.holder.tag() == Tag::Title || text.holder.tag().heading_level().is_some();
+            let inline = if is_heading { Vec::new() } else { labelled_parts(&text.text) };
+            if let Some(&whole) = wholes.iter().find(|whole| whole.contains(text.node)) {
+                if view
+                    .texts_in(whole)
+                    .iter()
+                    .find(|text| text.has_words())
+                    .is_some_and(|first| first.node == text.node)
+                {
+                    self.note(!path(whole), None, whole, page, &whole.text());
+                }
+            } else if let Some((number, _)) = previous.filter(|(_, previous)| is_next_item(previous, text)) {
+                self.all[number].values[page].push(text.text.clone());
+                last = Some((number, text));
+            } else if !inline.is_empty() {
+                for (label, value) in inline {
+                    self.note(hash(1, label), Some(label), text.holder, page, value);
+                }
+            } else if let Some(label) = label {
+                last =
+                    Some((self.note(hash(0, label), Some(label), text.holder, page, bare(&text.text)), text));
+            } else {
+                last = Some((self.note(path(text.holder), None, text.holder, page, &text.text), text));
+            }
+        }
+        let is_own = |node: &Node| {
+            !is_apart(*node) && !is_in_frame(*node) && !wholes.iter().any(|whole| whole.contains(*node))
+        };
+        for image in view.document.nodes().filter(|node| node.tag() == Tag::Img).filter(is_own) {
+            if let Some(url) =
+                picture_attribute(image).and_then(|name| view.document.resolve(image.attr(name)?))
+            {
+                self.note(path(image), None, image, page, url.as_str());
+            }
+        }
+    }
+}
+
+/// The places outside the frame and the `lists` that most pages have and that vary: the main heading, and then
+/// the others in the order of the page.
+pub(super) fn fields(pages: &[&View], lists: &[List]) -> Vec<Proposal> {
     let mut holders: HashMap<&str, usize> = HashMap::default();
     for page in pages {
         for label in page.texts.iter().filter_map(|text| text.label()).collect::<HashSet<_>>() {
             *holders.entry(label).or_default() += 1;
         }
     }
-    let is_template = |label: &&str| holders[label] >= pages.len().div_ceil(2).max(2);
-
-    let name =
-        |node: Node| field_name(std::iter::once(node).chain(node.parent())).unwrap_or_else(|| "text".into());
-
-    let (mut slots, mut numbers) = (Vec::new(), HashMap::default());
+    let mut slots = Slots { all: Vec::new(), numbers: HashMap::default(), pages: pages.len() };
     for (page, view) in pages.iter().enumerate() {
-        let mut note = |key: u64, name: &dyn Fn() -> String, value: String| {
-            let number = *numbers.entry(key).or_insert_with(|| {
-                slots.push(Slot { name: name(), values: vec![None; pages.len()], repeats: false });
-                slots.len() - 1
-            });
-            let slot = &mut slots[number];
-            slot.repeats |= *slot.values[page].get_or_insert_with(|| value.clone()) != value;
-        };
-        let bodies: Vec<_> = view.document.nodes().filter(|&node| is_body(view, node)).collect();
-        for (i, text) in view.texts.iter().enumerate() {
-            if let Some(body) = bodies.iter().find(|body| body.contains(text.node)) {
-                if view.position(*body) == i {
-                    note(!path(*body), &|| name(*body), body.text());
-                }
-                continue;
-            }
-            let before = view.texts[..i].last().filter(|before| before.looks_like_label());
-            let is_heading = text.holder.tag() == Tag::Title || text.holder.tag().heading_level().is_some();
-            let inline = if is_heading { Vec::new() } else { labelled_parts(&text.text) };
-            match before.and_then(|before| before.label()).filter(is_template) {
-                _ if !inline.is_empty() => {
-                    for (label, value) in inline {
-                        note(hash(1, label), &|| label.into(), value.into());
-                    }
-                }
-                Some(label) => note(hash(0, label), &|| label.into(), bare(&text.text).into()),
-                None => note(path(text.holder), &|| name(text.holder), text.text.clone()),
-            }
-        }
+        slots.read(page, view, lists, |label| holders[label] >= pages.len().div_ceil(2).max(2));
     }
+    slots.all.retain(|slot| !slot.scattered && varies(&slot.values));
+    let is_main =
+        |slot: &Slot| [slot.holder].into_iter().chain(slot.holder.parent()).any(|node| node.tag() == Tag::H1);
+    slots.all.sort_by_key(|slot| (!is_main(slot), slot.holder.tag() == Tag::Title));
 
     let mut proposals: Vec<Proposal> = Vec::new();
-    for Slot { name, values, .. } in slots.into_iter().filter(|slot| !slot.repeats) {
-        if varies(&values) && !proposals.iter().any(|(_, known)| repeats(&values, known)) {
-            proposals.retain(|(_, known)| !repeats(known, &values));
-            proposals.push((name, values));
-        }
-        if proposals.len() == MAX_FIELDS {
-            break;
+    let kept = usize::from(slots.all.first().is_some_and(is_main));
+    for slot in slots.all {
+        if proposals.len() < MAX_FIELDS && !proposals.iter().any(|known| repeats(&slot.values, &known.values))
+        {
+            let mut others = proposals.split_off(kept.min(proposals.len()));
+            others.retain(|known| !repeats(&known.values, &slot.values));
+            proposals.extend(others);
+            proposals.push(slot.into());
         }
     }
-    name_apart(proposals.iter_mut().map(|(name, _)| name));
     proposals
 }
 
+impl From<Slot<'_>> for Proposal {
+    fn from(Slot { label, holder, mut values, .. }: Slot) -> Self {
+        let labelled = label.is_some();
+        let wishes = match label {
+            Some(label) => vec![label],
+            None if holder.tag() == Tag::Img => vec!["image".into()],
+            None => suggest(holder, None, &values.iter().flatten().map(String::as_str).collect::<Vec<_>>()),
+        };
+        let many =
+            is_plural(&wishes) || values.iter().any(|values| values.len() > 1) && !is_singular(&wishes);
+        if !many {
+            values.iter_mut().for_each(|values| values.truncate(1));
+        }
+        Self { wishes, values, many, labelled }
+    }
+}
+
+/// Whether two texts in a row are items of one list, as tags are.
+pub(super) fn is_next_item(previous: &Text, text: &Text) -> bool {
+    let is_item = |text: &Text| {
+        text.text.chars().count() <= ITEM_CHARS
+            && matches!(text.holder.tag(), Tag::A | Tag::Span | Tag::Li | Tag::Dd | Tag::Em | Tag::I)
+            && !text.is_plainly_label()
+            && labelled_parts(&text.text).is_empty()
+    };
+    previous.holder != text.holder
+        && is_item(previous)
+        && is_item(text)
+        && path(previous.holder) == path(text.holder)
+}
+
 /// Whether one field is only another with fixed text around it, as `<title>` is the heading and the site's name.
-fn repeats(longer: &[Option<String>], shorter: &[Option<String>]) -> bool {
-    let pages = longer.iter().zip(shorter).filter_map(|(longer, shorter)| Some((longer.as_ref()?, shorter)));
-    let mut frames = pages.map(|(longer, shorter)| longer.split_once(shorter.as_ref()?));
+pub(super) fn repeats(longer: &[Vec<String>], shorter: &[Vec<String>]) -> bool {
+    let pages = longer.iter().zip(shorter).filter(|(longer, _)| !longer.is_empty());
+    let mut frames = pages.map(|(longer, shorter)| match (&longer[..], &shorter[..]) {
+        ([longer], [shorter]) => longer.split_once(shorter),
+        _ => (longer == shorter).then_some(("", "")),
+    });
     frames.next().flatten().is_some_and(|first| frames.all(|frame| frame == Some(first)))
 }
 
-/// The labels and values of a text such as `Club price: $7` or `来源：日报 作者：王明`.
-fn labelled_parts(text: &str) -> Vec<(&str, &str)> {
-    let is_label = |label: &str| {
-        (1..=16).contains(&label.chars().count()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
-    };
-    // Each label's start, its colon, and its value's start.
-    let mut labels: Vec<[usize; 3]> = Vec::new();
-    for (at, colon) in text.match_indices([':', '：']).take(16) {
-        let start = if labels.is_empty() { 0 } else { text[..at].rfind(' ').map_or(0, |space| space + 1) };
-        if is_label(&text[start..at]) && !text[at..].starts_with("://") {
-            labels.push([start, at, at + colon.len()]);
-        }
-    }
-    let ends = labels.iter().skip(1).map(|&[start, ..]| start).chain([text.len()]);
-    let parts = labels
-        .iter()
-        .zip(ends)
-        .map(|(&[start, colon, value], end)| (text[start..colon].trim(), text[value..end].trim()));
-    parts.filter(|(_, value)| !value.is_empty()).collect()
-}
-
-/// Whether at least half have a value, and they are not all the same.
-pub(super) fn varies(values: &[Option<String>]) -> bool {
-    let distinct: HashSet<_> = values.iter().flatten().collect();
-    values.iter().flatten().count() * 2 >= values.len() && distinct.len() > 1
-}
-
-/// Numbers the names that repeat.
-pub(super) fn name_apart<'a>(names: impl Iterator<Item = &'a mut String>) {
-    let mut taken = HashSet::default();
-    for name in names {
-        let stem = name.clone();
-        for number in 2.. {
-            if taken.insert(name.clone()) {
-                break;
-            }
-            *name = format!("{stem}_{number}");
-        }
-    }
+/// Whether at least a third have a value, and they are not all the same.
+pub(super) fn varies(values: &[Vec<String>]) -> bool {
+    let given = || values.iter().filter(|values| !values.is_empty());
+    given().count() * 3 >= values.len() && given().collect::<HashSet<_>>().len() > 1
 }
 
 /// Whether an element holds an article's paragraphs, which make one value together.
 fn is_body(view: &View, node: Node) -> bool {
     let length = |node| view.texts_in(node).iter().map(|text| text.text.len()).sum::<usize>();
-    let paragraphs = || node.children().filter(|child| child.tag() == Tag::P && length(*child) >= 60);
-    paragraphs().count() >= 2 && node.find(Tag::H1).is_none()
+    let paragraphs =
+        || node.children().filter(|child| child.tag() == Tag::P && length(*child) >= PARAGRAPH_BYTES);
+    // An article may have main headings of its own, but the page's first one is outside it.
+    paragraphs().count() >= 2 && !view.document.find(Tag::H1).is_some_and(|heading| node.contains(heading))
 }
 
 /// A hash of the tags and first classes from the root down.

@@ -1,29 +1,28 @@
 //! Finds the repeated records of list pages.
 
-use std::num::NonZeroUsize;
-
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use webmine_crawl::is_in_frame;
 use webmine_dom::{Node, Tag};
 
-use super::propose::{name_apart, varies};
-use super::rule::{Css, Read, Rule};
-use super::selectors::{field_name, names, tag};
-use super::view::{View, column_heading, elders};
-use super::{Expect, Field, List};
+use super::columns::{self, Item};
+use super::field::List;
+use super::names::{Names, is_plural, own_name, suggest};
+use super::rule::Css;
+use super::selectors::{names, tag};
+use super::view::View;
 
 const MAX_LISTS: usize = 3;
 const MAX_CANDIDATES: usize = 64;
-const MAX_FIELDS: usize = 12;
+/// A row of links or spans with no more text each than this is one field's values.
+const TAG_BYTES: usize = 24;
 
 /// Records of one page that are looked at.
 const MAX_RECORDS: usize = 50;
 
-type Found<'v, 'd> = (&'v View<'d>, Node<'d>);
-
 /// The pages' main lists, largest first.
 pub(super) fn lists(pages: &[&View]) -> Vec<List> {
     let (mut runs, mut seen) = (Vec::new(), HashSet::default());
-    for view in pages.iter().take(3) {
+    for view in pages {
         let found = view
             .document
             .nodes()
@@ -36,10 +35,10 @@ pub(super) fn lists(pages: &[&View]) -> Vec<List> {
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let least = rated.first().map_or(0.0, |best| best.0 / 5.0);
-    let (mut lists, mut taken): (Vec<List>, Vec<Found>) = (Vec::new(), Vec::new());
+    let (mut lists, mut taken): (Vec<List>, Vec<Item>) = (Vec::new(), Vec::new());
     for (_, list, records) in rated.into_iter().filter(|rated| rated.0 >= least) {
         let overlap =
-            |(a, x): &Found, (b, y): &Found| std::ptr::eq(*a, *b) && (x.contains(*y) || y.contains(*x));
+            |(a, x): &Item, (b, y): &Item| std::ptr::eq(*a, *b) && (x.contains(*y) || y.contains(*x));
         if lists.len() < MAX_LISTS
             && !records.iter().any(|record| taken.iter().any(|other| overlap(record, other)))
         {
@@ -47,7 +46,10 @@ pub(super) fn lists(pages: &[&View]) -> Vec<List> {
             taken.extend(records);
         }
     }
-    name_apart(lists.iter_mut().map(|list| &mut list.name));
+    let mut taken = Names::default();
+    for list in &mut lists {
+        list.name = taken.claim(std::slice::from_ref(&list.name));
+    }
     lists
 }
 
@@ -62,7 +64,7 @@ fn run(view: &View, parent: Node) -> Option<String> {
     let is_shared = |class: &&str| {
         alike().filter(|child| child.classes().any(|own| own == *class)).count() * 3 >= alike().count() * 2
     };
-    if alike().count() < 3 {
+    if alike().count() < 3 || is_in_frame(parent) {
         return None;
     }
     let mut selector = match middle.classes().find(is_shared) {
@@ -79,85 +81,46 @@ fn run(view: &View, parent: Node) -> Option<String> {
 }
 
 /// How much varying text a list has, with its fields and records; none for menus and rare lists.
-fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<Found<'v, 'd>>)> {
-    let (mut records, mut holders) = (Vec::new(), 0);
+fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<Item<'v, 'd>>)> {
+    let (mut records, mut spellings) = (Vec::new(), HashMap::<Vec<String>, usize>::default());
     for &view in pages {
-        let (before, found) = (records.len(), view.document.select(&select.selector));
-        records.extend(
-            found.filter(|&node| !view.texts_in(node).is_empty()).take(MAX_RECORDS).map(|node| (view, node)),
-        );
-        holders += usize::from(records.len() > before);
+        let found = view.document.select(&select.selector).filter(|&node| !view.texts_in(node).is_empty());
+        let found: Vec<_> = found.take(MAX_RECORDS).collect();
+        if !found.is_empty() {
+            *spellings.entry(found.iter().map(|record| record.text()).collect()).or_default() += 1;
+        }
+        records.extend(found.into_iter().map(|node| (view, node)));
     }
-    let distinct: HashSet<_> = records.iter().map(|(_, record)| record.text()).collect();
-    if holders * 2 < pages.len() || records.len() < 3 * holders || distinct.len() * 2 <= records.len() {
+    // A shop's collections share their products, but a menu is the same from first to last on most pages.
+    let holders: usize = spellings.values().sum();
+    let is_menu = spellings.values().any(|&pages| pages > 1 && pages * 3 > holders * 2);
+    if records.is_empty() || holders * 3 < pages.len() || is_menu || are_tags(&records) {
         return None;
     }
-
-    let (mut fields, mut columns, mut tried): (Vec<Field>, Vec<Vec<_>>, _) =
-        (Vec::new(), Vec::new(), HashSet::default());
-    for (name, rule) in records.iter().take(6).flat_map(|&(view, record)| rules(view, record)) {
-        if fields.len() < MAX_FIELDS && tried.insert(rule.clone()) {
-            let value =
-                |(view, record): &Found| rule.value(view, &rule.nodes(view, *record)).map(|(_, value)| value);
-            let column: Vec<_> = records.iter().map(value).collect();
-            if varies(&column) && !columns.contains(&column) {
-                fields.push(Field {
-                    name,
-                    optional: column.contains(&None),
-                    expect: Expect::Text,
-                    rule: vec![rule],
-                });
-                columns.push(column);
-            }
-        }
-    }
+    let fields = columns::fields(&records);
     // Rows that start with the same few labels on every page are one page's fields, not records.
     let leads: HashSet<_> = records.iter().map(|(view, record)| &view.texts_in(*record)[0].text).collect();
-    let is_labelled = records.iter().all(|(view, record)| view.texts_in(*record)[0].looks_like_label());
-    if fields.len() < 2 || is_labelled && fields.len() == 2 && leads.len() * 2 <= records.len() {
+    let labelled = records.iter().filter(|(view, record)| {
+        view.texts_in(*record)[0].looks_like_label() && view.texts_in(*record)[0].holder.tag() != Tag::A
+    });
+    let is_facts = labelled.count() * 3 >= records.len() * 2 && leads.len() * 2 <= records.len();
+    let is_table = records[0].1.children().filter(|child| child.tag() == Tag::Td).count() > 2;
+    if fields.len() < 2 || is_facts && !is_table && holders > 1 && records.len() <= leads.len() * holders {
         return None;
     }
-    name_apart(fields.iter_mut().map(|field| &mut field.name));
+    let distinct: HashSet<_> = spellings.keys().flatten().collect();
     let score =
         distinct.iter().map(|text| text.len().min(200) as f32).sum::<f32>() * (fields.len() as f32).sqrt();
-    let name = field_name([records[0].1]).unwrap_or_else(|| "items".into());
+    let name = own_name(records[0].1).unwrap_or_else(|| "items".into());
     Some((score, List { name, optional: holders < pages.len(), select, field: fields }, records))
 }
 
-/// A named rule for each text of a record, and for its first link and picture.
-fn rules(view: &View, record: Node) -> Vec<(String, Rule)> {
-    let inside = || std::iter::once(record).chain(record.descendants());
-    let first = |tag, name: &str, attribute: &str| {
-        let node = inside().find(|node| node.tag() == tag && node.attr(attribute).is_some())?;
-        Some((name.to_owned(), node, node, Read::Link(attribute.into())))
-    };
-    let texts = view.texts_in(record).iter().take(2 * MAX_FIELDS).map(|text| {
-        let heading =
-            column_heading(text.holder).map(Node::text).filter(|name| (1..=40).contains(&name.len()));
-        let name =
-            heading.or_else(|| field_name(text.node.ancestors().take_while(|&node| node != record).take(2)));
-        let plain = if text.holder.tag() == Tag::A { "title" } else { "text" };
-        (name.unwrap_or_else(|| plain.into()), text.node, text.holder, Read::Own)
-    });
-    let places = texts.chain(first(Tag::A, "link", "href")).chain(first(Tag::Img, "image", "src"));
-    let rule = |(name, node, holder, read): (String, Node, Node, Read)| {
-        let own = |node| {
-            names(node)
-                .into_iter()
-                .find(|(name, trust)| *trust > 0.7 && !name.contains('#'))
-                .map(|(name, _)| name)
-        };
-        let cell = |node: Node| {
-            (node.tag() == Tag::Td).then(|| format!("td:nth-child({})", elders(node).count() + 1))
-        };
-        let step = |node| own(node).or_else(|| cell(node));
-        let selector = step(holder).unwrap_or_else(|| match holder.parent().filter(|_| holder != record) {
-            Some(parent) => format!("{} > {}", step(parent).unwrap_or_else(|| tag(parent)), tag(holder)),
-            None => tag(holder),
-        });
-        let rule = Rule::new(Css::try_from(selector).ok()?, read);
-        let nth = rule.matches(view, &rule.nodes(view, record)).position(|(found, _)| found == node)?;
-        Some((name, Rule { nth: NonZeroUsize::new(nth + 1), ..rule }))
-    };
-    places.filter_map(rule).collect()
+/// Whether the records are single words, such as a post's tags.
+fn are_tags(records: &[Item]) -> bool {
+    let texts =
+        || records.iter().flat_map(|(view, record)| view.texts_in(*record)).filter(|text| text.has_words());
+    let Some(first) = texts().next().filter(|_| texts().count() <= records.len()) else { return false };
+    let is_short = texts().map(|text| text.text.len()).sum::<usize>() <= TAG_BYTES * records.len();
+    is_short && matches!(records[0].1.tag(), Tag::A | Tag::Span)
+        || is_plural(&suggest(first.holder, None, &[]))
 }

@@ -18,19 +18,23 @@ pub(super) fn tag(node: Node) -> String {
     identifier(node.name())
 }
 
+/// The selector for elements of this tag whose attribute has this value.
+pub(super) fn attribute(node: Node, name: &str, value: &str) -> String {
+    let mut quoted = String::new();
+    let _ = cssparser::serialize_string(value, &mut quoted);
+    format!("{}[{name}={quoted}]", tag(node))
+}
+
 /// The selectors that name the element itself, most trusted first.
 pub(super) fn names(node: Node) -> Vec<Trusted> {
     let tag = tag(node);
     // Numbers in a name are often a row's or a record's.
     let doubt = |name: &str| if name.contains(|c: char| c.is_ascii_digit()) { 0.4 } else { 0.0 };
     let mut names: Vec<Trusted> = Vec::new();
-    for attribute in
-        ["itemprop", "property", "name"].into_iter().take(if node.tag() == Tag::Meta { 3 } else { 2 })
+    for key in ["itemprop", "property", "name"].into_iter().take(if node.tag() == Tag::Meta { 3 } else { 2 })
     {
-        if let Some(value) = node.attr(attribute) {
-            let mut quoted = String::new();
-            let _ = cssparser::serialize_string(value, &mut quoted);
-            names.push((format!("{tag}[{attribute}={quoted}]"), 1.1));
+        if let Some(value) = node.attr(key) {
+            names.push((attribute(node, key, value), 1.1));
         }
     }
     if let Some(id) = node.attr("id").filter(|id| !id.is_empty()) {
@@ -78,17 +82,4 @@ pub(super) fn reaching(node: Node) -> Vec<Trusted> {
         exact = format!("{} > {exact}", numbered(ancestor));
     }
     selectors
-}
-
-/// A name for what the first of these elements holds, from their markup.
-pub(super) fn field_name<'d>(nodes: impl IntoIterator<Item = Node<'d>>) -> Option<String> {
-    let named = |node: Node<'d>| {
-        let mut names = node.attr("itemprop").into_iter().chain(node.classes()).chain(node.attr("id"));
-        names.find(|name| !name.is_empty() && !name.contains(char::is_numeric)).or_else(|| match node.tag() {
-            Tag::Time => Some("time"),
-            Tag::Title => Some("page_title"),
-            tag => tag.heading_level().map(|_| "title"),
-        })
-    };
-    nodes.into_iter().find_map(named).map(str::to_owned)
 }

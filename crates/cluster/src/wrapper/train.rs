@@ -3,23 +3,34 @@
 use webmine_core::Page;
 use webmine_dom::Document;
 
-use super::candidates::Lesson;
+use super::candidates::{BETWEEN, Lesson};
+use super::field::Field;
 use super::learn::{self, Told};
+use super::names::Names;
+use super::value::Value;
 use super::view::{View, ink};
-use super::{VERSION, Wrapper, propose, records};
+use super::{VERSION, Wrapper, propose, records, structured};
 use crate::Error;
+
+/// A proposed field is taught by its values on this many pages, and by its absence from so many.
+const SHOWN: usize = 4;
+const SHOWN_ABSENT: usize = 2;
+/// The most fields that are proposed for what pages declare and do not show.
+const MAX_DECLARED: usize = 16;
 
 /// A page and the values wanted from it.
 #[derive(Debug, Clone)]
 pub struct Example<'a> {
     page: &'a Page,
     fields: Vec<(String, Option<String>)>,
+    /// The names of the fields that were given as lists.
+    lists: Vec<String>,
 }
 
 impl<'a> Example<'a> {
     /// An example with no fields yet. A field that it never names may or may not be on the page.
     pub fn new(page: &'a Page) -> Self {
-        Self { page, fields: Vec::new() }
+        Self { page, fields: Vec::new(), lists: Vec::new() }
     }
 
     /// Adds a value as the page shows it; white space need not match. A blank one is [`absent`](Self::absent).
@@ -27,6 +38,21 @@ impl<'a> Example<'a> {
     pub fn field(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.fields.push((name.into(), Some(value.into()).filter(|value| !value.trim().is_empty())));
         self
+    }
+
+    /// Adds all the values of a field that has several, such as tags, in the order of the page. The field is
+    /// then a list on every page.
+    #[must_use]
+    pub fn list(
+        mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let (name, values): (String, Vec<_>) = (name.into(), values.into_iter().collect());
+        let values: Vec<_> =
+            values.iter().map(AsRef::as_ref).filter(|value| !value.trim().is_empty()).collect();
+        self.lists.push(name.clone());
+        self.field(name, values.join(BETWEEN))
     }
 
     /// Says that this page lacks a field, so that no rule may find one here.
@@ -121,7 +147,8 @@ impl Wrapper {
     }
 
     /// Proposes a wrapper from pages of one class: a field for each value that differs between them, named after
-    /// its label or markup, and the repeated records of list pages. One page is enough for records.
+    /// its label or meaning, those that the pages declare in JSON-LD, microdata or OpenGraph, and the repeated
+    /// records of list pages. One page is enough for records.
     ///
     /// # Errors
     /// If the pages have neither.
@@ -133,12 +160,25 @@ impl Wrapper {
         let mut pages: Vec<_> = documents.iter().map(|document| Lesson::new(View::new(document))).collect();
         let views: Vec<_> = pages.iter().map(|page| &page.view).collect();
         let list = records::lists(&views);
-        for (name, values) in propose::fields(&views) {
-            let shown = examples.iter_mut().zip(values).filter(|(_, value)| value.is_some());
-            shown.take(4).for_each(|(example, value)| example.fields.push((name.clone(), value)));
+        let (mut names, mut order) = (Names::default(), Vec::new());
+        for proposal in propose::fields(&views, &list) {
+            let name = names.claim(&proposal.wishes);
+            let (mut shown, mut absent) = (0..SHOWN, 0..if proposal.labelled { SHOWN_ABSENT } else { 0 });
+            for (example, values) in examples.iter_mut().zip(&proposal.values) {
+                let turns = if values.is_empty() { &mut absent } else { &mut shown };
+                if turns.next().is_some() {
+                    example.fields.push((name.clone(), (!values.is_empty()).then(|| values.join(BETWEEN))));
+                    example.lists.extend(proposal.many.then(|| name.clone()));
+                }
+            }
+            order.push(name);
         }
         // These examples are our own guesses, so their faults are not the user's to hear about.
-        let wrapper = Self { list, ..teach(&examples, &mut pages, &mut Vec::new()) };
+        let mut wrapper = Self { list, ..teach(&examples, &mut pages, &mut Vec::new()) };
+        wrapper.field.sort_by_key(|field| order.iter().position(|name| *name == field.name));
+        let views: Vec<_> = pages.iter().map(|page| &page.view).collect();
+        wrapper.field.retain(|field| propose::varies(&column(field, &views)));
+        add_declared(&mut wrapper.field, &views, names);
         if wrapper.field.is_empty() && wrapper.list.is_empty() {
             return Err(Error::NothingLearned {
                 cause: "the pages have no varying field and no list",
@@ -149,6 +189,40 @@ impl Wrapper {
     }
 }
 
+/// A value as an example states it.
+fn spelled(value: &Value) -> String {
+    match value {
+        Value::List(values) => values.iter().map(spelled).collect::<Vec<_>>().join(BETWEEN),
+        _ => value.to_string(),
+    }
+}
+
+/// What a field gives on each page.
+fn column(field: &Field, pages: &[&View]) -> Vec<Vec<String>> {
+    let value = |view: &&View| field.find(view, view.document.root(), &[]).map(|found| spelled(&found.value));
+    pages.iter().map(|view| value(view).into_iter().collect()).collect()
+}
+
+/// Adds the fields that the pages declare, where these vary and are not among the others.
+fn add_declared(fields: &mut Vec<Field>, pages: &[&View], mut names: Names) {
+    let mut columns: Vec<_> = fields.iter().map(|field| column(field, pages)).collect();
+    let limit = fields.len() + MAX_DECLARED;
+    for (field, wishes) in structured::fields(pages) {
+        let values = column(&field, pages);
+        if fields.len() < limit
+            && propose::varies(&values)
+            && !columns.iter().any(|known| propose::repeats(&values, known))
+        {
+            fields.push(Field {
+                name: names.claim(&wishes),
+                optional: values.iter().any(Vec::is_empty),
+                ..field
+            });
+            columns.push(values);
+        }
+    }
+}
+
 fn parse<'a>(page: &'a Page, problems: &mut Vec<Problem>) -> Option<Document<'a>> {
     let report = |cause| problems.push(Problem::Unreadable { page: page.id.clone(), cause });
     Document::from_page(page).map_err(report).ok()
@@ -156,7 +230,7 @@ fn parse<'a>(page: &'a Page, problems: &mut Vec<Problem>) -> Option<Document<'a>
 
 fn teach(examples: &[Example], pages: &mut [Lesson], problems: &mut Vec<Problem>) -> Wrapper {
     let mut wrapper =
-        Wrapper { version: VERSION, landmarks: Vec::new(), field: Vec::new(), list: Vec::new() };
+        Wrapper { version: VERSION, landmarks: Vec::new(), field: Vec::new(), list: Vec::new(), zone: None };
     let mut names: Vec<&str> = Vec::new();
     for (name, _) in examples.iter().flat_map(|example| &example.fields) {
         names.extend((!names.contains(&name.as_str())).then_some(name.as_str()));
@@ -165,11 +239,13 @@ fn teach(examples: &[Example], pages: &mut [Lesson], problems: &mut Vec<Problem>
         .iter()
         .flat_map(|example| &example.fields)
         .filter_map(|(_, value)| value.as_deref())
+        .flat_map(|value| value.split(BETWEEN))
         .collect();
     let mut nodes = Vec::new();
     for name in names {
         let mut told: Vec<_> = examples.iter().map(|example| example.told(name)).collect();
-        let field = learn::field(name, pages, &mut told, &values);
+        let many = examples.iter().any(|example| example.lists.iter().any(|list| list == name));
+        let field = learn::field(name, many, pages, &mut told, &values);
         if field.is_none() {
             problems.push(Problem::Unlearned { field: name.into() });
         }
@@ -180,9 +256,9 @@ fn teach(examples: &[Example], pages: &mut [Lesson], problems: &mut Vec<Problem>
             let (page, field) = (example.page.id.clone(), name.to_owned());
             match (example.told(name), told, found) {
                 (Told::Value(value), Told::Nothing, _) => {
-                    problems.push(Problem::NotOnPage { page, field, value: value.into() })
+                    problems.push(Problem::NotOnPage { page, field, value: value.replace(BETWEEN, ", ") })
                 }
-                (_, Told::Value(value), Some(found)) if ink(value).eq(ink(&found.value)) => {
+                (_, Told::Value(value), Some(found)) if ink(value).eq(ink(&spelled(&found.value))) => {
                     first = first.or(Some(found.node))
                 }
                 (_, Told::Nothing, _) | (_, Told::Absent, None) => {}

@@ -1,14 +1,27 @@
 //! A page as the run of texts that a reader sees.
 
+use std::cell::OnceCell;
+
+use webmine_core::Zone;
 use webmine_dom::{Document, Node, Tag};
 
 /// Longer texts are not labels.
 const LABEL_CHARS: usize = 40;
+/// A paragraph with this much text of its own is running text, whatever links and emphasis lie in it.
+const RUNNING_BYTES: usize = 40;
+/// Classes that keep a text from the eye.
+const HIDING: [&str; 6] =
+    ["hidden", "screen-reader-text", "sr-only", "visually-hidden", "visuallyhidden", "a11y"];
+/// How far up an element that hides a text is looked for. Higher ones are tabs and dialogues, which open.
+const HIDING_REACH: usize = 3;
+/// How many texts tell a page's language.
+const LANGUAGE_TEXTS: usize = 200;
 
 pub(super) struct View<'d> {
     pub document: &'d Document<'d>,
     /// In document order. A colon that stands alone is left out, so that a value still follows its label.
     pub texts: Vec<Text<'d>>,
+    zone: OnceCell<Zone>,
 }
 
 pub(super) struct Text<'d> {
@@ -30,7 +43,34 @@ impl<'d> View<'d> {
                 texts.push(Text { node, holder, text: one_line(text) });
             }
         }
-        Self { document, texts }
+        Self { document, texts, zone: OnceCell::new() }
+    }
+
+    pub fn with_zone(self, zone: Option<Zone>) -> Self {
+        Self { zone: zone.map(OnceCell::from).unwrap_or_default(), ..self }
+    }
+
+    /// The zone of the page's times where they state none.
+    pub fn zone(&self) -> Zone {
+        let start =
+            || self.texts.iter().take(LANGUAGE_TEXTS).map(|text| text.text.as_str()).collect::<String>();
+        *self.zone.get_or_init(|| Zone::for_text(&start()))
+    }
+
+    /// Whether an element is a heading, link or paragraph with markup in its text, which is one value.
+    pub fn is_running_text(&self, node: Node) -> bool {
+        let least = match node.tag() {
+            Tag::P => RUNNING_BYTES,
+            tag if tag == Tag::A || tag.heading_level().is_some() => 1,
+            _ => return false,
+        };
+        let texts = self.texts_in(node);
+        let own = texts.iter().filter(|text| text.holder == node && text.has_words());
+        texts.len() > 1
+            && own.map(|text| text.text.len()).sum::<usize>() >= least
+            && !texts
+                .iter()
+                .any(|text| text.is_hidden() || ends_in_colon(&text.text) && text.label().is_some())
     }
 
     /// How many texts come before a node.
@@ -52,6 +92,21 @@ impl Text<'_> {
         (label.chars().count() <= LABEL_CHARS && label.contains(char::is_alphabetic)).then_some(label)
     }
 
+    /// Whether it is more than a separator.
+    pub fn has_words(&self) -> bool {
+        self.text.contains(char::is_alphanumeric)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        is_hidden(self.holder)
+    }
+
+    /// Whether it can be nothing but a label: it ends in a colon, or is a term or a heading cell.
+    pub fn is_plainly_label(&self) -> bool {
+        self.label().is_some()
+            && (ends_in_colon(&self.text) || matches!(self.holder.tag(), Tag::Th | Tag::Dt))
+    }
+
     /// Whether it is set as labels are: before a colon, as a term or heading cell, or in bold.
     pub fn looks_like_label(&self) -> bool {
         let is_first_cell = |node: Node| node.tag() == Tag::Td && column(node) == 0;
@@ -61,6 +116,23 @@ impl Text<'_> {
             || near().any(|node| matches!(node.tag(), Tag::Th | Tag::Dt | Tag::Label | Tag::B | Tag::Strong))
             || near().any(|node| is_first_cell(node) || named(node))
     }
+}
+
+/// Whether an element's text is not for reading: it is hidden, or belongs to a control.
+pub(super) fn is_hidden(holder: Node) -> bool {
+    std::iter::once(holder).chain(holder.ancestors()).take(HIDING_REACH).any(|node| {
+        matches!(node.tag(), Tag::Button | Tag::Option)
+            || node.attr("hidden").is_some()
+            || node.attr("style").is_some_and(|style| ink(style).collect::<String>().contains("display:none"))
+            || node.classes().any(|class| HIDING.contains(&class))
+    })
+}
+
+/// The attribute with a picture's address. A picture that loads late has a placeholder in `src`.
+pub(super) fn picture_attribute(image: Node) -> Option<&'static str> {
+    let is_address =
+        |name: &&str| image.attr(name).is_some_and(|value| !value.is_empty() && !value.starts_with("data:"));
+    ["data-src", "data-original", "src"].into_iter().find(is_address)
 }
 
 pub(super) fn one_line(text: &str) -> String {
@@ -123,4 +195,25 @@ pub(super) fn shape(value: &str) -> [f32; 3] {
     });
     let all: f32 = counts.iter().sum();
     counts.map(|count| count / all.max(1.0))
+}
+
+/// The labels and values of a text such as `Club price: $7` or `来源：日报 作者：王明`.
+pub(super) fn labelled_parts(text: &str) -> Vec<(&str, &str)> {
+    let is_label = |label: &str| {
+        (1..=16).contains(&label.chars().count()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
+    };
+    // Each label's start, its colon, and its value's start.
+    let mut labels: Vec<[usize; 3]> = Vec::new();
+    for (at, colon) in text.match_indices([':', '：']).take(16) {
+        let start = if labels.is_empty() { 0 } else { text[..at].rfind(' ').map_or(0, |space| space + 1) };
+        if is_label(&text[start..at]) && !text[at..].starts_with("://") {
+            labels.push([start, at, at + colon.len()]);
+        }
+    }
+    let ends = labels.iter().skip(1).map(|&[start, ..]| start).chain([text.len()]);
+    let parts = labels
+        .iter()
+        .zip(ends)
+        .map(|(&[start, colon, value], end)| (text[start..colon].trim(), text[value..end].trim()));
+    parts.filter(|(_, value)| !value.is_empty()).collect()
 }

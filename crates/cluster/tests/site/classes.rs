@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use webmine_cluster::{Clusterer, Colours, Method, Profile, SiteMap, Survey};
+use webmine_cluster::{Clusterer, Colours, Method, Profile, Role, SiteMap, Survey};
 use webmine_core::Page;
 
 use crate::{Site, frame, newspaper, stored, story, url};
@@ -72,6 +72,16 @@ fn the_map_describes_its_classes() {
     );
     assert_eq!(map.classes()[0].links, BTreeMap::from([(2, 40), (3, 40)]));
     assert_eq!(map.classes()[0].samples[0].title, "Story 0");
+    let roles: Vec<_> = map.classes().iter().map(|class| class.role).collect();
+    assert_eq!(roles, [Role::Item, Role::List, Role::Page, Role::Home]);
+    assert_eq!(map.classes()[1].to_string(), "list /lists/{n}.html, 8 pages: Archive");
+    assert!(map.to_html().contains("<a href=\"https://harbour.example/stories/0.html\""));
+}
+
+#[test]
+fn a_version_2_map_opens() {
+    let map = SiteMap::load(stored("marks-v2.map")).unwrap();
+    assert_eq!((map.classes()[1].role, assign(&map, &story(900))), (Role::List, Some(0)));
 }
 
 #[test]
@@ -100,13 +110,13 @@ fn the_drawing_keeps_titles_as_text_and_loads_nothing() {
     site.page("/odd", "odd", "<title>&lt;script src=//x.example&gt;</title><center>Odd</center>".into());
     let html = map(&site, Method::Marks).to_html();
     assert!(html.contains("script src=//x.example") && !html.contains("<script"));
-    assert!(html.contains("/stories/{n}.html") && html.contains("0 → 2") && !html.contains("NaN"));
+    assert!(html.contains("/stories/{n}.html") && html.contains("of its 10 pages") && !html.contains("NaN"));
 }
 
 #[test]
 fn an_empty_survey_has_no_classes() {
     for method in [Method::Marks, Method::Cabsw] {
-        assert!(map(&Site::default(), method).to_html().contains("Classes: 0"));
+        assert!(map(&Site::default(), method).to_html().contains("Kinds of page: 0"));
     }
 }
 

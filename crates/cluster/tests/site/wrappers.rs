@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use webmine_cluster::{Error, Example, Problem, Wrapper};
+use serde_json::json;
+use webmine_cluster::{Error, Example, Problem, Scraper, Wrapper};
 use webmine_core::Page;
 
-use crate::{frame, stored, url};
+use crate::{Site, frame, stored, url};
 
 fn product(name: &str, rows: &[(&str, &str)]) -> Page {
     let rows: String = rows.iter().map(|(label, value)| format!("<tr><td>{label}<td>{value}")).collect();
@@ -50,7 +51,13 @@ fn tea_wrapper() -> Wrapper {
 }
 
 fn values(wrapper: &Wrapper, page: &Page) -> Vec<String> {
-    wrapper.scrape(page).unwrap().fields.iter().map(|(_, value)| value.unwrap_or("-").into()).collect()
+    wrapper
+        .scrape(page)
+        .unwrap()
+        .fields
+        .iter()
+        .map(|(_, value)| value.map_or("-".into(), ToString::to_string))
+        .collect()
 }
 
 #[test]
@@ -166,7 +173,7 @@ fn records_are_proposed_on_list_pages_and_menus_are_not() {
     let wrapper = Wrapper::propose(&[shelf(1), shelf(5)]).unwrap().wrapper;
     assert_eq!(wrapper.lists().collect::<Vec<_>>(), ["tea"]);
     let records = &wrapper.scrape(&shelf(20)).unwrap().records["tea"];
-    let last: Vec<_> = records[3].iter().collect();
+    let last: Vec<_> = records[3].iter().map(|(name, value)| (name, value.unwrap().as_text())).collect();
     assert_eq!(
         last,
         [
@@ -200,7 +207,7 @@ fn a_version_1_wrapper_opens() {
 fn mistakes_in_a_wrapper_are_named() {
     let field = |rule: &str| format!("[[field]]\nname = 'a'\nrule = [{{ {rule} }}]\n");
     for (text, cause) in [
-        ("version = 2\nnovelty = 1".to_owned(), "format version 2"),
+        ("version = 3\nnovelty = 1".to_owned(), "format version 3"),
         ("version = 1".to_owned(), "no [[field]]"),
         (format!("version = 1\n{}", field("select = 'h1 >'")), "not a valid selector"),
         (format!("version = 1\n{}", field("select = 'h1', afterr = 'x'")), "afterr"),
@@ -263,4 +270,131 @@ fn a_value_that_the_examples_share_is_not_taken_for_a_label() {
     let learned = Wrapper::learn(&shown, &[]).unwrap();
     assert_eq!(values(&learned.wrapper, &page("Seals", "Chen")), ["Seals", "Chen"]);
     assert_eq!(learned.problems, [Problem::Unlearned { field: "age".into() }]);
+}
+
+fn scraped(wrapper: &Wrapper, page: &Page) -> serde_json::Value {
+    serde_json::to_value(wrapper.scrape(page).unwrap()).unwrap()
+}
+
+#[test]
+fn a_version_2_wrapper_reads_json_numbers_dates_expressions_and_lists() {
+    let html = r#"<title>西湖龙井明前特级新茶，产地杭州，今年春天采摘</title><p class=picked>采于2025年3月7日 9:30, lot B7<p class=notes>豆香、 兰花香
+        <script type=application/ld+json>{"@graph": [{"@type": "WebSite", "offers": {"price": 1}},
+        {"@type": ["Product"], "offers": [{"price": "1,280.50"}, {"price": 9}]}]}</script>"#;
+    assert_eq!(
+        scraped(&Wrapper::load(stored("wrapper-v2.toml")).unwrap(), &Page::new("", html))["fields"],
+        json!({"price": 1280.5, "picked": "2025-03-07T09:30:00+08:00", "lot": "B7", "notes": ["豆香", "兰花香"]})
+    );
+}
+
+#[test]
+fn lists_are_learned_from_examples_in_each_of_their_shapes() {
+    let shapes: [fn(&[&str]) -> String; 4] = [
+        |tags| {
+            format!(
+                "<p>{}",
+                tags.iter().map(|tag| format!("<span class=tag>{tag}</span>")).collect::<String>()
+            )
+        },
+        |tags| format!("<p><b>Notes:</b> <a>{}</a> <b>Shop:</b> <a>Quay</a>", tags.join("</a>, <a>")),
+        |tags| format!("<dl><dt>Notes<dd>{}<dt>Shop<dd>Quay</dl>", tags.join("<dd>")),
+        |tags| format!("<p class=notes>Notes: {}", tags.join(", ")),
+    ];
+    let tags: [&[&str]; 4] =
+        [&["oak", "wet stone"], &["pine", "hay", "plum"], &["fig"], &["a", "b", "c", "dry fig", "e"]];
+    for shape in shapes {
+        let pages = tags.map(|tags| Page::new("", frame("Shop", &format!("<h1>Tea</h1>{}", shape(tags)))));
+        let examples = [0, 1].map(|i| Example::new(&pages[i]).list("tags", tags[i]));
+        let learned = Wrapper::learn(&examples, &[]).unwrap();
+        assert_eq!(learned.problems, []);
+        for (page, tags) in pages.iter().zip(tags) {
+            assert_eq!(scraped(&learned.wrapper, page)["fields"]["tags"], json!(tags), "{}", learned.wrapper);
+        }
+    }
+}
+
+#[test]
+fn a_missing_label_gives_nothing_even_where_most_pages_lack_it() {
+    let page = |n: usize, phone: bool| {
+        let phone =
+            if phone { format!("<li><span>Phone:</span><span>0571-{n}</span>") } else { String::new() };
+        Page::new("", format!("<ul class=facts>{phone}<li><span>Fax:</span><span>0572-{n}</span></ul>"))
+    };
+    let pages: Vec<_> = (10..22).map(|n| page(n, n < 12)).collect();
+    let shown = examples(&pages, &["phone"], &[&["0571-10"], &["0571-11"]]);
+    let wrapper = Wrapper::learn(&shown, &pages[2..]).unwrap().wrapper;
+    assert_eq!(values(&wrapper, &pages[5]), ["-"], "{wrapper}");
+}
+
+/// One of a shop's collections, which share their products.
+fn collection(number: usize) -> Page {
+    let card = |n: usize| {
+        let tags: String = ["oak", "pine", "fig"][..=n % 3]
+            .iter()
+            .map(|tag| format!("<a class=tag href=/t/{tag}>{tag}</a>"))
+            .collect();
+        let age = if n % 2 == 1 { format!("<span>Age:</span><span>{n} years</span>") } else { String::new() };
+        format!(
+            "<li class='grid__item wow'><a href=/maker>Quay</a><h3><a href=/tea/{n} title='Tea {n} from the hills'>Tea {n} fr…</a></h3>\
+             <div class='animated'>¥{n}0</div><div>{age}<span>Weight:</span><span>{n}5 g</span></div><div>{tags}</div>\
+             <button>Add tea {n}</button>"
+        )
+    };
+    let grid: String = (0..6).filter(|n| *n != number % 6).map(card).collect();
+    let html =
+        format!("<h1>Range {number}</h1><ul id=grid>{grid}</ul><footer><p>Call 555 01{number}</footer>");
+    Page::new("", html).with_url(url(&format!("/range/{number}")))
+}
+
+#[test]
+fn a_shops_grid_is_proposed_whole_and_named_by_meaning() {
+    let pages: Vec<_> = (0..17).map(collection).collect();
+    let wrapper = Wrapper::propose(&pages).unwrap().wrapper;
+    let page = scraped(&wrapper, &pages[0]);
+    assert_eq!(page["fields"], json!({"title": "Range 0"}), "{wrapper}");
+    assert_eq!(
+        page["records"]["items"][1],
+        json!({"title": "Tea 2 from the hills", "price": "¥20", "Age": null, "Weight": "25 g",
+               "tags": ["oak", "pine", "fig"], "link": "https://harbour.example/tea/2"}),
+        "{wrapper}"
+    );
+}
+
+fn declared(n: usize) -> String {
+    format!(
+        r#"<title>Tea {n} | Shop</title><meta property=og:image content=https://harbour.example/{n}.jpg>
+        <script type=application/ld+json>{{"@type": "Product", "name": "Tea {n}", "brand": {{"name": "Maker {n}"}},
+        "offers": {{"price": "{n}.50"}}}}</script><button id=less><span class=sr-only>Decrease quantity for Tea {n}</span></button>
+        <div class=tea><h1>Tea {n}</h1><meta itemprop=sku content=T{n}></div>"#
+    )
+}
+
+#[test]
+fn the_heading_is_the_title_and_declared_data_are_fields() {
+    let pages: Vec<_> = (1..5).map(|n| Page::new("", declared(n))).collect();
+    let wrapper = Wrapper::propose(&pages).unwrap().wrapper;
+    assert!(
+        wrapper.to_string().contains("select = \"h1\"") && !wrapper.to_string().contains("Decrease"),
+        "{wrapper}"
+    );
+    assert_eq!(
+        scraped(&wrapper, &pages[2])["fields"],
+        json!({"title": "Tea 3", "image": "https://harbour.example/3.jpg", "brand": "Maker 3", "price": 3.5, "sku": "T3"})
+    );
+}
+
+#[test]
+fn a_saved_scraper_gives_each_page_to_the_wrapper_that_fits() {
+    let (mut site, folder) = (Site::default(), tempfile::tempdir().unwrap());
+    for n in 0..4 {
+        site.page(&format!("/tea/{n}"), "0", declared(n));
+        site.page(&format!("/range/{n}"), "1", collection(n).text().into());
+    }
+    let pages = site.pages.iter().map(|(path, class)| (url(path), class.parse().unwrap()));
+    assert!(Scraper::propose(pages, &site).save(folder.path()).unwrap().is_empty());
+    std::fs::rename(folder.path().join("0.toml"), folder.path().join("teas.toml")).unwrap();
+    let scraper = Scraper::load(folder.path()).unwrap();
+    let kind = |page| scraper.scrape(&page).unwrap().map(|(kind, _)| kind.to_string());
+    let kinds = [Page::new("", declared(9)), collection(9), Page::new("", "<p>Closed")].map(kind);
+    assert_eq!(kinds, [Some("teas".into()), Some("1".into()), None]);
 }

@@ -21,7 +21,7 @@ pub struct Args {
     /// Pages of one kind: HTML files, folders, WARC files, URLs or -
     #[arg(required = true)]
     pages: Vec<OsString>,
-    /// Rows with a page's `id` and `fields`, an object of name to text (null: the page has none); or a table
+    /// Rows with a page's `id` and `fields`, an object of name to text, list or null (the page has none); or a table
     /// with `id` and a column for each field. Without it, the fields that vary and the lists are proposed
     #[arg(long, value_name = "ROWS")]
     examples: Option<OsString>,
@@ -77,11 +77,11 @@ fn example<'a>(row: &Row, pages: &'a HashMap<String, Page>) -> anyhow::Result<Ex
     };
     let mut example = Example::new(page);
     for (name, json) in fields.fields().filter(|(name, _)| name != "id" || row.json("fields").is_some()) {
-        if json.starts_with(['[', '{']) {
-            bail!("{}: the value of `{name}` is not a text", row.place());
-        }
-        let value = fields.get(&name).unwrap_or_default();
-        example = example.field(name, value);
+        example = match json.as_bytes().first() {
+            Some(b'{') => bail!("{}: the value of `{name}` is neither a text nor a list", row.place()),
+            Some(b'[') => example.list(&*name, fields.list(&name)),
+            _ => example.field(&*name, fields.get(&name).unwrap_or_default()),
+        };
     }
     Ok(example)
 }
