@@ -93,6 +93,7 @@ fn main() -> Result<()> {
         ("corpus/chinanews2020", true),
         ("corpus/sohu2016", true),
         ("dedup/en_real", false),
+        ("tone/newsmtsc.train", false),
         ("deepweb/zh-daily", false),
         ("deepweb/en-foldoc", false),
     ];

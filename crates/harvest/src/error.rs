@@ -42,13 +42,13 @@ pub enum Error {
         /// The last failure.
         last: Box<Error>,
     },
-    /// Query after query found nothing.
-    #[error(
-        "{queries} queries in a row found nothing: the site may need scripts, cookies or a results selector"
-    )]
+    /// No query found anything, or none of many in a row.
+    #[error("{queries} queries in a row found nothing: {why}")]
     NoResults {
         /// How many.
         queries: usize,
+        /// What the last answer suggests.
+        why: &'static str,
     },
     /// A URL template is wrong.
     #[error("bad URL template: {0}")]

@@ -29,6 +29,9 @@ const OTHER_WORDS: &[&str] = &[
     "feedback",
     "contact",
     "checkout",
+    "cart",
+    "basket",
+    "vote",
     "delete",
     "captcha",
     "登录",
@@ -47,6 +50,16 @@ const OTHER_WORDS: &[&str] = &[
     "删除",
 ];
 
+/// What a form of lists alone may say, besides a search, if it is to be posted.
+const FILTER_WORDS: &[&str] = &["filter", "browse", "show", "find", "list", "筛选", "篩選", "查找"];
+/// Lists that do not choose documents.
+const OTHER_LISTS: &[&str] = &[
+    "sort", "order", "lang", "locale", "currency", "theme", "quantity", "qty", "perpage", "pagesize", "limit",
+];
+/// The values of an option that chooses everything.
+const ANY: &[&str] = &["", "all", "any", "*", "-1"];
+const MAX_CHOICES: usize = 10_000;
+
 /// A search form, ready to be sent with any query.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Form {
@@ -56,29 +69,61 @@ pub struct Form {
     fields: Vec<(String, String)>,
     /// Which field takes the query.
     query: Option<usize>,
+    /// For a form of lists alone, each query as `name=value&…`.
+    choices: Vec<String>,
 }
 
 impl Form {
     /// The form that most plainly searches the page's own site. One that asks for a password, an e-mail
     /// address, a file or a long text never counts, nor one that speaks of signing in, subscribing or the like.
+    /// Where no form takes words, one with lists to choose from will do.
     pub fn find(page: &Document) -> Option<Self> {
         let rated = forms(page).filter_map(|node| {
             let controls = controls(node);
             let (score, field) = best_field(node, &controls).filter(|best| best.0 > 0)?;
             let button = search_button(field, &controls);
             let form = Self::read(node, &controls, Some(field), button)?;
-            // The last step of the action says what is done; `/comments/search` is a search.
-            let deed = form.action.path().rsplit('/').find(|step| !step.is_empty()).unwrap_or_default();
-            let hidden =
-                form.fields.iter().filter(|(name, _)| matches!(&**name, "action" | "act" | "do" | "op"));
-            let said =
-                [describe(node), describe(field), button.map(describe).unwrap_or_default(), squeeze(deed)];
-            let mut said = said.into_iter().chain(hidden.map(|field| squeeze(&field.1)));
-            let is_other = |part: &str| mentions(part, OTHER_WORDS) && !mentions(part, SEARCH_WORDS);
-            let other = said.any(|said| said.split(' ').any(is_other));
-            (!other && site_of(&form.action) == page.url().and_then(site_of)).then_some((score, form))
+            form.is_harmless(node, Some(field), button).then_some((score, form))
         });
-        rated.min_by_key(|rated| Reverse(rated.0)).map(|rated| rated.1)
+        let by_lists = || {
+            let rated = forms(page).filter_map(|node| {
+                let (form, button) = Self::of_lists(node)?;
+                let said =
+                    describe(node) + &button.map(describe).unwrap_or_default() + &squeeze(form.action.path());
+                let searches = !form.post || mentions(&said, SEARCH_WORDS) || mentions(&said, FILTER_WORDS);
+                (searches && form.is_harmless(node, None, button)).then_some(form)
+            });
+            rated.min_by_key(|form| Reverse(form.choices.len()))
+        };
+        rated.min_by_key(|rated| Reverse(rated.0)).map(|rated| rated.1).or_else(by_lists)
+    }
+
+    /// Whether it stays on the site, and nothing in it speaks of another purpose.
+    fn is_harmless(&self, node: Node, field: Option<Node>, button: Option<Node>) -> bool {
+        // The last step of the action says what is done; `/comments/search` is a search.
+        let deed = self.action.path().rsplit('/').find(|step| !step.is_empty()).unwrap_or_default();
+        let hidden = self.fields.iter().filter(|(name, _)| matches!(&**name, "action" | "act" | "do" | "op"));
+        let said = [Some(node), field, button].into_iter().flatten().map(describe).chain([squeeze(deed)]);
+        let is_other = |part: &str| mentions(part, OTHER_WORDS) && !mentions(part, SEARCH_WORDS);
+        let other =
+            said.chain(hidden.map(|field| squeeze(&field.1))).any(|said| said.split(' ').any(is_other));
+        !other && site_of(&self.action) == node.document().url().and_then(site_of)
+    }
+
+    /// A form that has lists to choose from and no text field, and its button.
+    fn of_lists(node: Node<'_>) -> Option<(Self, Option<Node<'_>>)> {
+        let controls = controls(node);
+        if controls.iter().any(|&control| is_private(control) || is_text(control)) {
+            return None;
+        }
+        let button = search_button(node, &controls);
+        let form = Self { choices: choices(&controls), ..Self::read(node, &controls, None, button)? };
+        (!form.choices.is_empty()).then_some((form, button))
+    }
+
+    /// Every query of a form that has only lists to choose from, as `name=value&…`; none if it takes words.
+    pub fn choices(&self) -> &[String] {
+        &self.choices
     }
 
     /// The form that a selector picks, or the one whose text field it picks. It need not look like a search
@@ -86,7 +131,9 @@ impl Form {
     pub fn select(page: &Document, selector: &Selector) -> Option<Self> {
         forms(page).find_map(|node| {
             let controls = controls(node);
-            let best = best_field(node, &controls)?.1;
+            let Some((_, best)) = best_field(node, &controls) else {
+                return Self::of_lists(node).filter(|_| selector.matches(node)).map(|(form, _)| form);
+            };
             let picked =
                 controls.iter().copied().find(|&control| is_text(control) && selector.matches(control));
             let field = picked.or(selector.matches(node).then_some(best))?;
@@ -94,12 +141,21 @@ impl Form {
         })
     }
 
-    /// The request that searches for `query`.
+    /// The request that searches for `query`: words, or one of the [`choices`](Self::choices).
     pub fn request(&self, query: &str) -> Request {
         let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|text| self.encoding.encode(text).0;
-        let fields = self.fields.iter().enumerate();
-        let fields =
-            fields.map(|(at, (name, value))| (name, if Some(at) == self.query { query } else { value }));
+        let mut fields = self.fields.clone();
+        match self.query {
+            Some(at) => fields[at].1 = query.into(),
+            None => {
+                for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+                    match fields.iter_mut().find(|(own, _)| *own == name) {
+                        Some(field) => field.1 = value.into(),
+                        None => fields.push((name.into(), value.into())),
+                    }
+                }
+            }
+        }
         let data =
             Serializer::new(String::new()).encoding_override(Some(encode)).extend_pairs(fields).finish();
         let mut url = self.action.clone();
@@ -156,7 +212,14 @@ impl Form {
             }
         }
         let post = setting("formmethod", "method").is_some_and(|method| method.eq_ignore_ascii_case("post"));
-        matches!(action.scheme(), "http" | "https").then_some(Self { action, post, encoding, fields, query })
+        matches!(action.scheme(), "http" | "https").then_some(Self {
+            action,
+            post,
+            encoding,
+            fields,
+            query,
+            choices: Vec::new(),
+        })
     }
 }
 
@@ -218,7 +281,49 @@ fn chosen(select: Node<'_>) -> Vec<String> {
     if select.attr("multiple").is_none() {
         chosen = chosen.pop().or_else(|| options().next()).into_iter().collect();
     }
-    chosen.iter().map(|option| option.attr("value").map_or_else(|| option.text(), Into::into)).collect()
+    chosen.into_iter().map(option_value).collect()
+}
+
+fn option_value(option: Node<'_>) -> String {
+    option.attr("value").map_or_else(|| option.text(), Into::into)
+}
+
+/// Every combination of the lists that must be chosen from, with each option of one other list at a time.
+fn choices(controls: &[Node<'_>]) -> Vec<String> {
+    let (mut required, mut optional) = (vec![String::new()], Vec::new());
+    for &select in controls.iter().filter(|control| control.tag() == Tag::Select) {
+        let Some(name) = select.attr("name").filter(|name| !mentions(&squeeze(name), OTHER_LISTS)) else {
+            continue;
+        };
+        let options =
+            select.descendants().filter(|node| node.tag() == Tag::Option && node.attr("disabled").is_none());
+        let (any, values): (Vec<_>, Vec<_>) =
+            options.map(option_value).partition(|value| ANY.contains(&&*value.to_lowercase()));
+        // Only what would be misread is escaped, so that a choice can be shown as it is.
+        let escape =
+            |text: &str| text.replace('%', "%25").replace('&', "%26").replace('=', "%3D").replace('+', "%2B");
+        let pairs: Vec<_> =
+            values.iter().map(|value| format!("{}={}", escape(name), escape(value))).collect();
+        if !any.is_empty() && select.attr("required").is_none() {
+            optional.extend(pairs);
+        } else if !pairs.is_empty() {
+            required = combinations(&required, &pairs);
+        }
+    }
+    let mut all = if optional.is_empty() { required } else { combinations(&required, &optional) };
+    all.retain(|choice| !choice.is_empty());
+    all
+}
+
+fn combinations(starts: &[String], pairs: &[String]) -> Vec<String> {
+    let join = |start: &String, pair: &String| {
+        if start.is_empty() { pair.clone() } else { format!("{start}&{pair}") }
+    };
+    starts
+        .iter()
+        .flat_map(|start| pairs.iter().map(move |pair| join(start, pair)))
+        .take(MAX_CHOICES)
+        .collect()
 }
 
 /// Letters only, in lower case, so that `Sign in` and `sign-in` read alike.

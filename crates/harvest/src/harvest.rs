@@ -2,27 +2,32 @@
 
 use std::collections::VecDeque;
 
-use foldhash::{HashMap, HashSet};
-use webmine_core::{Article, Encoding, Fetch, FetchError, Page, Request, Url, site_of, without_credentials};
-use webmine_dom::Document;
+use foldhash::HashSet;
+use webmine_core::{Article, Fetch, FetchError, Request, Url, site_of, without_credentials};
 use webmine_zipf::{DocumentId, Estimate, Planner, Step};
 
-use crate::progress::{Entry, Hit, Next, Progress};
-use crate::results::{self, Asked, Layout};
+use crate::client::Client;
+use crate::known::{Known, content_id};
+use crate::listing::{Item, Listing};
+use crate::progress::{Entry, Hit, Listed, Next, Progress};
+use crate::search::Search;
 use crate::settings::Rules;
-use crate::{Error, Form, Harvester, document, paging, seeds};
+use crate::{Error, Harvester, Record, document, results};
 
 /// So many failures in a row, of searches and of documents, or empty queries, end a harvest.
 const FAILED_SEARCHES: usize = 3;
 const FAILED_DOCUMENTS: usize = 10;
 const EMPTY_QUERIES: usize = 30;
+/// From this estimated coverage on, empty queries mean that the work is done.
+const EXHAUSTED: f64 = 0.95;
 
 /// What a running harvest reports.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A new document. Its id is its address, without what the link said about the search.
-    Document(&'a Article),
+    /// A new document. Its id is its canonical address, or else its link without what that said about the
+    /// search, or else a hash of its text.
+    Document(&'a Record),
     /// A query is finished.
     Query(&'a Step),
     /// A page was lost; the harvest goes on.
@@ -39,7 +44,7 @@ pub enum Stop {
     Requests,
     /// The wanted coverage seems to be reached.
     Coverage,
-    /// Every known word was sent.
+    /// Every known word, or every choice of the form, was sent.
     Words,
 }
 
@@ -50,36 +55,23 @@ struct Open {
     pages: usize,
     hits: Vec<Hit>,
     next: Option<Next>,
+    total: Option<usize>,
 }
 
 /// A harvest that has found its form.
 pub struct Harvest<'f> {
-    fetch: &'f dyn Fetch,
+    client: Client<'f>,
     rules: Rules,
-    home: Url,
-    /// `None` if there is a template.
-    form: Option<Form>,
-    encoding: &'static Encoding,
-    layout: Layout,
+    search: Search,
     planner: Planner,
     progress: Option<Progress>,
-    /// The documents asked for, by id; `None` for those that failed.
-    documents: HashMap<String, Option<DocumentId>>,
+    known: Known,
     /// Documents that an earlier run listed and did not get.
     missed: VecDeque<Hit>,
     open: Option<Open>,
-    requests: usize,
     failed_searches: usize,
     failed_documents: usize,
     empty_queries: usize,
-}
-
-fn get(fetch: &dyn Fetch, request: &Request) -> Result<Page, Error> {
-    match fetch.fetch(request) {
-        Ok(response) if response.page.url.is_some() => Ok(response.page),
-        Ok(response) => Ok(response.page.with_url(without_credentials(&request.url))),
-        Err(cause) => Err(Error::Fetch { url: without_credentials(&request.url).into(), cause }),
-    }
 }
 
 impl std::fmt::Debug for Harvest<'_> {
@@ -106,56 +98,72 @@ impl<'f> Harvest<'f> {
     fn new(settings: Harvester, fetch: &'f dyn Fetch, url: &Url) -> Result<Self, Error> {
         let rules = settings.rules;
         fetch.allow(url);
-        rules.template.iter().for_each(|template| fetch.allow(template.site()));
-        let page = get(fetch, &Request::get(url.clone()))?;
-        let home = Document::from_page(&page).map_err(|error| Error::unreadable(url, error))?;
-        let mut form = None;
-        if rules.template.is_none() {
-            let found =
-                settings.form.map_or_else(|| Form::find(&home), |selector| Form::select(&home, &selector));
-            let form =
-                form.insert(found.ok_or_else(|| Error::NoForm { url: without_credentials(url).into() })?);
-            rules.charset.into_iter().for_each(|charset| form.encode_as(charset));
+        if let Some(template) = &rules.template {
+            fetch.allow(template.site());
         }
+        let mut client = Client::new(fetch, rules.requests);
+        let (search, seeds) = Search::open(&mut client, url, &rules)?;
         let mut planner = Planner::new(settings.policy);
-        settings.words.iter().chain(&seeds::seeds(&home)).for_each(|word| planner.suggest(word));
+        for word in settings.words.iter().chain(&seeds) {
+            planner.suggest(word);
+        }
         let mut harvest = Self {
-            fetch,
-            home: page.url.clone().unwrap_or_else(|| without_credentials(url)),
-            form,
-            encoding: rules.charset.unwrap_or_else(|| page.decode().encoding),
+            client,
             rules,
-            layout: Layout::new(&home),
+            search,
             planner,
             progress: None,
-            documents: HashMap::default(),
+            known: Known::default(),
             missed: VecDeque::new(),
             open: None,
-            requests: 1,
             failed_searches: 0,
             failed_documents: 0,
             empty_queries: 0,
         };
         if let Some(path) = settings.out {
-            let (progress, log) = Progress::open(&path, url, |article| harvest.take_in(&article))?;
+            let (progress, log) = Progress::open(&path, url, |article| match harvest.known.twin(&article) {
+                Some(document) => harvest.known.link(&article.id, document),
+                None => _ = harvest.take_in(&article),
+            })?;
             harvest.replay(log);
             harvest.progress = Some(progress);
+            harvest.leave_lost_session()?;
         }
         Ok(harvest)
     }
 
     fn replay(&mut self, log: Vec<Entry>) {
+        // A link counts from the start, though it was found to be a known document only after its page was read.
+        for entry in &log {
+            if let Entry::Same { link, document } = entry
+                && let Some(document) = self.known.get(document)
+            {
+                self.known.link(link, document);
+            }
+        }
         for entry in log {
             match entry {
-                Entry::Harvest { .. } => {}
-                Entry::Page { query, results, next } => self.add_page(query, results, next),
+                Entry::Harvest { .. } | Entry::Same { .. } => {}
+                Entry::Page(listed) => self.add_page(listed),
+                Entry::Again {} => self.open = None,
                 Entry::Done {} => {
                     let hits = self.open.iter().flat_map(|open| &open.hits);
-                    self.missed.extend(hits.filter(|hit| !self.documents.contains_key(&hit.id)).cloned());
+                    self.missed.extend(hits.filter(|hit| !self.known.has(&hit.id)).cloned());
                     self.close();
                 }
             }
         }
+    }
+
+    /// Drops a query that an earlier run left open, if only that run's session knew what its next page is of.
+    fn leave_lost_session(&mut self) -> Result<(), Error> {
+        if let Some(Open { query, next: Some(next), .. }) = &self.open
+            && !self.search.asked(query).is_stated_by(&next.request())
+        {
+            self.open = None;
+            return self.log(&Entry::Again {});
+        }
+        Ok(())
     }
 
     /// How many queries are finished, in this run and earlier ones.
@@ -165,7 +173,7 @@ impl<'f> Harvest<'f> {
 
     /// How many documents were got, in this run and earlier ones.
     pub fn documents(&self) -> usize {
-        self.documents.values().flatten().count()
+        self.known.len()
     }
 
     /// The collection's size and the coverage so far, once the results overlap enough to tell.
@@ -176,16 +184,27 @@ impl<'f> Harvest<'f> {
     /// Harvests until a budget is spent, handing each event to `report`.
     ///
     /// # Errors
-    /// If `report` fails, a file cannot be written, the site refuses, or request after request fails or
-    /// finds nothing. What was kept until then stays, and can be gone on from.
+    /// If `report` fails, a file cannot be written, the site refuses, request after request fails, or no query
+    /// finds anything. What was kept until then stays, and can be gone on from.
     pub fn run<E: From<Error>>(
         &mut self,
         mut report: impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<Stop, E> {
+        let stop = self.send_queries(&mut report)?;
+        if stop != Stop::Requests && self.empty_queries > 0 && self.empty_queries == self.queries() {
+            return Err(self.no_results().into());
+        }
+        Ok(stop)
+    }
+
+    fn send_queries<E: From<Error>>(
+        &mut self,
+        report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
+    ) -> Result<Stop, E> {
         while let Some(hit) = self.missed.pop_front() {
             // These may have failed before, so their failing again says nothing about the site.
             self.failed_documents = 0;
-            if !self.collect(&hit, &mut report)? {
+            if !self.collect(&hit, report)? {
                 return Ok(Stop::Requests);
             }
         }
@@ -197,113 +216,116 @@ impl<'f> Harvest<'f> {
                 if self.estimate().zip(self.rules.coverage).is_some_and(|(now, goal)| now.coverage >= goal) {
                     return Ok(Stop::Coverage);
                 }
-                let Some(query) = self.planner.next_query().map(String::from) else { return Ok(Stop::Words) };
-                let next =
-                    self.by_template(&query, 1, 0).or_else(|| Some(self.form.as_ref()?.request(&query)));
-                self.open = Some(Open { query, next: next.map(Next::new), ..Open::default() });
+                let Some(query) = self.next_query() else { return Ok(Stop::Words) };
+                let next = self.search.first_request(&query, &self.rules).map(Next::new);
+                self.open = Some(Open { query, next, ..Open::default() });
             }
             while let Some(next) = self.open.as_ref().and_then(|open| open.next.as_ref()).map(Next::request) {
-                if self.requests >= self.rules.requests {
+                if !self.client.has_budget() {
                     return Ok(Stop::Requests);
                 }
-                self.list(&next, &mut report)?;
+                self.list(&next, report)?;
             }
-            for hit in self.open.as_ref().map(|open| open.hits.clone()).unwrap_or_default() {
-                if !self.collect(&hit, &mut report)? {
+            let hits = self.open.as_ref().map(|open| open.hits.clone()).unwrap_or_default();
+            for hit in &hits {
+                if !self.collect(hit, report)? {
                     return Ok(Stop::Requests);
                 }
             }
             self.log(&Entry::Done {})?;
-            let listed = self.open.as_ref().is_some_and(|open| !open.hits.is_empty());
-            self.empty_queries = if listed { 0 } else { self.empty_queries + 1 };
+            self.empty_queries = if hits.is_empty() { self.empty_queries + 1 } else { 0 };
             if let Some(step) = self.close() {
                 report(Event::Query(&step))?;
             }
-            if self.empty_queries >= EMPTY_QUERIES {
-                return Err(Error::NoResults { queries: self.empty_queries }.into());
+            // Once a small collection is exhausted, the words left are those of its pages' frame.
+            if self.empty_queries >= EMPTY_QUERIES && self.search.choices().is_none() {
+                let is_exhausted = self.estimate().is_some_and(|estimate| estimate.coverage >= EXHAUSTED);
+                return if is_exhausted { Ok(Stop::Words) } else { Err(self.no_results().into()) };
             }
         }
     }
 
-    fn by_template(&self, query: &str, page: usize, offset: usize) -> Option<Request> {
-        self.rules.template.as_ref()?.fill(query, self.encoding, page, offset).map(Request::get)
+    fn no_results(&self) -> Error {
+        Error::NoResults { queries: self.empty_queries, why: self.search.why_empty }
     }
 
-    /// Reads the open query's next page.
+    fn next_query(&mut self) -> Option<String> {
+        match self.search.choices() {
+            Some(choices) => choices.get(self.queries()).cloned(),
+            None => self.planner.next_query().map(String::from),
+        }
+    }
+
+    /// Reads the open query's next page. The request stays the next one until its answer is logged.
     fn list<E: From<Error>>(
         &mut self,
         request: &Request,
         report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let open = self.open.take().unwrap_or_default();
-        self.requests += 1;
-        let read = get(self.fetch, request).and_then(|page| self.read_results(&page, &request.url, &open));
-        // The request stays the next one until its answer is logged.
-        let query = self.open.insert(open).query.clone();
-        let (results, next) = match read {
-            Ok(read) => {
+        let Some(open) = &self.open else { return Ok(()) };
+        let (query, number) = (open.query.clone(), open.pages + 1);
+        let mut listed: HashSet<_> = open.hits.iter().map(|hit| self.known.key(&hit.id)).collect();
+        let listing = match self.search.send(&mut self.client, request, &query, number, &self.rules) {
+            Ok(listing) => {
                 self.failed_searches = 0;
-                read
-            }
-            // Sites answer so for a search without results, and for a page past the last.
-            Err(Error::Fetch { cause: FetchError::Status(404), .. }) => (Vec::new(), None),
-            Err(error @ Error::Refused(_)) => return Err(error.into()),
-            Err(error @ Error::Fetch { cause: FetchError::Status(401 | 403 | 429 | 451 | 503), .. })
-            | Err(error @ Error::Fetch { cause: FetchError::Robots | FetchError::Refused(_), .. }) => {
-                return Err(Error::Refused(error.into()).into());
+                listing
             }
             Err(error) => {
-                self.failed_searches += 1;
-                if self.failed_searches >= FAILED_SEARCHES {
-                    return Err(Error::Failing { count: self.failed_searches, last: error.into() }.into());
-                }
-                report(Event::Failure(&error))?;
-                (Vec::new(), None)
+                report(Event::Failure(&self.count_search_failure(error)?))?;
+                Listing::default()
             }
         };
-        self.log(&Entry::Page { query: query.clone(), results: results.clone(), next: next.clone() })?;
-        self.add_page(query, results, next);
+        let (asked, mut results) = (self.search.asked(&query), Vec::new());
+        for item in listing.items {
+            let hit = match item {
+                Item::Link(link) => {
+                    let id = results::identity(&link, &asked);
+                    Hit { url: Some(without_credentials(&link)).filter(|link| link.as_str() != id), id }
+                }
+                Item::Inline(mut record, link) => {
+                    record.article.url = link.map(|link| results::identity(&link, &asked));
+                    let id = record.url.clone().unwrap_or_else(|| content_id(&record));
+                    if !self.known.has(&id) {
+                        self.keep(*record, &id, report)?;
+                    }
+                    Hit { id, url: None }
+                }
+            };
+            if listed.insert(self.known.key(&hit.id)) {
+                results.push(hit);
+            }
+        }
+        let next = if results.is_empty() || number >= self.rules.pages {
+            None
+        } else if self.rules.template.as_ref().is_some_and(|template| template.counts_pages()) {
+            self.search.by_template(&query, number + 1, listed.len(), &self.rules)
+        } else {
+            listing.next
+        };
+        let page = Listed { query, results, next: next.map(Next::new), total: listing.total };
+        self.log(&Entry::Page(page.clone()))?;
+        self.add_page(page);
         Ok(())
     }
 
-    /// The results on a page that its query had not listed yet, and the way on.
-    fn read_results(
-        &mut self,
-        page: &Page,
-        url: &Url,
-        open: &Open,
-    ) -> Result<(Vec<Hit>, Option<Next>), Error> {
-        let page = Document::from_page(page).map_err(|error| Error::unreadable(url, error))?;
-        let asked = Asked::new(&open.query, page.encoding());
-        let links = match &self.rules.results {
-            Some(selector) => results::select(&page, selector),
-            None => self.layout.results(&page, &asked),
-        };
-        if links.is_empty() && results::is_challenge(&page, &asked) {
-            return Err(Error::Refused(
-                Error::unreadable(url, "it asks to sign in or to pass a check").into(),
-            ));
+    /// Gives back the failure of a search, unless it is a reason to stop.
+    fn count_search_failure(&mut self, error: Error) -> Result<Error, Error> {
+        match &error {
+            Error::Refused(_) => return Err(error),
+            Error::Fetch { cause, .. } if is_busy(cause) || is_forbidden(cause) => {
+                return Err(Error::Refused(error.into()));
+            }
+            _ => self.failed_searches += 1,
         }
-        let mut listed: HashSet<_> = open.hits.iter().map(|hit| hit.id.clone()).collect();
-        let hit = |link: &Url| {
-            let id = results::identity(link, &asked);
-            Hit { url: Some(without_credentials(link)).filter(|link| link.as_str() != id), id }
-        };
-        let hits: Vec<_> = links.iter().map(hit).filter(|hit| listed.insert(hit.id.clone())).collect();
-        let number = open.pages + 1;
-        let next = if hits.is_empty() || number >= self.rules.pages {
-            None
-        } else if self.rules.template.as_ref().is_some_and(|template| template.counts_pages()) {
-            self.by_template(&open.query, number + 1, listed.len())
-        } else {
-            paging::next(&page, number, self.rules.next.as_ref(), |url| links.contains(url))
-        };
-        Ok((hits, next.map(Next::new)))
+        if self.failed_searches < FAILED_SEARCHES {
+            return Ok(error);
+        }
+        Err(Error::Failing { count: self.failed_searches, last: error.into() })
     }
 
-    fn add_page(&mut self, query: String, results: Vec<Hit>, next: Option<Next>) {
+    fn add_page(&mut self, Listed { query, results, next, total }: Listed) {
         let open = self.open.get_or_insert_default();
-        (open.query, open.next) = (query, next);
+        (open.query, open.next, open.total) = (query, next, open.total.or(total));
         open.pages += 1;
         open.hits.extend(results);
     }
@@ -314,45 +336,68 @@ impl<'f> Harvest<'f> {
         hit: &Hit,
         report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let wanted = Some(hit).filter(|hit| !self.documents.contains_key(&hit.id));
+        let wanted = Some(hit).filter(|hit| !self.known.has(&hit.id));
         let Some(url) = wanted.and_then(|hit| hit.url.clone().or_else(|| Url::parse(&hit.id).ok())) else {
             return Ok(true);
         };
-        if self.requests >= self.rules.requests {
+        if !self.client.has_budget() {
             return Ok(false);
         }
-        self.requests += 1;
-        let read = get(self.fetch, &Request::get(url.clone())).and_then(|page| {
+        let read = self.client.send(&Request::get(url.clone())).and_then(|page| {
             let url = page.url.as_ref().unwrap_or(&url);
             document::read(&page, url, &self.rules.extractor, self.rules.content.as_ref())
         });
         match read {
-            Ok(article) => {
-                let article = Article { id: hit.id.clone(), ..article };
-                if let Some(progress) = &mut self.progress {
-                    progress.documents.append(&article)?;
-                }
+            Ok(record) => {
                 self.failed_documents = 0;
-                self.take_in(&article);
-                report(Event::Document(&article))?;
+                self.keep(record, &hit.id, report)?;
             }
             Err(error) => {
-                let error = if site_of(&url) == site_of(&self.home) { self.bear(error)? } else { error };
-                self.documents.insert(hit.id.clone(), None);
+                let is_own = site_of(&url) == site_of(&self.search.home);
+                let error = if is_own { self.count_document_failure(error)? } else { error };
+                self.known.fail(&hit.id);
                 report(Event::Failure(&error))?;
             }
         }
         Ok(true)
     }
 
-    /// Gives back the failure of one of the site's documents, unless it is a reason to stop.
-    fn bear(&mut self, error: Error) -> Result<Error, Error> {
-        match error {
-            Error::Fetch { cause: FetchError::Status(429 | 503), .. } => {
-                return Err(Error::Refused(error.into()));
+    /// Stores and reports what `link` led to, unless it is a document that is known already.
+    fn keep<E: From<Error>>(
+        &mut self,
+        mut record: Record,
+        link: &str,
+        report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let twin = self.known.twin(&record);
+        if record.id.is_empty() || twin.is_none() && self.known.get(&record.id).is_some() {
+            record.article.id = self.known.key(link);
+        } else {
+            record.article.url = Some(record.id.clone());
+        }
+        let document = match twin {
+            Some(document) => document,
+            None => {
+                if let Some(progress) = &mut self.progress {
+                    progress.documents.append(&record)?;
+                }
+                self.take_in(&record)
             }
-            Error::Fetch { cause: FetchError::Status(404 | 410) | FetchError::TooLarge { .. }, .. } => {}
-            Error::Fetch { .. } => self.failed_documents += 1,
+        };
+        if self.known.id(document) != link {
+            self.known.link(link, document);
+            self.log(&Entry::Same { link: link.into(), document: self.known.id(document).into() })?;
+        }
+        if twin.is_none() { report(Event::Document(&record)) } else { Ok(()) }
+    }
+
+    /// Gives back the failure of one of the site's documents, unless it is a reason to stop.
+    fn count_document_failure(&mut self, error: Error) -> Result<Error, Error> {
+        match &error {
+            Error::Fetch { cause, .. } if is_busy(cause) => return Err(Error::Refused(error.into())),
+            Error::Fetch { cause, .. } if cause.is_transient() || is_forbidden(cause) => {
+                self.failed_documents += 1
+            }
             _ => {}
         }
         if self.failed_documents < FAILED_DOCUMENTS {
@@ -364,20 +409,29 @@ impl<'f> Harvest<'f> {
         Err(Error::Failing { count: self.failed_documents, last: error.into() })
     }
 
-    fn take_in(&mut self, article: &Article) {
-        self.documents.insert(article.id.clone(), Some(self.planner.add(&document::searchable(article))));
+    fn take_in(&mut self, article: &Article) -> DocumentId {
+        let document = self.planner.add(&document::searchable(article));
+        self.known.add(article, document);
+        document
     }
 
     /// Tells the planner what the open query brought.
     fn close(&mut self) -> Option<Step> {
         let open = self.open.take()?;
-        Some(
-            self.planner
-                .record(&open.query, open.hits.iter().filter_map(|hit| *self.documents.get(&hit.id)?)),
-        )
+        let documents = open.hits.iter().filter_map(|hit| self.known.get(&hit.id));
+        Some(self.planner.record_counted(&open.query, documents, open.total))
     }
 
     fn log(&mut self, entry: &Entry) -> Result<(), Error> {
         self.progress.as_mut().map_or(Ok(()), |progress| progress.log.append(entry))
     }
+}
+
+/// Whether the site asks for fewer requests, even after the client has waited and tried again.
+fn is_busy(error: &FetchError) -> bool {
+    matches!(error, FetchError::Status(429 | 503) | FetchError::Postponed(_))
+}
+
+fn is_forbidden(error: &FetchError) -> bool {
+    matches!(error, FetchError::Status(401 | 403 | 451) | FetchError::Robots | FetchError::Refused(_))
 }

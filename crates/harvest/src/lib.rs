@@ -29,19 +29,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod client;
 mod document;
 mod error;
 mod form;
 mod harvest;
+mod json;
+mod known;
+mod listing;
 mod paging;
 mod progress;
+mod record;
 mod results;
+mod search;
 mod seeds;
 mod settings;
+mod table;
 mod template;
 
 pub use error::Error;
 pub use form::Form;
 pub use harvest::{Event, Harvest, Stop};
+pub use record::Record;
 pub use settings::Harvester;
 pub use template::Template;

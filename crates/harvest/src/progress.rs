@@ -13,17 +13,31 @@ use webmine_core::{Article, Request, Url, without_credentials};
 use crate::Error;
 use crate::form::URLENCODED;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
-    /// The first line.
+    /// The first line, and the first that a later version adds to an earlier one's log.
     Harvest { version: u32, url: Url },
     /// A result page was read.
-    Page { query: String, results: Vec<Hit>, next: Option<Next> },
+    Page(Listed),
+    /// A link led to the document with another id.
+    Same { link: String, document: String },
+    /// The latest query starts again, as its pages were held in a session that is gone.
+    Again {},
     /// The documents of the latest query were fetched.
     Done {},
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    pub query: String,
+    pub results: Vec<Hit>,
+    pub next: Option<Next>,
+    /// The number of hits that the page states.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<usize>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -147,7 +161,7 @@ impl Progress {
             }
             Ok(())
         })?;
-        if entries.is_empty() {
+        if !entries.iter().any(|entry| matches!(entry, Entry::Harvest { version: VERSION, .. })) {
             log.append(&Entry::Harvest { version: VERSION, url })?;
         }
         documents.read(true, |article| {

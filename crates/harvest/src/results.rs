@@ -7,9 +7,12 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use webmine_core::{Encoding, Url, without_credentials};
+use webmine_core::{Encoding, Request, Url, is_download};
+use webmine_crawl::clean;
 use webmine_dom::{Document, Node, Selector, Tag};
 
+use crate::Record;
+use crate::listing::Item;
 use crate::paging::is_pager;
 
 /// Classes that differ between the items of one list.
@@ -23,6 +26,9 @@ const NOTHING: &[&str] = &[
     "nothing found",
     "not match any",
     " 0 results",
+    " 0 rows",
+    " 0 records",
+    "nothing was found",
     "没有找到",
     "未找到",
     "找不到",
@@ -31,7 +37,13 @@ const NOTHING: &[&str] = &[
     "暂无结果",
     "无结果",
 ];
-const TRACKING: &[&str] = &["phpsessid", "jsessionid", "sessionid", "spm", "highlight"];
+/// Parameters that tell a document which words to mark, and those that do so when they hold the query.
+const HIGHLIGHTS: [&str; 2] = ["highlight", "s[]"];
+const ECHOES: [&str; 7] = ["q", "query", "keyword", "keywords", "kw", "hl", "search"];
+/// Parameters that name a document even when they hold the query.
+const NAMES: [&str; 5] = ["id", "title", "name", "page", "slug"];
+/// An engine that stems finds the words that start like this much of the query.
+const STEM_CHARS: usize = 5;
 
 /// A query, and how it reads when taken back out of an address.
 pub(crate) struct Asked {
@@ -48,24 +60,32 @@ impl Asked {
     fn is(&self, value: &str) -> bool {
         value == self.in_url || value.to_lowercase() == self.word
     }
+
+    /// Whether a text has the query, or another form of it.
+    pub fn is_in(&self, text: &str) -> bool {
+        text.to_lowercase().contains(&self.word.chars().take(STEM_CHARS).collect::<String>())
+    }
+
+    /// Whether a request states the query, and so does not depend on a session.
+    pub fn is_stated_by(&self, request: &Request) -> bool {
+        let data = request.body.as_ref().map_or(&[][..], |body| &body.bytes);
+        let mut pairs = request.url.query_pairs().chain(url::form_urlencoded::parse(data));
+        pairs.any(|(name, value)| {
+            self.is(&value) || self.word.contains(&format!("{name}={value}").to_lowercase())
+        }) || request.url.path().split('/').any(|part| self.is(part))
+    }
 }
 
 /// What names a document: its address, without what a result link adds about the search or the visit.
 pub(crate) fn identity(url: &Url, asked: &Asked) -> String {
-    let mut key = without_credentials(url);
-    key.set_fragment(None);
-    if let Some(at) = url.path().to_ascii_lowercase().find(";jsessionid=") {
-        key.set_path(&url.path()[..at]);
-    }
-    let pairs: Vec<_> = url.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty()).collect();
+    let mut key = clean(url);
+    let pairs: Vec<_> = key.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty()).collect();
     let is_noise = |pair: &str| {
         url::form_urlencoded::parse(pair.as_bytes()).any(|(name, value)| {
-            // In `?title=ferry` the word is the document's name; beside an id it is an echo.
-            let is_echo =
-                asked.is(&value) && url.as_str().replace(pair, "").rsplit('/').next().is_some_and(has_id);
-            let is_echo =
-                is_echo || asked.is(&value) && matches!(&*name, "q" | "query" | "keyword" | "kw" | "hl");
-            is_echo || name.starts_with("utm_") || TRACKING.contains(&&*name.to_ascii_lowercase())
+            // In `?word=ferry` the word is the document's name; beside an id it is an echo.
+            let is_beside_id = key.as_str().replace(pair, "").rsplit('/').next().is_some_and(has_id);
+            let is_echo = ECHOES.contains(&&*name) || is_beside_id && !NAMES.contains(&&*name);
+            HIGHLIGHTS.contains(&&*name) || is_echo && asked.is(&value)
         })
     };
     let kept = pairs.into_iter().filter(|pair| !is_noise(pair)).collect::<Vec<_>>().join("&");
@@ -105,7 +125,7 @@ impl Place {
     }
 }
 
-fn target(link: Node<'_>) -> Option<Url> {
+pub(crate) fn target(link: Node<'_>) -> Option<Url> {
     let href = link.attr("href").filter(|href| link.tag() == Tag::A && !href.starts_with('#'))?;
     link.document().resolve(href).filter(|url| matches!(url.scheme(), "http" | "https"))
 }
@@ -131,6 +151,18 @@ fn is_search(link: &Url, page: &Url, asked: &Asked) -> bool {
     link.host() == page.host()
         && link.path() == page.path()
         && (asks(true) || same_fields && asks(false) || link == page)
+}
+
+/// Whether a link offers these results as a file.
+fn is_export(link: &Url, asked: &Asked) -> bool {
+    is_download(link)
+        && !link.path().ends_with(".pdf")
+        && link.query_pairs().any(|(_, value)| asked.is(&value))
+}
+
+/// Whether a page's text, in lower case, says that nothing was found.
+pub(crate) fn says_nothing(text: &str) -> bool {
+    NOTHING.iter().any(|phrase| text.contains(phrase))
 }
 
 /// Whether the item around a link speaks of the query. The item is the largest part that has no link
@@ -172,14 +204,13 @@ impl Layout {
     /// The results on a page, in order.
     pub fn results(&mut self, page: &Document, asked: &Asked) -> Vec<Url> {
         let mut groups = HashMap::<u64, Vec<_>>::default();
-        for link in links(page)
-            .into_iter()
-            .filter(|link| !page.url().is_some_and(|url| is_search(&link.2, url, asked)))
-        {
+        for link in links(page).into_iter().filter(|link| {
+            !page.url().is_some_and(|url| is_search(&link.2, url, asked) || is_export(&link.2, asked))
+        }) {
             groups.entry(link.0.path).or_default().push(link);
         }
-        let text = page.body().map(|body| body.text().to_lowercase()).unwrap_or_default();
-        let says_nothing = NOTHING.iter().any(|phrase| text.contains(phrase));
+        let says_nothing =
+            says_nothing(&page.body().map(|body| body.text().to_lowercase()).unwrap_or_default());
         let mut groups: Vec<_> = groups.into_iter().collect();
         groups.sort_by_key(|group| group.1[0].1.id().index());
         for (path, group) in &mut groups {
@@ -215,11 +246,17 @@ fn mark(place: Place, url: &Url) -> u64 {
     FixedState::default().hash_one((place.path, url.as_str()))
 }
 
-/// The links that a selector picks, or the first link in each element that it picks.
-pub(crate) fn select(page: &Document, selector: &Selector) -> Vec<Url> {
-    page.select(selector)
-        .filter_map(|node| target(node).or_else(|| node.descendants().find_map(target)))
-        .collect()
+/// The links that a selector picks, or the first link in each element that it picks. An element without one
+/// is a document itself.
+pub(crate) fn select(page: &Document, selector: &Selector, url: &Url) -> Vec<Item> {
+    let item = |node: Node| match target(node).or_else(|| node.descendants().find_map(target)) {
+        Some(link) => Some(Item::Link(link)),
+        None => {
+            let record = Record::of_fields(vec![("text".into(), node.text())], url);
+            (!record.text.is_empty()).then(|| Item::Inline(Box::new(record.article.into()), None))
+        }
+    };
+    page.select(selector).filter_map(item).collect()
 }
 
 /// Whether a page without results asks the visitor to sign in or prove to be human.
@@ -241,7 +278,5 @@ pub(crate) fn is_challenge(page: &Document, asked: &Asked) -> bool {
         page.nodes().any(|node| node.attr("type").is_some_and(|t| t.eq_ignore_ascii_case("password")));
     let signs = SIGNS.iter().any(|sign| text.contains(sign) && !asked.word.contains(sign));
     // An ordinary empty page may have a login box too, but it says so or offers another search.
-    (signs || wants_password)
-        && !NOTHING.iter().any(|phrase| text.contains(phrase))
-        && crate::Form::find(page).is_none()
+    (signs || wants_password) && !says_nothing(&text) && crate::Form::find(page).is_none()
 }

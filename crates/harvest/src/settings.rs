@@ -14,7 +14,6 @@ pub struct Harvester {
     pub(crate) policy: Box<dyn Policy>,
     pub(crate) words: Vec<String>,
     pub(crate) out: Option<PathBuf>,
-    pub(crate) form: Option<Selector>,
     pub(crate) rules: Rules,
 }
 
@@ -24,6 +23,7 @@ pub(crate) struct Rules {
     pub requests: usize,
     pub pages: usize,
     pub coverage: Option<f64>,
+    pub form: Option<Selector>,
     pub template: Option<Template>,
     pub charset: Option<&'static Encoding>,
     pub results: Option<Selector>,
@@ -48,6 +48,7 @@ impl Default for Harvester {
             requests: usize::MAX,
             pages: 100,
             coverage: None,
+            form: None,
             template: None,
             charset: None,
             results: None,
@@ -55,7 +56,7 @@ impl Default for Harvester {
             content: None,
             extractor: Extractor::default(),
         };
-        Self { policy: Method::default().policy(), words: Vec::new(), out: None, form: None, rules }
+        Self { policy: Method::default().policy(), words: Vec::new(), out: None, rules }
     }
 }
 
@@ -88,12 +89,12 @@ impl Harvester {
         /// name. If they are there already, the harvest goes on from where it was.
         out: impl Into<Option<PathBuf>> => out;
         /// Picks the form or its text field: see [`Form::select`](crate::Form::select).
-        form: impl Into<Option<Selector>> => form;
+        form: impl Into<Option<Selector>> => rules.form;
         /// Searches by this address and not by a form.
         template: impl Into<Option<Template>> => rules.template;
         /// Sends queries in this encoding and not in the form's or page's.
         charset: impl Into<Option<&'static Encoding>> => rules.charset;
-        /// Picks the result links, or the items whose first link is one.
+        /// Picks the result links, or the items whose first link is one. An item without a link is a document.
         results: impl Into<Option<Selector>> => rules.results;
         /// Picks the link or button that leads to the next page, or its parent.
         next: impl Into<Option<Selector>> => rules.next;

@@ -121,7 +121,7 @@ fn run(settings: Harvester, site: &dyn Fetch) -> (Result<Stop, Error>, Seen) {
         harvest.run(|event| {
             match event {
                 Event::Query(step) => seen.steps.push(step.clone()),
-                Event::Document(article) => seen.articles.push(article.clone()),
+                Event::Document(article) => seen.articles.push(article.article.clone()),
                 Event::Failure(error) => seen.failures.push(error.to_string()),
                 _ => {}
             }
@@ -374,7 +374,7 @@ fn version_1_opens_and_foreign_files_are_left_alone() {
     assert!(refusal().contains("is there already"));
     let entries = std::fs::read_to_string(stored.join("v1.jsonl.progress")).unwrap();
     for (from, to, cause) in
-        [(":1,", ":2,", "version 2"), ("port.", "quay.", "quay.example"), ("done", "?", "line 3")]
+        [(":1,", ":3,", "version 3"), ("port.", "quay.", "quay.example"), ("done", "?", "line 3")]
     {
         std::fs::write(&log, entries.replace(from, to)).unwrap();
         assert!(refusal().contains(cause), "{cause}");
@@ -385,4 +385,213 @@ fn version_1_opens_and_foreign_files_are_left_alone() {
     drop(held);
     let (_, seen) = run(settings(), &site);
     assert_eq!((&*site.asked()[0], seen.steps[0].total), ("/find POST q=harbour&page=2", SIZE - 2));
+}
+
+#[test]
+fn links_that_vary_cost_one_fetch_and_give_each_document_once() {
+    let site = Site::new(|l| {
+        let item = |n| {
+            format!(
+                "<li><a href='/doc/{n}?pos={}&amp;visit={}x{}'>{}</a>",
+                n % 3,
+                l.query.len(),
+                l.hits[0],
+                text(n)
+            )
+        };
+        format!("<ul>{}</ul>{}", l.items(item), l.pager("<a href=LINK>Next</a>"))
+    });
+    let (folder, words) = (tempfile::tempdir().unwrap(), ["ferry", "cargo", "buoy", "harbour", "notice"]);
+    let settings = || from(&words).out(folder.path().join("out"));
+    let mut articles = run(settings().queries(2), &site).1.articles;
+    articles.extend(run(settings(), &site).1.articles);
+    let texts: BTreeSet<_> = articles.iter().map(|article| &article.text).collect();
+    assert_eq!((articles.len(), texts.len()), (SIZE, SIZE));
+    assert!(
+        site.asked().iter().filter(|line| line.starts_with("/doc/")).count() <= SIZE + 2,
+        "{:?}",
+        site.asked()
+    );
+}
+
+/// A site whose answer to each request is `answer`'s.
+fn closure(answer: impl Fn(&Request) -> Result<String, FetchError> + Send + Sync) -> impl Fetch {
+    move |request: &Request| Ok(Response::new(Page::new("", answer(request)?)))
+}
+
+fn parameter(request: &Request, name: &str) -> Option<String> {
+    let data = request.body.as_ref().map_or(request.url.query().unwrap_or("").as_bytes(), |body| &body.bytes);
+    url::form_urlencoded::parse(data).find(|pair| pair.0 == name).map(|pair| pair.1.into())
+}
+
+fn hits(query: &str) -> Vec<usize> {
+    (0..SIZE).filter(|&n| text(n).to_lowercase().contains(query)).collect()
+}
+
+#[test]
+fn equal_texts_do_not_make_an_id_count_as_noise_and_a_canonical_link_is_the_id() {
+    let site = closure(|request| {
+        Ok(match (parameter(request, "q"), parameter(request, "id").map(|id| id.parse::<usize>().unwrap())) {
+            (Some(query), _) => hits(&query)
+                .iter()
+                .map(|n| format!("<p><a href='/view?id={n}&via={query}s'>{}</a>", text(*n)))
+                .collect(),
+            (_, Some(n)) => format!(
+                "<link rel=canonical href=/view?id={n}><article><p>{}</p></article>",
+                text(if n == 9 { 8 } else { n })
+            ),
+            _ => FORM.into(),
+        })
+    });
+    let (_, seen) = run(from(&["harbour", "ferry"]), &site);
+    assert_eq!((seen.articles.len(), &*seen.articles[0].id), (SIZE - 1, "https://port.example/view?id=0"));
+}
+
+#[test]
+fn json_answers_give_links_or_records_and_their_next_page() {
+    let shapes: [fn(usize) -> serde_json::Value; 2] = [
+        |n| serde_json::json!({"title": "Notice", "url": format!("/doc/{n}")}),
+        |n| serde_json::json!({"_score": n, "_source": {"title": format!("<b>{}</b>", text(n)), "date": "2025-03-07"}}),
+    ];
+    for shape in shapes {
+        let site = closure(|request| {
+            let Some(query) = parameter(request, "q") else {
+                return Ok(request
+                    .url
+                    .path()
+                    .strip_prefix("/doc/")
+                    .map_or("Search".into(), |n| text(n.parse().unwrap())));
+            };
+            let (all, skip) =
+                (hits(&query), parameter(request, "skip").map_or(0, |skip| skip.parse().unwrap()));
+            let results: Vec<_> = all.iter().copied().skip(skip).take(10).map(shape).collect();
+            let links = serde_json::json!({"next": format!("?q={query}&skip={}", skip + 10)});
+            Ok(serde_json::json!({"facets": [{"a": 1}], "hits": {"total": all.len(), "hits": results}, "links": links}).to_string())
+        });
+        let template: Template = "https://port.example/api?q={query}".parse().unwrap();
+        let (_, seen) = run(from(&["absent", "harbour", "ferry"]).template(template), &site);
+        assert_eq!((seen.articles.len(), seen.steps[1].stated, seen.steps[2].new), (SIZE, Some(SIZE), 0));
+        assert!(seen.articles[3].text.contains(&text(3)));
+    }
+}
+
+fn table(numbers: &[usize], link: bool) -> String {
+    let row = |(i, n): (usize, &usize)| {
+        let id = if link { format!("<a href=/row/{n}>{n}</a>") } else { n.to_string() };
+        format!("<tr><td>{i}<td>{id}<td>{}", text(*n))
+    };
+    format!(
+        "<table><tr><th>#<th>id ▼<th>title{}</table>",
+        numbers.iter().enumerate().map(row).collect::<String>()
+    )
+}
+
+#[test]
+fn the_rows_of_a_table_are_documents_that_need_no_request() {
+    for link in [true, false] {
+        let site = closure(|request| {
+            assert!(!request.url.path().starts_with("/row"));
+            Ok(format!(
+                "{FORM}{}",
+                parameter(request, "q").map(|query| table(&hits(&query), link)).unwrap_or_default()
+            ))
+        });
+        let (_, seen) = run(from(&["absent", "ferry", "harbour"]), &site);
+        assert_eq!((seen.articles.len(), &seen.articles[0].title), (SIZE, &text(0)));
+    }
+}
+
+#[test]
+fn a_form_of_lists_alone_is_sent_with_every_choice() {
+    let form = "<form action=/by><select name=year><option>2024<option>2025</select><select name=sort><option>a<option>b</select>
+        <select name=kind><option value=''>All<option>渡轮<option value='a&b'>Both</select></form>";
+    let site = closure(|request| {
+        let (Some(year), Some(kind)) = (parameter(request, "year"), parameter(request, "kind")) else {
+            return Ok(form.into());
+        };
+        Ok(table(&[usize::from(year == "2025") + 2 * usize::from(kind == "a&b")], false))
+    });
+    let (end, seen) = run(Harvester::default(), &site);
+    assert_eq!(
+        (end.unwrap(), seen.articles.len(), &*seen.steps[0].query),
+        (Stop::Words, 4, "year=2024&kind=渡轮")
+    );
+    assert_eq!(
+        search(
+            "<form method=post><select name=size><option>S<option>M</select><button>Add to cart</button></form>",
+            None
+        ),
+        None
+    );
+}
+
+#[test]
+fn tokens_for_one_use_and_paging_in_a_session_survive_a_stop() {
+    #[derive(Default)]
+    struct Session {
+        token: usize,
+        waiting: Vec<usize>,
+    }
+    let (session, folder) = (Mutex::new(Session::default()), tempfile::tempdir().unwrap());
+    let site = closure(|request| {
+        let mut session = session.lock().unwrap();
+        match request.url.path() {
+            "/" => {
+                return Ok(format!(
+                    "<form method=post action=/find><input type=hidden name=t value={}><input name=q></form>",
+                    session.token
+                ));
+            }
+            "/find" if parameter(request, "t") != Some(session.token.to_string()) => {
+                return Err(FetchError::Status(403));
+            }
+            "/find" => {
+                *session =
+                    Session { token: session.token + 1, waiting: hits(&parameter(request, "q").unwrap()) }
+            }
+            "/more" => {}
+            path => return Ok(text(path[5..].parse().unwrap())),
+        }
+        let count = session.waiting.len().min(10);
+        let page = Listing {
+            query: String::new(),
+            page: 1,
+            hits: session.waiting.drain(..count).collect(),
+            more: true,
+        };
+        Ok(page.list() + "<p><a href=/more>Next</a>")
+    });
+    let settings = || from(&["harbour", "ferry"]).out(folder.path().join("out"));
+    assert_eq!(run(settings().requests(2), &site).0.unwrap(), Stop::Requests);
+    session.lock().unwrap().waiting.clear();
+    let (end, seen) = run(settings(), &site);
+    assert_eq!((end.unwrap(), seen.steps[0].returned, seen.steps[1].returned), (Stop::Queries, SIZE, 7));
+}
+
+#[test]
+fn finding_nothing_anywhere_is_an_error_that_says_why() {
+    for (answer, why) in [
+        ("No results", "nothing matches"),
+        (FORM, "scripts"),
+        ("{\"ok\": true}", "no array"),
+        ("<p>Hello", "selector"),
+    ] {
+        let site = closure(|request| Ok(if request.url.path() == "/" { FORM } else { answer }.into()));
+        let error = run(Harvester::default().queries(3), &site).0.unwrap_err().to_string();
+        assert!(error.starts_with("3 queries") && error.contains(why), "{error}");
+    }
+}
+
+#[test]
+fn version_2_opens() {
+    let (folder, site) = (tempfile::tempdir().unwrap(), Site::new(plain));
+    for name in ["v2.jsonl", "v2.jsonl.progress"] {
+        std::fs::copy(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name),
+            folder.path().join(name),
+        )
+        .unwrap();
+    }
+    let (_, seen) = run(from(&["harbour"]).queries(2).out(folder.path().join("v2.jsonl")), &site);
+    assert_eq!((seen.articles.len(), seen.steps[0].total), (SIZE - 2, SIZE - 1));
 }

@@ -76,7 +76,8 @@ impl Database {
         self.postings[word].iter().take(self.cap).map(|posting| posting.0)
     }
 
-    /// Answers a new planner's queries until it has no more. It is given nothing but their results.
+    /// Answers a new planner's queries until it has no more. It is given nothing but their results and
+    /// counts of hits.
     pub fn harvest<'a>(&'a self, planner: &'a mut Planner) -> impl Iterator<Item = Step> {
         let mut ids = vec![None; self.texts.len()];
         std::iter::from_fn(move || {
@@ -84,7 +85,8 @@ impl Database {
             let found =
                 self.search(&query).map(|at| *ids[at].get_or_insert_with(|| planner.add(&self.texts[at])));
             let results: Vec<_> = found.collect();
-            Some(planner.record(&query, results))
+            let hits = self.words.find(&query).map(|word| self.postings[word.index()].len());
+            Some(planner.record_counted(&query, results, hits))
         })
     }
 
@@ -106,7 +108,7 @@ impl Database {
                 total += new;
                 let (query, returned) =
                     (self.words.spelling(word).to_owned(), self.shown(word.index()).count());
-                return Some(Step { query, returned, new, total, estimate: None });
+                return Some(Step { query, returned, stated: None, new, total, estimate: None });
             }
         })
     }

@@ -13,7 +13,10 @@ pub struct Step {
     pub query: String,
     /// How many different documents it returned.
     pub returned: usize,
-    /// How many of them no earlier query had.
+    /// How many hits the site said there are, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stated: Option<usize>,
+    /// How many of those returned no earlier query had.
     pub new: usize,
     /// The number of different documents so far.
     pub total: usize,
@@ -65,15 +68,30 @@ impl Planner {
     /// # Panics
     /// If an id is from another planner with more documents.
     pub fn record(&mut self, query: &str, results: impl IntoIterator<Item = DocumentId>) -> Step {
+        self.record_counted(query, results, None)
+    }
+
+    /// Like [`record`](Self::record), with the number of hits that the site states. One that is less than it
+    /// showed is passed over.
+    ///
+    /// # Panics
+    /// If an id is from another planner with more documents.
+    pub fn record_counted(
+        &mut self,
+        query: &str,
+        results: impl IntoIterator<Item = DocumentId>,
+        stated: Option<usize>,
+    ) -> Step {
         let mut results: Vec<_> = results.into_iter().collect();
         results.sort_unstable();
         results.dedup();
         let word = self.sample.intern(query);
         self.policy.learn(&self.sample, word, &results);
         let new = self.census.record(results.iter().map(|&result| self.sample.times_returned(result)));
-        self.sample.record(word, &results);
+        let stated = stated.filter(|&stated| stated >= results.len());
+        self.sample.record(word, &results, stated);
         let (returned, total) = (results.len(), self.census.seen());
-        Step { query: query.to_owned(), returned, new, total, estimate: self.estimate() }
+        Step { query: query.to_owned(), returned, stated, new, total, estimate: self.estimate() }
     }
 
     /// The collection's size and the coverage so far, once ten queries have brought results and 30

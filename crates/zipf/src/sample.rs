@@ -41,6 +41,7 @@ pub struct Sample {
     sent: Vec<bool>,
     documents: Vec<Document>,
     queries: Vec<(WordId, usize)>,
+    stated: HashMap<WordId, usize>,
     cap: Option<usize>,
 }
 
@@ -85,6 +86,11 @@ impl Sample {
         &self.queries
     }
 
+    /// How many hits the site said that a query has.
+    pub fn stated(&self, query: WordId) -> Option<usize> {
+        self.stated.get(&query).copied()
+    }
+
     /// The most results that the site seems to show: the longest list, once a second is within 2% of it.
     pub fn cap(&self) -> Option<usize> {
         self.cap
@@ -114,7 +120,8 @@ impl Sample {
         DocumentId(self.documents.len() as u32 - 1)
     }
 
-    pub(crate) fn record(&mut self, query: WordId, results: &[DocumentId]) {
+    pub(crate) fn record(&mut self, query: WordId, results: &[DocumentId], stated: Option<usize>) {
+        self.stated.extend(stated.map(|hits| (query, hits)));
         self.sent[query.index()] = true;
         self.queries.push((query, results.len()));
         for result in results {

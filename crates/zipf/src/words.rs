@@ -1,13 +1,16 @@
 //! The words of a text that could be sent as queries.
 
-use webmine_text::{MAX_IDF, idf, is_han, is_stop_word, push_folded};
+use webmine_text::{MAX_IDF, idf, is_han, push_folded};
 
+/// The words that nearly every engine ignores. Other function words are the best queries for short texts.
+const IGNORED: [&str; 10] = ["and", "are", "but", "for", "not", "that", "the", "this", "was", "with"];
 /// In Japanese, at least one of so many Han characters and kana is a kana.
 const CHARACTERS_PER_KANA: usize = 6;
 
 /// Calls `each` for every occurrence of a word that a search form is likely to accept.
 ///
-/// In scripts with spaces these are words of 3 to 24 letters, in lower case, without stop words. In Chinese
+/// In scripts with spaces these are words of 3 to 24 letters, in lower case, without a few such as "the".
+/// In Chinese
 /// they are all dictionary words of two or three characters, overlapping ones too, since most engines match
 /// any part of a sentence; they keep their script. In Japanese every pair of characters counts.
 ///
@@ -23,7 +26,7 @@ pub fn for_each_word(text: &str, mut each: impl FnMut(&str)) {
         if (3..=24).contains(&word.chars().count()) && word.chars().all(char::is_alphabetic) {
             buffer.clear();
             buffer.extend(word.chars().flat_map(char::to_lowercase));
-            if !is_stop_word(&buffer) {
+            if !IGNORED.contains(&buffer.as_str()) {
                 each(&buffer);
             }
         }

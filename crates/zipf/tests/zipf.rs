@@ -192,3 +192,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_papers_rule_reads_the_sites_counts_for_words_from_common_to_rare() {
+    let steps = until(0.5, &collection(3000).cap(40), Method::Zipf.policy());
+    let answered = steps.iter().filter(|step| step.returned > 0);
+    let counts: Vec<_> = answered.skip(3).take(7).map(|step| step.stated.unwrap()).collect();
+    assert!(counts[0] > 1000 && counts[0] > 10 * counts.iter().min().unwrap(), "{counts:?}");
+}

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use webmine::core::{Encoding, Url};
 use webmine::density::Extractor;
 use webmine::dom::Selector;
-use webmine::harvest::{Event, Harvester, Stop, Template};
+use webmine::harvest::{Event, Harvester, Record, Stop, Template};
 use webmine::zipf::policy::Recapture;
-use webmine::zipf::{Cost, Method};
+use webmine::zipf::{Cost, Method, Step};
 
 use super::crawl::address;
 use crate::network::Network;
@@ -36,6 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "SHARE", value_parser = share)]
     coverage: Option<f64>,
     /// Keep the documents here as JSON Lines. With FILE.progress beside it, a later run goes on from there
+    /// [default: print them, as `documents` in the row of the query that brought them]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// recapture, or a published rule: ntoulas, zipf or generic
@@ -47,7 +48,7 @@ pub struct Args {
     /// A word to start from; may be repeated
     #[arg(long, value_name = "WORD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     word: Vec<String>,
-    /// Search by this address, with {query} and perhaps {page} or {offset} in it, and not by the form
+    /// Search by this address, of a page or a JSON API, with {query} and perhaps {page} or {offset} in it, and not by the form
     #[arg(long, value_name = "URL", conflicts_with = "form")]
     template: Option<Template>,
     /// Send queries in this encoding [default: the form's or page's]
@@ -79,12 +80,21 @@ fn charset(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or("expected an encoding, such as utf-8 or gbk")
 }
 
+#[derive(serde::Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    step: &'a Step,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    documents: Option<Vec<Record>>,
+}
+
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let policy = match (args.method, args.cost) {
         (method, None) => method.policy(),
         (Method::Recapture, Some(cost)) => Box::new(Recapture::default().cost(cost)),
         (method, Some(_)) => return Err(Usage(format!("--cost does not apply to --method {method}")).into()),
     };
+    let mut documents = args.out.is_none().then(Vec::new);
     let mut settings = Harvester::default()
         .policy(policy)
         .queries(args.queries)
@@ -111,17 +121,28 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             Event::Query(step) => {
                 // A query can take minutes, so each row is shown at once.
                 let mut out = shell.output();
-                out.json(step)?;
+                out.json(&Row { step, documents: documents.as_mut().map(std::mem::take) })?;
                 out.finish()?;
             }
             Event::Failure(error) => shell.fail(error),
-            _ => shell.tick(),
+            Event::Document(record) => {
+                shell.tick();
+                if let Some(documents) = &mut documents {
+                    documents.push(record.clone());
+                }
+            }
+            _ => {}
         }
         anyhow::Ok(())
-    })?;
-    let why = match stop {
+    });
+    if let Some(documents) = documents.filter(|documents| !documents.is_empty()) {
+        let mut out = shell.output();
+        out.json(&serde_json::json!({ "query": null, "documents": documents }))?;
+        out.finish()?;
+    }
+    let why = match stop? {
         Stop::Coverage => "the coverage is reached",
-        Stop::Words => "no word is left to send",
+        Stop::Words => "no query is left to send",
         _ => "the budget is spent",
     };
     let share = harvest.estimate().map(|e| format!(", about {:.0}% of {}", 100.0 * e.coverage, e.size));

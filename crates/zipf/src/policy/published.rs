@@ -37,33 +37,61 @@ impl Policy for Ntoulas {
     }
 }
 
-/// The rule of Wang, Su and Huang (2007): three queries give a sample and three known frequencies, and the
-/// sample's words are then sent as [`rank`] orders them. When that list runs out, a new one is made.
+/// So many answered queries give [`Zipf`] its sample.
+const SAMPLE_QUERIES: usize = 3;
+/// The ranks in the sample of the words whose counts the curve is fitted to.
+const PROBED_RANKS: [usize; 7] = [1, 2, 4, 8, 16, 32, 64];
+
+/// The rule of Wang, Su and Huang (2007). Three queries give a sample. A list of its words, from common to
+/// rare, is sent for the site's counts of hits. A [`Curve`](crate::Curve) through those estimates the other
+/// words' counts, and the words are sent as [`rank`] orders them. When they run out, they are ranked anew.
 #[derive(Debug, Clone, Default)]
 pub struct Zipf {
+    /// The words in the order of the sample that the first queries gave.
+    by_sample: Vec<WordId>,
     /// The best word last.
     list: Vec<WordId>,
 }
 
 impl Policy for Zipf {
     fn choose(&mut self, sample: &Sample) -> Option<WordId> {
+        if sample.queries().iter().filter(|query| query.1 > 0).count() < SAMPLE_QUERIES {
+            return None;
+        }
+        if self.by_sample.is_empty() {
+            self.by_sample = by_frequency(sample);
+        }
+        let mut probes = PROBED_RANKS.iter().filter_map(|rank| self.by_sample.get(rank - 1));
+        if let Some(&probe) = probes.find(|&&word| !sample.is_sent(word)) {
+            return Some(probe);
+        }
         while self.list.pop_if(|word| sample.is_sent(*word)).is_some() {}
-        let answered = || sample.queries().iter().filter(|query| query.1 > 0);
-        if self.list.is_empty() && answered().count() >= 3 {
-            let observe = |word| Observed { in_sample: sample.holders(word).into(), known: None };
-            let mut words: Vec<_> = sample.words().map(observe).collect();
-            answered().for_each(|&(word, returned)| words[word.index()].known = Some(returned as f64));
-            self.list = match rank(&words) {
-                Ok(ranked) => ranked.iter().rev().map(|&(at, _)| WordId(at as u32)).collect(),
-                // Capped counts are level, and fit no curve. Any falling curve would give the sample's order.
-                Err(_) => {
-                    let mut list: Vec<_> = sample.words().rev().collect();
-                    list.sort_by_key(|&word| sample.holders(word));
-                    list
-                }
-            };
-            self.list.retain(|&word| !sample.is_sent(word));
+        if self.list.is_empty() {
+            self.list = ranked(sample).into_iter().rev().filter(|&word| !sample.is_sent(word)).collect();
         }
         self.list.last().copied()
+    }
+}
+
+fn by_frequency(sample: &Sample) -> Vec<WordId> {
+    let mut words: Vec<_> = sample.words().collect();
+    words.sort_by_key(|&word| Reverse(sample.holders(word)));
+    words
+}
+
+/// Every word, by its known or estimated number of hits.
+fn ranked(sample: &Sample) -> Vec<WordId> {
+    let observe = |word| Observed { in_sample: sample.holders(word).into(), known: None };
+    let mut words: Vec<_> = sample.words().map(observe).collect();
+    for &(word, returned) in sample.queries() {
+        // Where the site states no count, a list that its cap has not cut is one.
+        let whole = Some(returned).filter(|&returned| sample.cap().is_none_or(|cap| returned < cap));
+        words[word.index()].known =
+            sample.stated(word).or(whole).filter(|&hits| hits > 0).map(|hits| hits as f64);
+    }
+    match rank(&words) {
+        Ok(ranked) => ranked.iter().map(|&(at, _)| WordId(at as u32)).collect(),
+        // Too few counts fit no curve. Any falling curve would give the sample's order.
+        Err(_) => by_frequency(sample),
     }
 }
