@@ -64,9 +64,10 @@ fn classifies_mirrors_and_archives_and_names_what_it_cannot() {
     assert_eq!(outside.requests.load(Ordering::SeqCst), 0);
     assert_eq!(folder.run(&words("train site labels.csv --root sites --out m --without dom")).status, 2);
 
-    folder.write("labels.csv", "id,label\nsites/bank,a\nsites/port,b\nempty,c\nsites,d\nnew/../new,e\n");
+    folder.write("bare/notes.txt", "No page here.");
+    folder.write("labels.csv", "id,label\nsites/bank,a\nsites/port,b\nempty,c\nbare,d\nnew/../new,e\n");
     let ran = folder.run(&words("train site labels.csv --root . --out m"));
-    for message in ["empty: has no text", "sites: has no home page", "no site `new/../new`", "labels: a, b\n"]
+    for message in ["empty: has no text", "bare: holds no web page", "no site `new/../new`", "labels: a, b\n"]
     {
         assert!(ran.status == 1 && ran.stderr.contains(message), "{}", ran.stderr);
     }

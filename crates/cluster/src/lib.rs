@@ -55,4 +55,4 @@ pub use profile::Profile;
 pub use scraper::{Kind, Scraper};
 pub use survey::Survey;
 pub use webmine_crawl::{Cause, Skipped};
-pub use wrapper::{Example, Learned, Problem, Record, Scraped, Value, Wrapper};
+pub use wrapper::{Example, Learned, Problem, Record, Scraped, TableRow, Value, Wrapper};

@@ -334,7 +334,15 @@ impl Reader {
         let place = Mark::new(if frame.muted { Kind::Prose } else { Kind::InLink }, frame.context);
         let key = join(self.key(reference), frame.context);
         let text = self.keep(reference);
-        self.links.push(RawLink { path: frame.path, key, place, text, label_bytes: 0 });
+        // A link that lies over a card has no text but its label.
+        let label = if node.first_child().is_none() { node.attr("aria-label") } else { None };
+        self.links.push(RawLink {
+            path: frame.path,
+            key,
+            place,
+            text,
+            label_bytes: label.map_or(0, str::len),
+        });
     }
 
     fn asset(&mut self, kind: AssetKind, text: &str) {

@@ -36,7 +36,7 @@ pub(crate) struct Entry {
 /// The paper's link collection: a page's links under one tag path. Only those within the site are listed.
 #[derive(Debug)]
 pub(crate) struct Collection {
-    path: u64,
+    pub path: u64,
     pub links: Box<[Link]>,
     /// The length of the links' texts.
     pub text_bytes: usize,

@@ -37,12 +37,14 @@ const UNITS: [&str; 13] = [
     "项",
 ];
 const LEADS: [&str; 5] = [" of", " of about", " of approximately", " of over", "found"];
+/// A larger count this soon after the first belongs to its phrase. Later ones are in the results' own text.
+const PHRASE_BYTES: usize = 30;
 const PAGES: [&str; 3] = ["page", "页", "頁"];
 
 /// The number of hits that a result page's text states: `1,731 results`, `1-10 of about 70`, `共 82 条`.
 pub(crate) fn stated_total(text: &str) -> Option<usize> {
     let text = text.to_lowercase();
-    let (mut most, mut rest) = (None, text.as_str());
+    let (mut most, mut rest, mut end) = (None, text.as_str(), usize::MAX);
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let (before, from) = rest.split_at(start);
         let (digits, after) =
@@ -50,12 +52,16 @@ pub(crate) fn stated_total(text: &str) -> Option<usize> {
         let is_followed_by = |words: &[&str]| words.iter().any(|word| after.trim_start().starts_with(word));
         // In `page 1 of 9` the text before the 1 is what says that pages are counted.
         let lead = &text[..text.len() - from.len()];
+        if lead.len() > end {
+            break;
+        }
         let counts_pages =
             lead.trim_end_matches(|c: char| c.is_ascii_digit() || " of".contains(c)).ends_with("page");
         let is_led = LEADS.iter().any(|lead| before.trim_end().ends_with(lead)) && !counts_pages;
         let is_size = after.split_whitespace().nth(1) == Some("per") || before.ends_with("每页");
         if (is_followed_by(&UNITS) || is_led) && !is_followed_by(&PAGES) && !is_size {
             most = most.max(digits.replace(',', "").parse().ok());
+            end = end.min(lead.len() + PHRASE_BYTES);
         }
         rest = after;
     }
@@ -72,7 +78,7 @@ mod tests {
             ("Est. 1998. 1,731 results in 0.2 s", Some(1731)),
             ("1-10 of about 70 matches", Some(70)),
             ("Showing 11 - 20 of 95. Page 2 of 10", Some(95)),
-            ("82 rows where search matches", Some(82)),
+            ("82 rows where search matches. Pier: a walk of 400 yards", Some(82)),
             ("共 12 条，每页20条，共 2 页", Some(12)),
             ("Page 1 of 9, 50 results per page", None),
         ] {

@@ -144,13 +144,16 @@ fn links<'d>(page: &'d Document<'d>) -> Vec<(Place, Node<'d>, Url)> {
 fn is_search(link: &Url, page: &Url, asked: &Asked) -> bool {
     let has = |url: &Url, name: &str| url.query_pairs().any(|pair| pair.0 == name);
     let same_fields = link.query_pairs().all(|(name, _)| has(page, &name));
-    let field = page.query_pairs().find(|pair| asked.is(&pair.1)).map(|pair| pair.0);
+    let field = page.query_pairs().filter(|pair| asked.is(&pair.1)).last().map(|pair| pair.0);
+    // Where one script serves every page, `do=search` says which are searches.
+    let says_so =
+        link.query_pairs().any(|pair| pair.1 == "search" && page.query_pairs().any(|own| own == pair));
     let asks = |other: bool| {
         link.query_pairs().any(|(name, value)| Some(name) == field && asked.is(&value) != other)
     };
     link.host() == page.host()
         && link.path() == page.path()
-        && (asks(true) || same_fields && asks(false) || link == page)
+        && (says_so || asks(true) || same_fields && asks(false) || link == page)
 }
 
 /// Whether a link offers these results as a file.

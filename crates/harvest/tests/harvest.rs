@@ -565,7 +565,7 @@ fn tokens_for_one_use_and_paging_in_a_session_survive_a_stop() {
     assert_eq!(run(settings().requests(2), &site).0.unwrap(), Stop::Requests);
     session.lock().unwrap().waiting.clear();
     let (end, seen) = run(settings(), &site);
-    assert_eq!((end.unwrap(), seen.steps[0].returned, seen.steps[1].returned), (Stop::Queries, SIZE, 7));
+    assert_eq!((end.unwrap(), seen.steps[0].returned, seen.steps[1].returned), (Stop::Queries, SIZE, SIZE));
 }
 
 #[test]

@@ -68,29 +68,39 @@ fn flows(clustering: &Clustering) -> Vec<BTreeMap<usize, Flow>> {
     for &number in survey.pages.iter().flat_map(|page| &page.collections) {
         users[number as usize] += 1;
     }
-    let mut flows: Vec<BTreeMap<usize, Flow>> =
-        clustering.classes().iter().map(|_| BTreeMap::new()).collect();
-    for (page, &from) in survey.pages.iter().zip(labels) {
-        let mut most_bytes: BTreeMap<usize, usize> = BTreeMap::new();
-        for &number in page.collections.iter().filter(|&&number| users[number as usize] <= MENU_PAGES) {
-            let collection = &survey.collections[number as usize];
-            let mut targets: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let flows_from = |(from, pages): (usize, &Vec<usize>)| {
+        let own = |page: usize| {
+            let numbers = survey.pages[page].collections.iter().map(|&number| number as usize);
+            numbers.filter(|&number| users[number] <= MENU_PAGES).map(|number| &survey.collections[number])
+        };
+        // A crawl has met only some of the pages that a list links to. The rest are taken to be of the kind
+        // that the same place in the template most often leads to.
+        let mut targets: BTreeMap<u64, BTreeMap<usize, BTreeSet<usize>>> = BTreeMap::new();
+        for collection in pages.iter().flat_map(|&page| own(page)) {
             for target in collection.links.iter().filter_map(|link| survey.find(link.target)) {
-                targets.entry(labels[target]).or_default().push(target);
+                targets.entry(collection.path).or_default().entry(labels[target]).or_default().insert(target);
             }
-            for (to, pages) in targets.into_iter().filter(|(to, _)| *to != from) {
+        }
+        let usual = |path| targets.get(&path)?.iter().max_by_key(|(_, pages)| pages.len()).map(|(&to, _)| to);
+        let mut flows: BTreeMap<usize, Flow> = BTreeMap::new();
+        for &page in pages {
+            let mut most_bytes: BTreeMap<usize, usize> = BTreeMap::new();
+            for collection in own(page).filter(|collection| !collection.links.is_empty()) {
+                let Some(to) = usual(collection.path).filter(|&to| to != from) else { continue };
                 let bytes = most_bytes.entry(to).or_default();
-                *bytes = (*bytes).max(collection.text_bytes * pages.len() / collection.links.len());
-                let flow = flows[from].entry(to).or_default();
-                flow.most_links = flow.most_links.max(pages.len());
-                flow.reached.extend(pages);
+                *bytes = (*bytes).max(collection.text_bytes);
+                let flow = flows.entry(to).or_default();
+                flow.most_links = flow.most_links.max(collection.links.len());
+                let met = collection.links.iter().filter_map(|link| survey.find(link.target));
+                flow.reached.extend(met.filter(|&target| labels[target] == to));
+            }
+            for (to, bytes) in most_bytes {
+                let flow = flows.entry(to).or_default();
+                flow.text_bytes += bytes;
+                flow.pages += 1;
             }
         }
-        for (to, bytes) in most_bytes {
-            let flow = flows[from].entry(to).or_default();
-            flow.text_bytes += bytes;
-            flow.pages += 1;
-        }
-    }
-    flows
+        flows
+    };
+    clustering.classes().iter().enumerate().map(flows_from).collect()
 }

@@ -52,6 +52,14 @@ pub(super) fn fields(records: &[Item]) -> Vec<Field> {
     table.fields
 }
 
+/// The fields that three in four of the records have.
+pub(super) fn common<'a>(fields: &'a [Field], records: &[Item]) -> Vec<&'a Field> {
+    let count = |field: &Field| {
+        records.iter().filter(|(view, record)| field.find(view, *record, &[]).is_some()).count()
+    };
+    fields.iter().filter(|field| count(field) * 4 >= records.len() * 3).collect()
+}
+
 #[derive(Default)]
 struct Table<'a, 'v, 'd> {
     records: &'a [Item<'v, 'd>],
@@ -94,7 +102,8 @@ fn text_columns<'d>(
     records: &[Item<'_, 'd>],
 ) -> Vec<Column> {
     let inside = text.node.ancestors().take_while(|&node| record.contains(node));
-    let whole = inside.filter(|&node| view.is_running_text(node)).last();
+    let whole =
+        inside.filter(|&node| view.is_running_text(node) || node != record && view.is_body(node)).last();
     let (holder, read) = whole.map_or((text.holder, Read::Own), |whole| (whole, Read::All));
     let Some(rule) = rule_for(record, holder, read) else { return Vec::new() };
     // A label is a text that other records have too.

@@ -33,7 +33,7 @@ const PLURAL: [&str; 2] = ["tags", "categories"];
 const SINGULAR: [&str; 4] = ["price", "title", "date", "link"];
 /// Words of class names that say how something looks or where it stands.
 const PRESENTATION: &str = "active align animate animated badge bg big block body bold border bottom box btn caption \
-    card cell center centered clear clearfix col color column container content dark display even fade fadein first \
+    card cell center centered clear clearfix col color column container content cur current cursor dark display even fade fadein first \
     fl flex float font fr full grid group hidden holder icon info inline inner item large last left lg light link \
     list main margin md media meta mb ml mr mt muted mx my odd outer padding pb primary pt pull px py right row \
     secondary section sm small span style text top txt value visible wow wrap wrapper xl xs";

@@ -5,15 +5,16 @@ use webmine_crawl::is_in_frame;
 use webmine_dom::{Node, Tag};
 
 use super::field::List;
-use super::names::{is_plural, is_singular, suggest};
+use super::names::{is_plural, is_singular, suggest, words};
 use super::view::{Text, View, bare, labelled_parts, picture_attribute};
 use crate::mark::{hash, hash_shape};
 
 const MAX_FIELDS: usize = 24;
 /// The values of a list, such as tags, are no longer than this.
 const ITEM_CHARS: usize = 40;
-/// A paragraph of an article is at least this long.
-const PARAGRAPH_BYTES: usize = 60;
+/// What leads to a neighbouring page is no fact about this one.
+const NEIGHBOURS: [&str; 10] =
+    ["prev", "previous", "next", "newer", "older", "上一篇", "下一篇", "上一条", "下一条", "上一页"];
 
 /// A field, as its values on each page.
 pub(super) struct Proposal {
@@ -38,6 +39,8 @@ struct Slots<'d> {
     all: Vec<Slot<'d>>,
     numbers: HashMap<u64, usize>,
     pages: usize,
+    /// The paths of the elements that hold an article on some page, and so its few words on another.
+    bodies: HashSet<u64>,
 }
 
 impl<'d> Slots<'d> {
@@ -60,17 +63,21 @@ impl<'d> Slots<'d> {
         let records: Vec<_> =
             lists.iter().flat_map(|list| view.document.select(&list.select.selector)).collect();
         let is_apart = |node: Node| records.iter().any(|record| record.contains(node));
+        let is_body = |node: Node| node.tag().is_block() && self.bodies.contains(&path(node));
         let wholes: Vec<_> =
-            view.document.nodes().filter(|&node| is_body(view, node) || view.is_running_text(node)).collect();
+            view.document.nodes().filter(|&node| is_body(node) || view.is_running_text(node)).collect();
         // The slot of the last value, and that value's text.
         let mut last: Option<(usize, &Text)> = None;
         for (i, text) in view.texts.iter().enumerate().filter(|(_, text)| text.has_words()) {
-            let before = view.texts[..i].last().filter(|before| before.looks_like_label());
-            let label = before.and_then(|before| before.label()).filter(&is_template);
+            let label = view.label_before(i).filter(&is_template);
             let previous = last.take();
             // The facts of a page may stand beside its text.
             let is_fact = label.is_some() && text.holder.ancestors().any(|node| node.tag() == Tag::Aside);
-            if text.is_hidden() || is_apart(text.node) || is_in_frame(text.holder) && !is_fact {
+            if text.is_hidden()
+                || leads_to_neighbour(text.holder, label)
+                || is_apart(text.node)
+                || is_in_frame(text.holder) && !is_fact
+            {
                 continue;
             }
             let is_heading = text.holder.tag() == Tag::Title || text.holder.tag().heading_level().is_some();
@@ -120,7 +127,9 @@ pub(super) fn fields(pages: &[&View], lists: &[List]) -> Vec<Proposal> {
             *holders.entry(label).or_default() += 1;
         }
     }
-    let mut slots = Slots { all: Vec::new(), numbers: HashMap::default(), pages: pages.len() };
+    let bodies = pages.iter().flat_map(|view| view.document.nodes().filter(|&node| view.is_body(node)));
+    let bodies = bodies.map(path).collect();
+    let mut slots = Slots { all: Vec::new(), numbers: HashMap::default(), pages: pages.len(), bodies };
     for (page, view) in pages.iter().enumerate() {
         slots.read(page, view, lists, |label| holders[label] >= pages.len().div_ceil(2).max(2));
     }
@@ -137,17 +146,19 @@ pub(super) fn fields(pages: &[&View], lists: &[List]) -> Vec<Proposal> {
             let mut others = proposals.split_off(kept.min(proposals.len()));
             others.retain(|known| !repeats(&known.values, &slot.values));
             proposals.extend(others);
-            proposals.push(slot.into());
+            let is_body = slots.bodies.contains(&path(slot.holder));
+            proposals.push(Proposal::new(slot, is_body));
         }
     }
     proposals
 }
 
-impl From<Slot<'_>> for Proposal {
-    fn from(Slot { label, holder, mut values, .. }: Slot) -> Self {
+impl Proposal {
+    fn new(Slot { label, holder, mut values, .. }: Slot, is_body: bool) -> Self {
         let labelled = label.is_some();
         let wishes = match label {
             Some(label) => vec![label],
+            None if is_body => vec!["text".into(), "body".into()],
             None if holder.tag() == Tag::Img => vec!["image".into()],
             None => suggest(holder, None, &values.iter().flatten().map(String::as_str).collect::<Vec<_>>()),
         };
@@ -190,13 +201,10 @@ pub(super) fn varies(values: &[Vec<String>]) -> bool {
     given().count() * 3 >= values.len() && given().collect::<HashSet<_>>().len() > 1
 }
 
-/// Whether an element holds an article's paragraphs, which make one value together.
-fn is_body(view: &View, node: Node) -> bool {
-    let length = |node| view.texts_in(node).iter().map(|text| text.text.len()).sum::<usize>();
-    let paragraphs =
-        || node.children().filter(|child| child.tag() == Tag::P && length(*child) >= PARAGRAPH_BYTES);
-    // An article may have main headings of its own, but the page's first one is outside it.
-    paragraphs().count() >= 2 && !view.document.find(Tag::H1).is_some_and(|heading| node.contains(heading))
+fn leads_to_neighbour(holder: Node, label: Option<&str>) -> bool {
+    let marks =
+        holder.ancestors().take(2).chain([holder]).flat_map(|node| node.classes().chain(node.attr("rel")));
+    marks.chain(label).any(|mark| words(mark).iter().any(|word| NEIGHBOURS.contains(&word.as_str())))
 }
 
 /// A hash of the tags and first classes from the root down.

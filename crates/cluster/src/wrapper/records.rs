@@ -7,7 +7,7 @@ use webmine_dom::{Node, Tag};
 use super::columns::{self, Item};
 use super::field::List;
 use super::names::{Names, is_plural, own_name, suggest};
-use super::rule::Css;
+use super::rule::{Css, Read};
 use super::selectors::{names, tag};
 use super::view::View;
 
@@ -64,11 +64,21 @@ fn run(view: &View, parent: Node) -> Option<String> {
     let is_shared = |class: &&str| {
         alike().filter(|child| child.classes().any(|own| own == *class)).count() * 3 >= alike().count() * 2
     };
-    if alike().count() < 3 || is_in_frame(parent) {
+    let is_text = |node: Node| matches!(node.tag(), Tag::Pre | Tag::Code | Tag::P) || view.is_body(node);
+    if alike().count() < 3
+        || is_in_frame(middle)
+        || std::iter::once(parent).chain(parent.ancestors()).any(is_text)
+    {
         return None;
     }
     let mut selector = match middle.classes().find(is_shared) {
         Some(class) => names(middle).into_iter().find(|(name, _)| name.ends_with(&format!(".{class}")))?.0,
+        // Boxes that each have a class of their own are the parts of a page.
+        None if middle.tag() == Tag::Div
+            && alike().filter(|child| child.classes().next().is_some()).count() * 2 > alike().count() =>
+        {
+            return None;
+        }
         None => tag(middle),
     };
     for ancestor in middle.ancestors().filter(|node| node.is_element()) {
@@ -105,12 +115,18 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<I
     });
     let is_facts = labelled.count() * 3 >= records.len() * 2 && leads.len() * 2 <= records.len();
     let is_table = records[0].1.children().filter(|child| child.tag() == Tag::Td).count() > 2;
-    if fields.len() < 2 || is_facts && !is_table && holders > 1 && records.len() <= leads.len() * holders {
+    // Records have two parts in common, of which one is a text.
+    let common = columns::common(&fields, &records);
+    let has_text = common.iter().any(|field| !matches!(field.rule[0].read, Read::Link(_)));
+    if common.len() < 2
+        || !has_text
+        || is_facts && !is_table && holders > 1 && records.len() <= leads.len() * holders
+    {
         return None;
     }
     let distinct: HashSet<_> = spellings.keys().flatten().collect();
     let score =
-        distinct.iter().map(|text| text.len().min(200) as f32).sum::<f32>() * (fields.len() as f32).sqrt();
+        distinct.iter().map(|text| text.len().min(200) as f32).sum::<f32>() * (common.len() as f32).sqrt();
     let name = own_name(records[0].1).unwrap_or_else(|| "items".into());
     Some((score, List { name, optional: holders < pages.len(), select, field: fields }, records))
 }

@@ -15,8 +15,9 @@ const JSON_LD: &str = "script[type='application/ld+json']";
 /// Entities that describe the site or the way to the page, and not what the page is about.
 const FRAME_TYPES: [&str; 6] =
     ["BreadcrumbList", "ImageObject", "ItemList", "SiteNavigationElement", "WebPage", "WebSite"];
-/// Properties that repeat the page's address, or describe a picture or another entity.
-const SKIPPED: [&str; 12] = [
+/// Properties that repeat the page's address or text, or describe a picture or another entity.
+const SKIPPED: [&str; 13] = [
+    "articleBody",
     "alt",
     "height",
     "isPartOf",
@@ -50,7 +51,10 @@ pub(super) fn fields(pages: &[&View]) -> Vec<(Field, Vec<String>)> {
         }
     }
     let mut seen = HashSet::default();
-    found.retain(|(field, _)| seen.insert(field.rule.clone()));
+    let place = |field: &Field| (field.rule[0].select.clone(), field.rule[0].read.clone());
+    let lists: HashSet<_> =
+        found.iter().filter(|(field, _)| field.many).map(|(field, _)| place(field)).collect();
+    found.retain(|(field, _)| field.many == lists.contains(&place(field)) && seen.insert(place(field)));
     found
 }
 
@@ -92,7 +96,10 @@ fn declared(node: Node) -> Option<(Field, Vec<String>)> {
     field(attribute(node, key, name), Read::Attribute(value.into()), property == "tag", wishes)
 }
 
-fn field(selector: String, read: Read, many: bool, wishes: Vec<String>) -> Option<(Field, Vec<String>)> {
+fn field(selector: String, read: Read, many: bool, mut wishes: Vec<String>) -> Option<(Field, Vec<String>)> {
+    if wishes[0] == "date" {
+        wishes.insert(1, "published".into());
+    }
     let kind = match wishes[0].as_str() {
         "" => return None,
         "date" | "updated" => Type::Date,

@@ -203,6 +203,12 @@ fn column(field: &Field, pages: &[&View]) -> Vec<Vec<String>> {
     pages.iter().map(|view| value(view).into_iter().collect()).collect()
 }
 
+/// Whether three in four of a field's values are another's too.
+fn mostly_equal(values: &[Vec<String>], other: &[Vec<String>]) -> bool {
+    let given = || values.iter().zip(other).filter(|(value, _)| !value.is_empty());
+    given().filter(|(value, other)| value == other).count() * 4 >= given().count() * 3
+}
+
 /// Adds the fields that the pages declare, where these vary and are not among the others.
 fn add_declared(fields: &mut Vec<Field>, pages: &[&View], mut names: Names) {
     let mut columns: Vec<_> = fields.iter().map(|field| column(field, pages)).collect();
@@ -211,7 +217,7 @@ fn add_declared(fields: &mut Vec<Field>, pages: &[&View], mut names: Names) {
         let values = column(&field, pages);
         if fields.len() < limit
             && propose::varies(&values)
-            && !columns.iter().any(|known| propose::repeats(&values, known))
+            && !columns.iter().any(|known| propose::repeats(&values, known) || mostly_equal(&values, known))
         {
             fields.push(Field {
                 name: names.claim(&wishes),

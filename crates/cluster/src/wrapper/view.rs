@@ -7,8 +7,12 @@ use webmine_dom::{Document, Node, Tag};
 
 /// Longer texts are not labels.
 const LABEL_CHARS: usize = 40;
+/// A label and its value are in one element no further up than this.
+const LABEL_REACH: usize = 3;
 /// A paragraph with this much text of its own is running text, whatever links and emphasis lie in it.
 const RUNNING_BYTES: usize = 40;
+/// A paragraph of an article is at least this long.
+const PARAGRAPH_BYTES: usize = 60;
 /// Classes that keep a text from the eye.
 const HIDING: [&str; 6] =
     ["hidden", "screen-reader-text", "sr-only", "visually-hidden", "visuallyhidden", "a11y"];
@@ -55,6 +59,32 @@ impl<'d> View<'d> {
         let start =
             || self.texts.iter().take(LANGUAGE_TEXTS).map(|text| text.text.as_str()).collect::<String>();
         *self.zone.get_or_init(|| Zone::for_text(&start()))
+    }
+
+    /// Whether an element holds an article's paragraphs, which make one value together.
+    pub fn is_body(&self, node: Node) -> bool {
+        let is_paragraph = |child: &Node| {
+            // Editors write paragraphs as bare `<div>`s too.
+            let is_bare =
+                child.tag() == Tag::Div && child.attr("class").is_none() && child.attr("id").is_none();
+            let is_leaf = || {
+                !child
+                    .descendants()
+                    .any(|node| node.tag() == Tag::A || node.tag().is_block() && node.tag() != Tag::Br)
+            };
+            (child.tag() == Tag::P || is_bare && is_leaf())
+                && self.texts_in(*child).iter().map(|text| text.text.len()).sum::<usize>() >= PARAGRAPH_BYTES
+        };
+        // An article may have main headings of its own, but the page's first one is outside it.
+        node.children().filter(is_paragraph).count() >= 2
+            && !self.document.find(Tag::H1).is_some_and(|heading| node.contains(heading))
+    }
+
+    /// The label just before the text at `position`. One that is not plainly a label must stand close by.
+    pub fn label_before(&self, position: usize) -> Option<&str> {
+        let (before, text) = (self.texts[..position].last()?, &self.texts[position]);
+        let is_close = || before.node.ancestors().take(LABEL_REACH).any(|node| node.contains(text.node));
+        before.label().filter(|_| before.is_plainly_label() || before.looks_like_label() && is_close())
     }
 
     /// Whether an element is a heading, link or paragraph with markup in its text, which is one value.

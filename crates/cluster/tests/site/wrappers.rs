@@ -398,3 +398,28 @@ fn a_saved_scraper_gives_each_page_to_the_wrapper_that_fits() {
     let kinds = [Page::new("", declared(9)), collection(9), Page::new("", "<p>Closed")].map(kind);
     assert_eq!(kinds, [Some("teas".into()), Some("1".into()), None]);
 }
+
+#[test]
+fn an_articles_paragraphs_and_code_are_its_text_and_no_list() {
+    let page = |n: usize| {
+        let line = |i| {
+            format!(
+                "<div><span>Paragraph {i} of story {n}</span> <span>is long enough to pass for a part of it.</span></div>"
+            )
+        };
+        let code: String = (0..4)
+            .map(|i| format!("<span class=line><b>let</b> <i>x{n}</i> = <u>{i}{n}</u></span>"))
+            .collect();
+        let text: String = (0..1 + 2 * n).map(line).collect();
+        let next = format!("<div class=post-next><a href=/{n}>Story {}</a></div>", n + 7);
+        Page::new(
+            "",
+            format!(
+                "<div class=top><h1>Story {n}</h1></div><div class=cntr>{text}<pre>{code}</pre></div>{next}"
+            ),
+        )
+    };
+    let wrapper = Wrapper::propose(&[0, 1, 2, 3].map(page)).unwrap().wrapper;
+    assert_eq!(wrapper.fields().chain(wrapper.lists()).collect::<Vec<_>>(), ["title", "text"], "{wrapper}");
+    assert!(wrapper.scrape(&page(0)).unwrap().get("text").unwrap().starts_with("Paragraph 0 of story 0 is"));
+}
