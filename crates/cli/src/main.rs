@@ -10,6 +10,7 @@ mod output;
 mod overwrite;
 mod setup;
 mod shell;
+mod tables;
 
 use std::process::ExitCode;
 

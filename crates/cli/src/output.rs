@@ -1,7 +1,7 @@
 //! Where results go: standard output, where a reader that has gone away is not an error, or a file.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde::Serialize;
@@ -31,6 +31,19 @@ fn rows_file(name: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Printing {
+    pub fn to_file(path: &Path) -> Self {
+        Self { out: Some(path.into()), csv: false }
+    }
+
+    /// The file, if it is CSV or xlsx.
+    pub fn table_path(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|path| RowFormat::of_path(path) != Some(RowFormat::JsonLines))
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.csv || self.table_path().is_some()
+    }
+
     pub fn is_to_file(&self) -> bool {
         self.out.is_some()
     }

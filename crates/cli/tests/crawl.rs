@@ -71,7 +71,11 @@ fn an_address_becomes_records_and_its_wrappers_and_map_can_be_used_again() {
         assert_eq!(folder.rows(&["scrape", "shop.warc.gz", "--model", model]), rows, "{model}");
     }
     folder.rows(&["scrape", "shop.warc.gz", "--out", "shop.csv"]);
-    assert!(folder.read("shop-0.csv").contains("第4号茶,48元,花香; 蜜香"), "{}", folder.read("shop-0.csv"));
+    assert!(
+        folder.read("shop-0.csv").contains(r#""第4号茶","48元","花香; 蜜香""#),
+        "{}",
+        folder.read("shop-0.csv")
+    );
     assert_eq!(folder.read("shop-1-items.csv").lines().count(), TEAS + 1);
 }
 

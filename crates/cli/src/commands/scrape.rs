@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
-use webmine::cluster::{Clusterer, Colours, Kind, Profile, Scraped, Scraper, SiteMap, Survey, Wrapper};
+use webmine::cluster::{Clusterer, Colours, Kind, Profile, Scraper, SiteMap, Survey, Wrapper};
 use webmine::core::{Fetch, Url};
 use webmine::crawl::Left;
 use webmine::source::{PendingPage, SavedSite, as_url, par_map};
@@ -14,7 +14,9 @@ use webmine::source::{PendingPage, SavedSite, as_url, par_map};
 use super::cluster::{read_all, save_wrappers};
 use super::crawl::{self, Reach};
 use crate::network::Network;
+use crate::output::Printing;
 use crate::shell::{Shell, Usage};
+use crate::tables::Tables;
 
 const DEFAULT_BUDGET: usize = 1000;
 
@@ -43,18 +45,9 @@ pub struct Args {
     #[command(flatten)]
     reach: Reach,
     #[command(flatten)]
+    printing: Printing,
+    #[command(flatten)]
     network: Network,
-}
-
-#[derive(serde::Serialize)]
-struct Row<'a> {
-    id: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    url: Option<&'a Url>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<&'a Kind>,
-    #[serde(flatten)]
-    scraped: &'a Scraped,
 }
 
 /// Where a site's kinds of page come from.
@@ -64,20 +57,21 @@ enum Kinds {
     Given(Scraper),
 }
 
-pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
+pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
+    let printing = std::mem::take(&mut args.printing);
     let kinds = match &args.model {
         None => Kinds::Found(Survey::default()),
         Some(folder) if folder.is_dir() => Kinds::Given(Scraper::load(folder)?),
         Some(path) if SiteMap::is_stored_in(path) => Kinds::Mapped(SiteMap::load(path)?, Vec::new()),
-        Some(path) => return scrape_pages(&Wrapper::load(path)?.zone(shell.zone()), &args, shell),
+        Some(path) => return scrape_pages(&Wrapper::load(path)?.zone(shell.zone()), &args, printing, shell),
     };
     match &args.inputs[..] {
-        [site] => scrape_site(site, kinds, &args, shell),
+        [site] => scrape_site(site, kinds, &args, printing, shell),
         _ => Err(Usage("give one site, or a wrapper's file as --model".into()).into()),
     }
 }
 
-fn scrape_pages(wrapper: &Wrapper, args: &Args, shell: &Shell) -> anyhow::Result<()> {
+fn scrape_pages(wrapper: &Wrapper, args: &Args, printing: Printing, shell: &Shell) -> anyhow::Result<()> {
     if args.budget.is_some() || args.save.is_some() || args.wrappers.is_some() || args.reach.is_set() {
         return Err(Usage(
             "a wrapper's file scrapes just the pages named; to crawl, give its folder as --model".into(),
@@ -90,7 +84,7 @@ fn scrape_pages(wrapper: &Wrapper, args: &Args, shell: &Shell) -> anyhow::Result
         let scraped = wrapper.scrape(&page).map_err(|error| anyhow!("{place}: {error}"))?;
         anyhow::Ok((place, page, scraped))
     };
-    let mut out = shell.output();
+    let mut out = Tables::open(printing, [wrapper].into_iter(), shell)?;
     par_map(
         pages,
         || (),
@@ -105,13 +99,19 @@ fn scrape_pages(wrapper: &Wrapper, args: &Args, shell: &Shell) -> anyhow::Result
             } else if !scraped.missing.is_empty() {
                 shell.note(format_args!("{place}: not found: {}", scraped.missing.join(", ")));
             }
-            out.json(&Row { id: &page.id, url: page.url.as_ref(), cluster: None, scraped: &scraped })
+            out.add(None, &page, &scraped)
         },
     )?;
-    out.finish()
+    out.finish(shell)
 }
 
-fn scrape_site(site: &OsStr, mut kinds: Kinds, args: &Args, shell: &Shell) -> anyhow::Result<()> {
+fn scrape_site(
+    site: &OsStr,
+    mut kinds: Kinds,
+    args: &Args,
+    printing: Printing,
+    shell: &Shell,
+) -> anyhow::Result<()> {
     let mut urls = Vec::new();
     let mut take = |page: Profile| {
         urls.push(page.url().clone());
@@ -146,7 +146,8 @@ fn scrape_site(site: &OsStr, mut kinds: Kinds, args: &Args, shell: &Shell) -> an
     if let Some(folder) = &args.wrappers {
         save_wrappers(&scraper, folder, shell);
     }
-    write_records(&scraper.zone(shell.zone()), map.as_ref(), &urls, &*fetch, shell)
+    let out = Tables::open(printing, scraper.wrappers().map(|(_, wrapper)| wrapper), shell)?;
+    write_records(&scraper.zone(shell.zone()), map.as_ref(), &urls, &*fetch, out, shell)
 }
 
 fn wrap(kinds: Kinds, urls: &[Url], fetch: &dyn Fetch) -> (Scraper, Option<SiteMap>) {
@@ -170,6 +171,7 @@ fn write_records(
     map: Option<&SiteMap>,
     urls: &[Url],
     fetch: &dyn Fetch,
+    mut out: Tables,
     shell: &Shell,
 ) -> anyhow::Result<()> {
     let scrape = |(): &mut (), url: &Url| {
@@ -177,7 +179,7 @@ fn write_records(
         let found = scraper.scrape(&page).with_context(|| url.to_string())?;
         anyhow::Ok((page, found.filter(|(_, scraped)| scraped.fits)))
     };
-    let (mut out, mut counts, mut empty) = (shell.output(), BTreeMap::<&Kind, usize>::new(), Left::default());
+    let (mut counts, mut empty) = (BTreeMap::<&Kind, usize>::new(), Left::default());
     par_map(
         urls,
         || (),
@@ -185,12 +187,7 @@ fn write_records(
         |result| match shell.ok(result) {
             Some((page, Some((kind, scraped)))) => {
                 *counts.entry(kind).or_default() += 1;
-                out.json(&Row {
-                    id: &page.id,
-                    url: page.url.as_ref(),
-                    cluster: Some(kind),
-                    scraped: &scraped,
-                })
+                out.add(Some(kind), &page, &scraped)
             }
             Some((page, None)) => {
                 page.url.iter().for_each(|url| empty.add(url));
@@ -199,7 +196,7 @@ fn write_records(
             None => Ok(()),
         },
     )?;
-    out.finish()?;
+    out.finish(shell)?;
     for (kind, wrapper) in scraper.wrappers() {
         let class =
             if let Kind::Number(number) = kind { map.map(|map| &map.classes()[*number]) } else { None };

@@ -37,7 +37,7 @@ pub struct Class {
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {
-    /// It is the home page.
+    /// It is the home page, with any further pages of the list on it.
     Home,
     /// It lists pages of another kind.
     List,

@@ -68,6 +68,10 @@ impl<'a> Drawing<'a> {
 
     fn add_list(&mut self, list: usize) {
         let mut listed: Vec<_> = self.classes[list].lists.iter().collect();
+        // The tags beside each item are not what a list is for.
+        if listed.iter().any(|(class, _)| self.classes[**class].role == Role::Item) {
+            listed.retain(|(class, _)| self.classes[**class].role == Role::Item);
+        }
         listed.sort_by_key(|(_, count)| Reverse(**count));
         self.add(list, None, !listed.is_empty());
         for &(&class, &count) in &listed {

@@ -28,8 +28,7 @@ struct Flow {
 pub(super) fn roles(clustering: &Clustering) -> Vec<(Role, BTreeMap<usize, usize>)> {
     let (flows, classes) = (flows(clustering), clustering.classes());
     let home = clustering.survey.home().map(|page| clustering.labels()[page]);
-    let weight =
-        |from: usize, to| flows[from].get(&to).map_or(0, |flow| flow.text_bytes / classes[from].len());
+    let weight = |from: usize, to| flows[from].get(&to).map_or(0, |flow| flow.text_bytes / flow.pages);
     let lists = |from: usize| -> BTreeMap<usize, usize> {
         let is_listed = |(to, flow): &(&usize, &Flow)| {
             flow.most_links >= LIST_LINKS.min(classes[**to].len().max(2))
@@ -45,7 +44,7 @@ pub(super) fn roles(clustering: &Clustering) -> Vec<(Role, BTreeMap<usize, usize
         let listed: usize =
             lists.iter().filter_map(|lists| lists.get(&class)).max().copied().unwrap_or_default();
         let listing: usize = lists[class].values().sum();
-        if home == Some(class) && size == 1 {
+        if home == Some(class) && (size == 1 || listing > 0) {
             Role::Home
         } else if listing > 0 && (listing >= listed || listed * 2 < size) {
             Role::List

@@ -4,8 +4,10 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ureq::config::Config;
 use ureq::http::Uri;
-use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::NextTimeout;
+
+use super::lookup::CachedResolver;
 
 /// Whether an address is on the public internet: not loopback, private, link-local, shared, multicast or
 /// reserved, nor an IPv6 form of such an IPv4 address.
@@ -48,7 +50,7 @@ pub(super) struct NotPublic(IpAddr);
 
 /// Gives the connector public addresses only, so the address that is checked is the one connected to.
 #[derive(Debug, Default)]
-pub(super) struct PublicOnly(DefaultResolver);
+pub(super) struct PublicOnly(CachedResolver);
 
 impl Resolver for PublicOnly {
     fn resolve(

@@ -12,6 +12,7 @@
 
 mod address;
 mod cookies;
+mod lookup;
 mod proxy;
 mod refresh;
 mod robots;

@@ -11,6 +11,7 @@ use ureq::{Agent, Proxy, ProxyProtocol, Timeout};
 use webmine_core::{FetchError, Request};
 
 use super::address::{NotPublic, PublicOnly, keep_public};
+use super::lookup::CachedResolver;
 use super::{Settings, proxy};
 use crate::body::decompress;
 use crate::parallel::lock;
@@ -140,7 +141,7 @@ impl Wire {
             if route.is_guarded {
                 Agent::with_parts(config.build(), DefaultConnector::default(), PublicOnly::default())
             } else {
-                config.build().new_agent()
+                Agent::with_parts(config.build(), DefaultConnector::default(), CachedResolver::default())
             }
         };
         lock(&self.agents).entry(route).or_insert_with_key(connect).clone()

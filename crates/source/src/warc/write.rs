@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_128;
 /// Headers that describe a transfer that the stored body has left behind, or that hold the visitor's session.
 const UNSTORED: [&str; 4] = ["content-encoding", "content-length", "transfer-encoding", "set-cookie"];
 const WINDOW_BITS: u8 = 15;
-/// Level 1 leaves pages a third larger, and level 6 takes twice the time for a tenth less.
-const LEVEL: u32 = 2;
+/// Higher levels make compression the largest cost of a crawl.
+const LEVEL: u32 = 1;
 /// Room for a gzip member's header and trailer.
 const GZIP_FRAME_BYTES: usize = 64;
 
