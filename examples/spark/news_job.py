@@ -22,11 +22,16 @@ from pyspark.sql import functions as sql
 
 SHUFFLED_STAGES = ("distinct", "decide", "offer", "verify", "join", "gather", "report", "finish")
 RESULTS = ("articles", "skipped", "failures")
-READING_OPTIONS = ("host", "language", "since", "until", "timezone", "max-bytes")
+READING_OPTIONS = ("host", "outlet", "language", "since", "until", "timezone", "max-bytes")
 PARQUET_COLUMNS = """
     id STRING, url STRING, title STRING, published STRING, author STRING, source STRING, credit STRING,
     language STRING, text STRING, keywords ARRAY<STRING>, summary STRING, label STRING, confidence DOUBLE,
-    tone STRING, tone_score DOUBLE, on_topics ARRAY<STRING>, `group` STRING, event STRING, topic STRING
+    tone STRING, tone_score DOUBLE, on_topics ARRAY<STRING>, `group` STRING, event STRING, topic STRING,
+    feed STRING, names ARRAY<STRUCT<text: STRING, kind: STRING, `full`: STRING, count: INT>>,
+    facts ARRAY<STRUCT<kind: STRING, amount: DOUBLE, approximate: BOOLEAN, `by`: STRING, place: STRING,
+        prominence: STRING, sentence: STRING>>,
+    subject_tones MAP<STRING, STRUCT<prominence: STRING, mentions: INT, tone: STRING, score: DOUBLE,
+        sentences: ARRAY<STRING>>>
 """
 FAILURES_SHOWN = 20
 
@@ -170,6 +175,9 @@ def main() -> int:
             counts = json.loads((results / "counts.json").read_text(encoding="utf-8"))
             if counts["failures"] and not counts["articles"] + counts["skipped"] + counts["filtered"]:
                 note(f"no input could be read, so nothing is written to {out}")
+                return 1
+            if not counts["articles"] and (out / "articles").exists():
+                note(f"no article is left, so {out} is left as it was")
                 return 1
             publish(results, out, work / "old")
         finally:
