@@ -27,29 +27,24 @@ pub struct Filters {
 
 impl Filters {
     pub fn filter(&self, shell: &Shell) -> Result<Filter, Usage> {
-        let [since, until] = self.period(shell, Time::now())?;
+        let time = |option, text: &Option<String>| {
+            text.as_ref().map(|text| bound(option, text, shell.zone(), Time::now())).transpose()
+        };
+        let filter = Filter::default().hosts(&self.host).outlets(&self.outlet).languages(&self.language);
         let states_no_zone = |text: &String| Time::parse(text, Zone::UTC) != Time::parse(text, Zone::CHINA);
         let is_local = shell.zone().is_none() && self.since.iter().chain(&self.until).all(states_no_zone);
-        let filter = self.timeless().by_local_clock(is_local);
-        Ok(filter.since(since).until(until))
+        Ok(filter
+            .by_local_clock(is_local)
+            .since(time("since", &self.since)?)
+            .until(time("until", &self.until)?))
     }
+}
 
-    /// The filter without `--since` and `--until`.
-    pub fn timeless(&self) -> Filter {
-        Filter::default().hosts(&self.host).outlets(&self.outlet).languages(&self.language)
+/// The value of `--since` or `--until`. A span such as `7d` is counted back from `now`.
+pub fn bound(option: &str, text: &str, zone: Option<Zone>, now: Time) -> Result<Time, Usage> {
+    if let Some(time) = text.parse::<Span>().ok().and_then(|span| span.before(now)) {
+        return Ok(time);
     }
-
-    /// `--since` and `--until`. A span such as `7d` is counted back from `now`.
-    pub fn period(&self, shell: &Shell, now: Time) -> Result<[Option<Time>; 2], Usage> {
-        let time = |option, text: &Option<String>| {
-            let Some(text) = text else { return Ok(None) };
-            match text.parse::<Span>() {
-                Ok(span) => Ok(span.before(now)),
-                Err(_) => Time::parse(text, shell.zone().unwrap_or_else(|| Zone::for_text(text)))
-                    .map(Some)
-                    .map_err(|error| Usage(format!("--{option}: {error}, or give a span such as 7d"))),
-            }
-        };
-        Ok([time("since", &self.since)?, time("until", &self.until)?])
-    }
+    Time::parse(text, zone.unwrap_or_else(|| Zone::for_text(text)))
+        .map_err(|error| Usage(format!("--{option}: {error}, or give a span such as 7d")))
 }

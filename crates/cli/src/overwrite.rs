@@ -7,7 +7,7 @@ use clap::ArgMatches;
 use webmine::monitor::Config;
 use webmine::source::check_not_input;
 
-use crate::shell::Usage;
+use crate::shell::{Usage, is_config};
 
 /// The options that name a file to write. Every other path is read.
 const OUTPUTS: [&str; 6] = ["out", "stats", "map", "wrappers", "opml", "state"];
@@ -28,10 +28,17 @@ pub fn check(mut matches: &ArgMatches) -> Result<(), Usage> {
     };
     let read = matches.ids().map(clap::Id::as_str).filter(|id| !OUTPUTS.contains(id) && *id != UPDATED);
     let mut inputs: Vec<_> = read.flat_map(paths).collect();
+    let results = paths("saved").into_iter().map(|folder| folder.join("articles.jsonl"));
+    inputs.extend(results.filter(|file| file.exists()));
     let outputs: Vec<_> = OUTPUTS.into_iter().flat_map(paths).collect();
     if !outputs.is_empty() {
         // A configuration that cannot be read is reported by the command.
-        for config in paths("config").iter().flat_map(Config::load) {
+        for config in inputs
+            .clone()
+            .iter()
+            .filter(|path| is_config(path) || paths("config").contains(path))
+            .flat_map(Config::load)
+        {
             inputs.extend(config.sources().map(PathBuf::from).chain([config.store.clone()]));
         }
     }

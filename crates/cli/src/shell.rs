@@ -203,3 +203,8 @@ impl Shell {
         ExitCode::from(u8::from(self.failed.into_inner()))
     }
 }
+
+/// Whether a path that may name other things too is that of a configuration.
+pub fn is_config(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}

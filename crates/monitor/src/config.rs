@@ -1,6 +1,7 @@
 //! The one configuration file of `analyze`, `aggregate` and `watch`.
 
 mod rule;
+mod schedule;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,6 +14,7 @@ use webmine_source::{Layout, check_not_input};
 use webmine_text::Query;
 
 pub use self::rule::{QuietHours, Rule, Shape, Trigger};
+pub use self::schedule::{Every, Schedule, Smtp};
 use crate::report::{Language, Report};
 
 /// Why a configuration cannot be used.
@@ -24,7 +26,7 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    fn new(cause: String) -> Self {
+    pub(crate) fn new(cause: String) -> Self {
         Self { path: "configuration".into(), cause }
     }
 }
@@ -96,6 +98,12 @@ pub struct Config {
     /// The `[[alert]]` tables.
     #[serde(rename = "alert", skip_serializing)]
     pub alerts: Vec<Rule>,
+    /// The `[[brief]]` tables.
+    #[serde(rename = "brief", skip_serializing)]
+    pub briefs: Vec<Schedule>,
+    /// The server that briefs are mailed through.
+    #[serde(skip_serializing)]
+    pub smtp: Option<Smtp>,
 }
 
 /// One of `feeds`: a URL or a path, or a table such as `{ url = "…", name = "Port Daily" }`.
@@ -251,6 +259,8 @@ impl Default for Config {
             subjects: Subjects::default(),
             period_days: None,
             alerts: Vec::new(),
+            briefs: Vec::new(),
+            smtp: None,
         }
     }
 }
@@ -339,6 +349,17 @@ impl Config {
             }
             if self.topics[..index].iter().any(|earlier| earlier.name == topic.name) {
                 return Err(format!("two topics are named {:?}", topic.name));
+            }
+        }
+        for (number, brief) in (1..).zip(&self.briefs) {
+            if brief.webhook.is_none() && brief.to.is_empty() {
+                return Err(format!("brief {number} has neither `webhook` nor `to`"));
+            }
+            if self.timezone.is_none() {
+                return Err(format!("brief {number} needs `timezone`, to tell when it is due"));
+            }
+            if !brief.to.is_empty() && self.smtp.is_none() {
+                return Err(format!("brief {number} is to be mailed, and there is no [smtp]"));
             }
         }
         for (number, rule) in (1..).zip(&self.alerts) {

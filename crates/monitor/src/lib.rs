@@ -19,6 +19,7 @@
 //! ```
 
 mod batch;
+pub mod brief;
 mod collate;
 pub mod config;
 mod draft;
@@ -30,6 +31,8 @@ mod pipeline;
 mod record;
 mod repeats;
 pub mod report;
+mod saved;
+mod selection;
 pub mod shard;
 mod span;
 mod stages;
@@ -49,6 +52,8 @@ pub use filter::Filter;
 pub use intake::Outcome;
 pub use pipeline::{Pipeline, PipelineBuilder};
 pub use record::{Notes, Record, Standing};
+pub use saved::{Saved, SavedArticle};
+pub use selection::Selection;
 pub use span::{Span, SpanError};
 pub use stages::{Builtin, Stage};
 pub use summary::Summary;

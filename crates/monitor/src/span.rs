@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use webmine_core::Time;
+use webmine_core::{Time, Zone};
 
 const UNITS: [(&str, i64); 6] =
     [("h", 3600), ("d", 86_400), ("w", 604_800), ("小时", 3600), ("天", 86_400), ("周", 604_800)];
@@ -22,6 +22,15 @@ impl Span {
     /// The instant that is this long before another; `None` beyond the years ±9999.
     pub fn before(self, time: Time) -> Option<Time> {
         Time::from_timestamp(time.timestamp() - self.seconds, time.offset())
+    }
+
+    /// The start of a period of this length that ends at `end`. Whole days up to a bare date start on one too.
+    pub fn start_of_period(self, end: Time) -> Option<Time> {
+        if !end.is_bare_date() || self.seconds % 86_400 != 0 {
+            return self.before(end);
+        }
+        let first = Time::from_timestamp(end.timestamp() - self.seconds + 1, end.offset())?;
+        Some(Time::on(first.date(), Zone::fixed(end.offset())))
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) enum Member {
     /// A page's id and path.
     Page(String, PathBuf),
     /// A WARC, or rows or a feed if those are wanted.
-    Input(Input),
+    Input(Box<Input>),
 }
 
 /// The files at any depth, in sorted order and without hidden ones.
@@ -74,11 +74,11 @@ impl Folder {
             || input.kind() == Kind::Rows && (named.kind() == Kind::Rows || input.names_text);
         Ok(match input.format {
             Format::Html => Ok(Member::Page(id_in_folder(&self.root, &path), path)),
-            Format::Warc | Format::Wacz => Ok(Member::Input(input)),
+            Format::Warc | Format::Wacz => Ok(Member::Input(Box::new(input))),
             _ if !is_input && named.kind() != Kind::Rows => Err(Omission::OtherFile),
             _ if only_pages => Err(Omission::NoPage),
             _ if self.is_in_site(&path) => Err(Omission::SiteFile),
-            _ => Ok(Member::Input(input)),
+            _ => Ok(Member::Input(Box::new(input))),
         })
     }
 

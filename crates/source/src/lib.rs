@@ -34,6 +34,8 @@ pub mod http;
 mod ids;
 mod input;
 mod kind;
+#[cfg(feature = "mail")]
+pub mod mail;
 mod mhtml;
 mod mirror;
 mod notice;

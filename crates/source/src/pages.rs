@@ -26,6 +26,7 @@ pub struct Pages {
 
 /// What [`Pages::with_other_inputs`] gives.
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are pages, and each lives for one step")]
 pub enum Found {
     /// A page, or a failure.
     Page(PendingPage),
@@ -222,7 +223,7 @@ impl Pages {
                 self.queue.push_front(Source::Folder { folder, found: true });
                 match member? {
                     Member::Page(id, path) => Ok(Some((id, Origin::File(path)))),
-                    Member::Input(input) => self.enter(input),
+                    Member::Input(input) => self.enter(*input),
                 }
             }
             Source::Warc(mut records) => {

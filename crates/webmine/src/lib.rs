@@ -67,8 +67,8 @@
 //! | further feature | adds | brings in |
 //! | --- | --- | --- |
 //! | `feed` | [`rss::Feed`], OPML and writing feeds, without the aggregator | no dictionary or model |
-//! | `http` | [`source::http`], the only code that opens a socket | ureq, rustls |
-//! | `store` | [`monitor::watch`] and [`monitor::store`] | SQLite, built from C |
+//! | `http` | [`source::http`], the HTTP client | ureq, rustls |
+//! | `store` | [`monitor::watch`] and [`monitor::store`], with [`source::mail`] | SQLite, built from C; lettre |
 //! | `workbooks` | Excel workbooks as rows, and [`source::XlsxWriter`] | calamine, rust_xlsxwriter |
 //! | `selectors` | [`dom::Selector`]; `cluster` and `harvest` always have it | selectors and cssparser (MPL-2.0) |
 //! | `image` | colour from pictures, in `cluster` | image |

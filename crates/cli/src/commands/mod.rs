@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod analyze;
+mod brief;
 mod classify;
 mod cluster;
 mod completions;
@@ -39,6 +40,7 @@ pub enum Command {
     Aggregate(aggregate::Args),
     Watch(watch::Args),
     Search(search::Args),
+    Brief(brief::Args),
     Crawl(crawl::Args),
     Cluster(cluster::Args),
     Scrape(scrape::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::Feed(args) => feed::run(args, shell),
             Self::Aggregate(args) => aggregate::run(args, shell),
             Self::Watch(args) => watch::run(args, shell),
+            Self::Brief(args) => brief::run(args, shell),
             Self::Search(args) => search::run(args, shell),
             Self::Crawl(args) => crawl::run(args, shell),
             Self::Cluster(args) => cluster::run(args, shell),

@@ -1,52 +1,115 @@
-//! `webmine search`.
+//! `webmine search`, and the opening of saved articles that `brief` shares.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use webmine::monitor::Error;
-use webmine::monitor::store::Store;
+use anyhow::bail;
+use webmine::classify::Polarity;
+use webmine::monitor::{Config, Saved, Selection};
 use webmine::text::Query;
 
 use crate::filter::Filters;
 use crate::output::Printing;
-use crate::shell::Shell;
+use crate::shell::{Shell, is_config};
 
-/// Find or export the articles that watch has stored, the last to arrive first
+/// Find or export the articles that watch has stored (the last to arrive first) or analyze has written
 #[derive(clap::Args)]
 #[command(
     visible_alias = "export",
-    after_help = "Examples:\n  webmine search news.db '地震 NOT title:演练' --limit 20\n  webmine export news.db --csv > news.csv"
+    after_help = "Examples:\n  webmine search news.db '地震 NOT title:演练' --limit 20\n  \
+        webmine export watch.toml --subject 青屿港 --tone negative --since 7d --out bad-news.xlsx"
 )]
 pub struct Args {
-    /// The store, or the configuration (.toml) that names it
-    store: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// A topic query [default: every article]
     query: Option<Query>,
     /// Print at most this many
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    #[command(flatten)]
-    printing: Printing,
+    /// Keep only these tones, or with --subject these tones towards it
+    #[arg(long, value_name = "TONE,...", value_delimiter = ',')]
+    tone: Vec<Polarity>,
+    /// Keep only articles on this configured topic, or with this `topic`
+    #[arg(long, value_name = "NAME")]
+    topic: Option<String>,
+    /// Keep only articles that name this configured subject
+    #[arg(long, value_name = "NAME")]
+    subject: Option<String>,
     #[command(flatten)]
     filters: Filters,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A store, the configuration (.toml) that names it, or a folder that analyze wrote
+    #[arg(value_name = "STORE_OR_DIR")]
+    saved: PathBuf,
+    /// The configuration, for its subjects, topics, title and language
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn open(self, shell: &Shell) -> anyhow::Result<(Saved, Config)> {
+        let is_config = is_config(&self.saved);
+        let config = shell.config(if is_config { Some(&self.saved) } else { self.config.as_deref() })?;
+        Ok((Saved::open(if is_config { &config.store } else { &self.saved })?, config))
+    }
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let is_config = args.store.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let store = Store::open(if is_config { shell.config(Some(&args.store))?.store } else { args.store })?;
+    let (saved, config) = args.source.open(shell)?;
     let filter = args.filters.filter(shell)?;
+    let mut selection = Selection::default();
+    selection.subject =
+        args.subject.map(|name| config.subjects.get(&name).map_or(name, |subject| subject.name().into()));
+    (selection.tones, selection.topic) = (args.tone, args.topic);
+
     let mut out = shell.output_to(args.printing)?;
-    let (mut left, mut printed) = (args.limit.unwrap_or(usize::MAX), Ok(()));
-    let searched = store.search(args.query.as_ref(), |stored| {
-        if left > 0 && filter.keeps(&stored.record.article) {
-            left -= 1;
-            printed = out.row(&stored.row());
+    let (limit, mut count, mut printed) = (args.limit.unwrap_or(usize::MAX), 0, Ok(()));
+    let searched = saved.search(args.query.as_ref(), |found| {
+        if count < limit && selection.keeps(&found.record, found.standing()) {
+            if filter.keeps(&found.record.article) {
+                count += 1;
+                printed = out.row(&found.row);
+            } else if filter.misses_date(&found.record.article) {
+                shell.messages.count("undated, under a date filter", 1);
+            }
         }
-        left > 0 && printed.is_ok()
+        count < limit && printed.is_ok()
     });
     printed?;
-    match searched {
-        Err(damage @ Error::Damaged { .. }) => shell.fail(damage),
-        searched => searched?,
+    shell.ok(searched);
+    if count == 0 {
+        check_names(&saved, &config, &selection)?;
     }
     out.finish()
+}
+
+/// A mistyped topic or subject would otherwise just find nothing.
+fn check_names(saved: &Saved, config: &Config, selection: &Selection) -> anyhow::Result<()> {
+    let (mut by_topic, mut by_subject) = (Selection::default(), Selection::default());
+    by_topic.topic =
+        selection.topic.clone().filter(|name| config.topics.iter().all(|topic| topic.name != *name));
+    by_subject.subject = selection.subject.clone().filter(|name| config.subjects.get(name).is_none());
+    let (mut has_topic, mut has_subject) = (by_topic.topic.is_none(), by_subject.subject.is_none());
+    let (mut topics, mut subjects) = (BTreeSet::new(), BTreeSet::new());
+    saved.search(None, |found| {
+        has_topic |= by_topic.keeps(&found.record, found.standing());
+        has_subject |= by_subject.keeps(&found.record, found.standing());
+        topics.extend(found.record.notes.on_topics);
+        subjects.extend(found.record.notes.subject_tones.into_keys());
+        !(has_topic && has_subject)
+    })?;
+    if !has_topic {
+        bail!("no article is on that topic; the configured topics that have articles are {topics:?}");
+    } else if !has_subject {
+        bail!(
+            "no article was analysed for that subject; the configured subjects that have articles are {subjects:?}"
+        );
+    }
+    Ok(())
 }

@@ -53,6 +53,15 @@ pub enum Language {
 #[error("unknown report language {0:?}: give zh or en")]
 pub struct LanguageError(String);
 
+impl Language {
+    /// That of most titles.
+    pub(crate) fn of_most(mentions: &[webmine_opinion::Mention<'_>]) -> Self {
+        let chinese =
+            mentions.iter().filter(|m| is_chinese(if m.title.is_empty() { m.summary } else { m.title }));
+        if 2 * chinese.count() > mentions.len() { Self::Chinese } else { Self::English }
+    }
+}
+
 impl FromStr for Language {
     type Err = LanguageError;
 
@@ -167,12 +176,7 @@ impl<'a> Report<'a> {
 
     /// Writes the page, in many small pieces: give it a buffered writer.
     pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
-        let language = self.language.unwrap_or_else(|| {
-            let mentions = self.analysis.mentions();
-            let chinese =
-                mentions.iter().filter(|m| is_chinese(if m.title.is_empty() { m.summary } else { m.title }));
-            if 2 * chinese.count() > mentions.len() { Language::Chinese } else { Language::English }
-        });
+        let language = self.language.unwrap_or_else(|| Language::of_most(self.analysis.mentions()));
         let topics = &self.topics[..self.topics.len().min(PLAIN_TOPICS)];
         Page { language, title: self.title, topics }.write_into(&mut out)?;
         data::write(self, &mut out)?;

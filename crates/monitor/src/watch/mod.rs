@@ -7,7 +7,9 @@
 
 mod alert;
 mod arrivals;
+mod briefs;
 mod channel;
+mod mail;
 mod memory;
 mod outbox;
 mod polling;
@@ -25,6 +27,7 @@ use webmine_core::{Fetch, Time};
 
 pub use self::alert::{Alert, Cause, Link, News};
 pub use self::channel::{Channel, Message, Note, Refusal};
+pub use self::mail::Mail;
 use self::outbox::Routes;
 use self::polling::Poller;
 pub use self::polling::{Notice, Tally, Until};
@@ -76,6 +79,7 @@ impl Watch {
                 routes.insert(id.clone(), Arc::new(webhook));
             }
         }
+        briefs::add_routes(config, &fetch, &mut routes)?;
         refresh::remove_drafts(&config.report);
         Ok(Self { pipeline, fetch, store, rule_ids, routes, _lock })
     }

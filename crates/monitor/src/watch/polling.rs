@@ -12,6 +12,7 @@ use webmine_source::Reader;
 
 use super::alert::Alert;
 use super::arrivals::{self, Arrivals};
+use super::briefs;
 use super::memory::Memory;
 use super::outbox::{self, ALERT, Routes};
 use super::raising::{self, Context};
@@ -206,10 +207,12 @@ impl<'w> Poller<'w> {
             if self.workers.busy_hosts() == 0 && !has_settled {
                 has_settled = true;
                 self.settle(self.context.now.timestamp())?;
+                briefs::queue_due(self.context)?;
                 raising::raise_for_topics(self.context)?;
             } else if self.workers.is_idle() && !is_paced {
                 break;
             } else if until == Until::Stopped && began.elapsed() >= interval.max(TICK) {
+                briefs::queue_due(self.context)?;
                 return raising::raise_for_topics(self.context);
             } else {
                 let answers = self.workers.wait(TICK);

@@ -55,10 +55,19 @@ impl Webhook {
 
     pub(super) fn of_rule(rule: &Rule, fetch: &Arc<dyn Fetch>) -> Result<Option<Self>, Error> {
         let Some(address) = &rule.webhook else { return Ok(None) };
+        Self::configured(address, rule.format, rule.secret.as_ref(), fetch).map(Some)
+    }
+
+    pub(super) fn configured(
+        address: &Secret,
+        shape: Option<Shape>,
+        secret: Option<&Secret>,
+        fetch: &Arc<dyn Fetch>,
+    ) -> Result<Self, Error> {
         let mut webhook = Self::new(address.reveal_url()?, fetch.clone());
-        webhook.shape = rule.format.unwrap_or(webhook.shape);
-        webhook.secret = rule.secret.as_ref().map(Secret::reveal).transpose()?;
-        Ok(Some(webhook))
+        webhook.shape = shape.unwrap_or(webhook.shape);
+        webhook.secret = secret.map(Secret::reveal).transpose()?;
+        Ok(webhook)
     }
 
     fn request(&self, messages: &[Message], seconds: i64) -> Request {

@@ -1,0 +1,100 @@
+//! A brief as Markdown, HTML and plain text. Text from articles stays text in each.
+
+use askama::Template;
+use webmine_source::printable;
+
+use super::{Brief, Item};
+
+#[derive(Template)]
+#[template(path = "brief.html")]
+struct Page<'a> {
+    brief: &'a Brief,
+}
+
+impl Brief {
+    /// As a page fit for mail: its styles are inline, and it has no script or picture.
+    pub fn html(&self) -> String {
+        printable(&Page { brief: self }.to_string()).into_owned() + "\n"
+    }
+
+    /// As Markdown, with GitHub's tables.
+    pub fn markdown(&self) -> String {
+        let mut blocks = vec![format!("# {}", escaped(&self.title)), escaped(&self.totals)];
+        for section in &self.sections {
+            blocks.push(format!("## {}", section.heading));
+            if let [header, rows @ ..] = &section.table[..] {
+                let line = |cells: &Vec<String>| {
+                    format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
+                };
+                let rule = format!("| --- |{}", " --: |".repeat(header.len() - 1));
+                blocks.push(
+                    [line(header), rule]
+                        .into_iter()
+                        .chain(rows.iter().map(line))
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                );
+                blocks.push(section.note.clone());
+            }
+            blocks.extend(section.items.iter().map(markdown_item));
+            if section.table.is_empty() {
+                blocks.push(section.note.clone());
+            }
+        }
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n") + "\n"
+    }
+
+    /// As plain text without its title, for a chat message or the other part of a mail.
+    pub fn text(&self) -> String {
+        let mut lines = vec![self.totals.clone()];
+        for section in &self.sections {
+            lines.extend([String::new(), format!("== {} ==", section.heading)]);
+            if let [header, rows @ ..] = &section.table[..] {
+                for row in rows {
+                    let figures: Vec<_> =
+                        header.iter().zip(row).skip(1).map(|(name, cell)| format!("{name} {cell}")).collect();
+                    lines.push(format!("{}: {}", row[0], figures.join(", ")));
+                }
+            }
+            for Item { lead, title, url, details, .. } in &section.items {
+                let lead = if lead.is_empty() { String::new() } else { format!("[{lead}] ") };
+                lines.push(format!("- {lead}{title} ({details})"));
+                lines.extend(url.clone());
+            }
+            if !section.note.is_empty() {
+                lines.push(section.note.clone());
+            }
+        }
+        lines.iter().map(|line| one_line(line) + "\n").collect()
+    }
+}
+
+fn markdown_item(Item { lead, title, url, details, quote }: &Item) -> String {
+    let lead = if lead.is_empty() { String::new() } else { format!("**{}** · ", escaped(lead)) };
+    let title = match url {
+        Some(url) => format!("[{}](<{}>)", escaped(title), url.replace('\\', "%5C")),
+        None => escaped(title),
+    };
+    let quote = if quote.is_empty() { String::new() } else { format!("\n  > {}", escaped(quote)) };
+    format!("- {lead}{title} — {}{quote}", escaped(details))
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Text in which nothing is Markdown or HTML, even at the start of a line.
+fn escaped(text: &str) -> String {
+    let text = one_line(text);
+    let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        let opens_list = at == 0 && "-+=".contains(c) || at == digits && at > 0 && ".)".contains(c);
+        if opens_list || "\\`*_[]<>#|~&$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
