@@ -18,6 +18,8 @@ const TITLE_REACH: usize = 5;
 /// A listing has so many sections under other pages' titles, with this share of its text.
 const LEAST_SECTIONS: usize = 2;
 const LISTED_SHARE: f32 = 0.7;
+/// A section of more bytes than this is the page's own writing.
+const LONGEST_EXCERPT: f32 = 1200.0;
 /// A template speaks for a kind if so many of its pages are of that kind, and this share of them.
 const LEAST_PAGES: usize = 5;
 const ARTICLE_SHARE: f32 = 0.6;
@@ -121,7 +123,12 @@ fn sections(body: &Selection, site: u64) -> Vec<Section> {
         let share = body.kept[from(title)..from(end)].iter().map(bytes).sum::<f32>() / all;
         Section { title: xxh3_64(layout.text_of(title).as_bytes()) ^ site, share }
     };
-    titles.iter().zip(ends).map(section).filter(|section| section.share > 0.0).collect()
+    titles
+        .iter()
+        .zip(ends)
+        .map(section)
+        .filter(|section| section.share > 0.0 && section.share * all <= LONGEST_EXCERPT)
+        .collect()
 }
 
 /// How many pages of one template, or with one title, are articles and how many are not.
