@@ -183,7 +183,10 @@ fn landmarks(topic: &TopicStats<'_>, index: impl Fn(&str) -> Option<usize>) -> V
     events.sort_by_key(|event| Reverse(event.articles.len()));
     let openings = events.iter().take(SAMPLE).filter_map(|event| index(event.articles.first()?));
     let ends = topic.members.first().into_iter().chain(topic.members.iter().rev().take(SAMPLE));
-    ends.copied().chain(openings).collect()
+    let mut turns: Vec<_> = topic.events.iter().flat_map(|event| &event.turns).collect();
+    turns.sort_by_key(|turn| Reverse(turn.published));
+    let turns = turns.iter().take(SAMPLE).filter_map(|turn| index(turn.article));
+    ends.copied().chain(turns).chain(openings).collect()
 }
 
 /// The user's topics, then those with warnings, then the hottest and the largest by turns.

@@ -1,7 +1,9 @@
 //! A topic as the page reads it.
 
 use serde::Serialize;
-use webmine_opinion::{Analysis, Event, Kind, Origin, Outlook, Spike, TopicStats, TurningPoint, Warning};
+use webmine_opinion::{
+    Analysis, Event, Kind, Origin, Outlook, Spike, TopicStats, Turn, TurningPoint, Warning,
+};
 
 use super::counts::{Counts, Member, VALUES_OF_PART};
 use super::listing::{Listing, clip};
@@ -25,6 +27,7 @@ pub(super) struct TopicRow<'a> {
     forecast: Option<Outlook>,
     warning: &'a Warning,
     events: Vec<EventRow<'a>>,
+    turns: Vec<TurnRow<'a>>,
     /// The places of its listed articles.
     members: Vec<usize>,
     /// Absent if all of them are listed.
@@ -43,6 +46,15 @@ struct EventRow<'a> {
     outlets: usize,
 }
 
+/// A listed article that brought its event something grave and new.
+#[derive(Serialize)]
+struct TurnRow<'a> {
+    place: usize,
+    english: String,
+    chinese: String,
+    sentence: &'a str,
+}
+
 impl<'a> TopicRow<'a> {
     pub fn new(topic: &'a TopicStats<'a>, analysis: &Analysis<'a>, listing: &Listing<'a>) -> Self {
         let members: Vec<_> = topic.members.iter().filter_map(|&at| listing.place(at)).collect();
@@ -51,6 +63,7 @@ impl<'a> TopicRow<'a> {
             Counts::new(analysis, &all, VALUES_OF_PART)
         });
         let events = topic.events.iter().filter(|event| event.articles.len() > 1);
+        let turns = topic.events.iter().flat_map(|event| &event.turns);
         Self {
             id: clip(topic.id),
             kind: topic.kind,
@@ -67,6 +80,7 @@ impl<'a> TopicRow<'a> {
             forecast: topic.forecast,
             warning: &topic.warning,
             events: events.filter_map(|event| EventRow::new(event, listing)).collect(),
+            turns: turns.filter_map(|turn| TurnRow::new(turn, listing)).collect(),
             members,
             counts,
         }
@@ -82,6 +96,17 @@ impl<'a> EventRow<'a> {
             articles: event.articles.len(),
             stories: event.stories,
             outlets: event.outlets,
+        })
+    }
+}
+
+impl<'a> TurnRow<'a> {
+    fn new(turn: &Turn<'a>, listing: &Listing<'a>) -> Option<Self> {
+        Some(Self {
+            place: listing.place_of_id(turn.article)?,
+            english: turn.describe(false),
+            chinese: turn.describe(true),
+            sentence: clip(turn.sentence),
         })
     }
 }

@@ -116,7 +116,7 @@ function tiles(scope, fourth) {
 
 // Scopes as bars of their tones, in the order given.
 function ranking({ key, items, size = 8, view = "articles", measure = scope => scope.size, ...options }) {
-  const most = items.reduce((size, scope) => Math.max(size, scope.size), 0);
+  const most = items.reduce((largest, scope) => Math.max(largest, scope.size), 0);
   const draw = scope =>
     h("li", link({ ...scope.filter, view }, h("span", scope.name), toneBar(scope, most), h("b", measure(scope))));
   return (

@@ -140,7 +140,7 @@ function topicView(state) {
     columns(
       [
         axis && volumeCard(topic, axis, courseNotes(topic)),
-        topic.turns?.length > 0 &&
+        topic.turns.length > 0 &&
           listCard({
             key: "turns",
             title: say("turns"),

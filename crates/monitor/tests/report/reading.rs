@@ -1,7 +1,8 @@
 //! What the views say, in both languages and on a phone.
 
 use webmine_monitor::report::{Language, Report};
-use webmine_opinion::Analysis;
+use webmine_opinion::{Analysis, facts};
+use webmine_text::Segmenter;
 
 use crate::browser::{Address, Browser};
 use crate::sample::{Entry, LONG_OUTLET, harbour, page, written};
@@ -126,6 +127,20 @@ fn a_subject_has_its_own_tone_share_of_voice_and_sentences() {
     assert_eq!(browser.texts("h2"), ["30 articles"]);
     browser.go(&[("view", "events"), ("subject", "Coast Ferries")]);
     assert_eq!((browser.texts("h2"), browser.texts("summary b").len()), (vec!["30 events".to_owned()], 0));
+}
+
+#[test]
+fn a_topic_shows_its_turns_latest_first() {
+    let mut entries = harbour();
+    for (at, sentence) in [(0, "Five people were injured."), (2, "Two people were killed.")] {
+        entries[at].record.notes.facts = facts::find(&Segmenter::new().segment("", sentence), None);
+    }
+    let Some(mut browser) = Browser::open(&page(&entries)) else { return };
+    browser.go(&[("view", "topic"), ("topic", "found:f1")]);
+    assert_eq!(browser.texts(".turn"), ["2 dead", "5 injured"]);
+    browser.assert_shows("Tugs free the ferry Two people were killed.");
+    browser.click(".language", "中文");
+    assert_eq!(browser.texts(".turn"), ["2人死亡", "5人受伤"]);
 }
 
 #[test]
