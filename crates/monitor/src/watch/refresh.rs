@@ -15,6 +15,8 @@ use crate::{Error, collate};
 const LARGE_WINDOW: usize = 5000;
 /// or when it is this many seconds old.
 const MAX_AGE: i64 = 6 * 3600;
+/// How many of an alert's sentences the report quotes.
+const QUOTED: usize = 2;
 
 /// A feed of this poll.
 pub(super) struct Polled {
@@ -48,19 +50,18 @@ pub(super) fn report(context: Context<'_>, feeds: &[Polled]) -> Result<Option<Er
 
     let mut alerts = Vec::new();
     for sent in store.messages::<Alert>(ALERT, context.since())? {
-        let Alert { id, time, topic, message, count, articles, .. } = sent.body;
-        let articles = articles.into_iter().map(|link| link.id).collect();
+        let alert = sent.body;
         alerts.push(AlertNote {
-            id,
-            time,
-            topic,
-            english: message.clone(),
-            chinese: message,
-            sentences: Vec::new(),
-            count,
+            english: alert.describe(false),
+            chinese: alert.describe(true),
+            id: alert.id,
+            time: alert.time,
+            topic: alert.topic,
+            sentences: alert.news.into_iter().take(QUOTED).map(|news| news.sentence).collect(),
+            count: alert.count,
             delivery: sent.delivery,
             reason: sent.reason,
-            articles,
+            articles: alert.articles.into_iter().map(|link| link.id).collect(),
         });
     }
     let window = store.window(context.since())?;
