@@ -9,7 +9,7 @@ const MARGIN = 3 * DAY;
 const YEARLESS_DAYS = 300;
 // Past so many bars, their figures would touch.
 const MAX_NUMBERED_BARS = 10;
-const MAX_LABELS = 6;
+const MAX_LABELS = 8;
 const MAX_SPREAD_OUTLETS = 12;
 // Dots that are closer than one part in this many of the width are drawn once.
 const SPREAD_RESOLUTION = 300;
