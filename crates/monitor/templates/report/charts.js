@@ -9,7 +9,9 @@ const MARGIN = 3 * DAY;
 const YEARLESS_DAYS = 300;
 // Past so many bars, their figures would touch.
 const MAX_NUMBERED_BARS = 10;
-const MAX_LABELS = 8;
+// So many bars get a label each. More share fewer labels, so that on a phone none touch.
+const MAX_LABELLED_BARS = 8;
+const SHARED_LABELS = 6;
 const MAX_SPREAD_OUTLETS = 12;
 // Dots that are closer than one part in this many of the width are drawn once.
 const SPREAD_RESOLUTION = 300;
@@ -84,7 +86,8 @@ function sparkline(scope) {
 // The labels under `slots` bars. Those with a year are twice as wide.
 function ticks({ from, days, step }, slots, y) {
   const withYear = days > YEARLESS_DAYS;
-  const every = Math.ceil(slots / (withYear ? MAX_LABELS / 2 : MAX_LABELS));
+  const labels = withYear ? SHARED_LABELS / 2 : SHARED_LABELS;
+  const every = slots <= MAX_LABELLED_BARS ? 1 : Math.ceil(slots / labels);
   const label = time => (time % DAY ? stamp(time).slice(11) : dateOf(time).slice(withYear ? 0 : 5));
   const anchor = at => (at == 0 && slots > MAX_NUMBERED_BARS ? "start" : "middle");
   return Array.from(
