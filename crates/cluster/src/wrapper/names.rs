@@ -153,6 +153,13 @@ pub(super) fn is_singular(names: &[String]) -> bool {
 pub(super) struct Names(HashSet<String>);
 
 impl Names {
+    /// A name for each set of wishes. Those with none choose last, which leaves `text` to an article.
+    pub fn claim_all(&mut self, wishes: &[&[String]]) -> Vec<String> {
+        let wished: Vec<_> =
+            wishes.iter().map(|wishes| (!wishes.is_empty()).then(|| self.claim(wishes))).collect();
+        wished.into_iter().map(|name| name.unwrap_or_else(|| self.claim(&[]))).collect()
+    }
+
     /// The first of `wishes` that is free, or else the first with a number. With no wish, it is `text`.
     pub fn claim(&mut self, wishes: &[String]) -> String {
         let stem = wishes.first().map_or("text", String::as_str);

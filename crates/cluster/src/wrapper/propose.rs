@@ -26,6 +26,20 @@ pub(super) struct Proposal {
     pub labelled: bool,
 }
 
+/// The places in the template that hold an article on some page, and so its few words on another.
+pub(super) struct Bodies(HashSet<u64>);
+
+impl Bodies {
+    pub fn new(pages: &[&View]) -> Self {
+        let bodies = pages.iter().flat_map(|view| view.document.nodes().filter(|&node| view.is_body(node)));
+        Self(bodies.map(path).collect())
+    }
+
+    pub fn contains(&self, node: Node) -> bool {
+        node.tag().is_block() && self.0.contains(&path(node))
+    }
+}
+
 /// A place in the template.
 struct Slot<'d> {
     label: Option<String>,
@@ -39,8 +53,7 @@ struct Slots<'d> {
     all: Vec<Slot<'d>>,
     numbers: HashMap<u64, usize>,
     pages: usize,
-    /// The paths of the elements that hold an article on some page, and so its few words on another.
-    bodies: HashSet<u64>,
+    bodies: Bodies,
 }
 
 impl<'d> Slots<'d> {
@@ -53,6 +66,12 @@ impl<'d> Slots<'d> {
         }
         let slot = &mut self.all[number];
         match slot.values[page].first() {
+            // A lead may be set just as the article is.
+            Some(first) if self.bodies.contains(holder) => {
+                if value.len() > first.len() {
+                    slot.values[page][0] = value.into();
+                }
+            }
             Some(first) => slot.scattered |= first != value,
             None => slot.values[page].push(value.into()),
         }
@@ -63,9 +82,11 @@ impl<'d> Slots<'d> {
         let records: Vec<_> =
             lists.iter().flat_map(|list| view.document.select(&list.select.selector)).collect();
         let is_apart = |node: Node| records.iter().any(|record| record.contains(node));
-        let is_body = |node: Node| node.tag().is_block() && self.bodies.contains(&path(node));
-        let wholes: Vec<_> =
-            view.document.nodes().filter(|&node| is_body(node) || view.is_running_text(node)).collect();
+        let wholes: Vec<_> = view
+            .document
+            .nodes()
+            .filter(|&node| self.bodies.contains(node) || view.is_running_text(node))
+            .collect();
         // The slot of the last value, and that value's text.
         let mut last: Option<(usize, &Text)> = None;
         for (i, text) in view.texts.iter().enumerate().filter(|(_, text)| text.has_words()) {
@@ -120,15 +141,13 @@ impl<'d> Slots<'d> {
 
 /// The places outside the frame and the `lists` that most pages have and that vary: the main heading, and then
 /// the others in the order of the page.
-pub(super) fn fields(pages: &[&View], lists: &[List]) -> Vec<Proposal> {
+pub(super) fn fields(pages: &[&View], lists: &[List], bodies: Bodies) -> Vec<Proposal> {
     let mut holders: HashMap<&str, usize> = HashMap::default();
     for page in pages {
         for label in page.texts.iter().filter_map(|text| text.label()).collect::<HashSet<_>>() {
             *holders.entry(label).or_default() += 1;
         }
     }
-    let bodies = pages.iter().flat_map(|view| view.document.nodes().filter(|&node| view.is_body(node)));
-    let bodies = bodies.map(path).collect();
     let mut slots = Slots { all: Vec::new(), numbers: HashMap::default(), pages: pages.len(), bodies };
     for (page, view) in pages.iter().enumerate() {
         slots.read(page, view, lists, |label| holders[label] >= pages.len().div_ceil(2).max(2));
@@ -146,7 +165,7 @@ pub(super) fn fields(pages: &[&View], lists: &[List]) -> Vec<Proposal> {
             let mut others = proposals.split_off(kept.min(proposals.len()));
             others.retain(|known| !repeats(&known.values, &slot.values));
             proposals.extend(others);
-            let is_body = slots.bodies.contains(&path(slot.holder));
+            let is_body = slots.bodies.contains(slot.holder);
             proposals.push(Proposal::new(slot, is_body));
         }
     }

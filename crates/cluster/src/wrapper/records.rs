@@ -7,6 +7,7 @@ use webmine_dom::{Node, Tag};
 use super::columns::{self, Item};
 use super::field::List;
 use super::names::{Names, is_plural, own_name, suggest};
+use super::propose::Bodies;
 use super::rule::{Css, Read};
 use super::selectors::{names, tag};
 use super::view::View;
@@ -20,13 +21,13 @@ const TAG_BYTES: usize = 24;
 const MAX_RECORDS: usize = 50;
 
 /// The pages' main lists, largest first.
-pub(super) fn lists(pages: &[&View]) -> Vec<List> {
+pub(super) fn lists(pages: &[&View], bodies: &Bodies) -> Vec<List> {
     let (mut runs, mut seen) = (Vec::new(), HashSet::default());
     for view in pages {
         let found = view
             .document
             .nodes()
-            .filter_map(|parent| Some((run(view, parent)?, view.texts_in(parent).len())));
+            .filter_map(|parent| Some((run(view, parent, bodies)?, view.texts_in(parent).len())));
         runs.extend(found.filter(|(selector, _)| seen.insert(selector.clone())));
     }
     runs.sort_by_key(|&(_, texts)| std::cmp::Reverse(texts));
@@ -54,7 +55,7 @@ pub(super) fn lists(pages: &[&View]) -> Vec<List> {
 }
 
 /// A selector for the children of `parent`, if three or more are alike.
-fn run(view: &View, parent: Node) -> Option<String> {
+fn run(view: &View, parent: Node, bodies: &Bodies) -> Option<String> {
     let is_record =
         |child: &Node| child.is_element() && !matches!(child.tag(), Tag::P | Tag::Td | Tag::Th | Tag::Option);
     let children: Vec<_> =
@@ -64,7 +65,7 @@ fn run(view: &View, parent: Node) -> Option<String> {
     let is_shared = |class: &&str| {
         alike().filter(|child| child.classes().any(|own| own == *class)).count() * 3 >= alike().count() * 2
     };
-    let is_text = |node: Node| matches!(node.tag(), Tag::Pre | Tag::Code | Tag::P) || view.is_body(node);
+    let is_text = |node: Node| matches!(node.tag(), Tag::Pre | Tag::Code | Tag::P) || bodies.contains(node);
     if alike().count() < 3
         || is_in_frame(middle)
         || std::iter::once(parent).chain(parent.ancestors()).any(is_text)
@@ -104,6 +105,9 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<I
     // A shop's collections share their products, but a menu is the same from first to last on most pages.
     let holders: usize = spellings.values().sum();
     let is_menu = spellings.values().any(|&pages| pages > 1 && pages * 3 > holders * 2);
+    // Each section may have a menu of its own: a few words to a line, and the same on all its pages.
+    let is_terse = spellings.keys().flatten().all(|text| text.len() <= TAG_BYTES);
+    let is_menu = is_menu || is_terse && spellings.len() * 2 <= holders;
     if records.is_empty() || holders * 3 < pages.len() || is_menu || are_tags(&records) {
         return None;
     }

@@ -159,10 +159,13 @@ impl Wrapper {
             .unzip();
         let mut pages: Vec<_> = documents.iter().map(|document| Lesson::new(View::new(document))).collect();
         let views: Vec<_> = pages.iter().map(|page| &page.view).collect();
-        let list = records::lists(&views);
-        let (mut names, mut order) = (Names::default(), Vec::new());
-        for proposal in propose::fields(&views, &list) {
-            let name = names.claim(&proposal.wishes);
+        let bodies = propose::Bodies::new(&views);
+        let list = records::lists(&views, &bodies);
+        let proposals = propose::fields(&views, &list, bodies);
+        let mut names = Names::default();
+        let order =
+            names.claim_all(&proposals.iter().map(|proposal| &proposal.wishes[..]).collect::<Vec<_>>());
+        for (proposal, name) in proposals.iter().zip(&order) {
             let (mut shown, mut absent) = (0..SHOWN, 0..if proposal.labelled { SHOWN_ABSENT } else { 0 });
             for (example, values) in examples.iter_mut().zip(&proposal.values) {
                 let turns = if values.is_empty() { &mut absent } else { &mut shown };
@@ -171,7 +174,6 @@ impl Wrapper {
                     example.lists.extend(proposal.many.then(|| name.clone()));
                 }
             }
-            order.push(name);
         }
         // These examples are our own guesses, so their faults are not the user's to hear about.
         let mut wrapper = Self { list, ..teach(&examples, &mut pages, &mut Vec::new()) };
