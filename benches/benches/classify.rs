@@ -5,7 +5,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use webmine::classify::{Classifier, ToneAnalyzer, Trainer};
+use webmine::classify::{Classifier, Span, ToneAnalyzer, Trainer};
 use webmine::source::Reader;
 
 /// Titles of 18 ideographs, of which a third lean to one of ten labels.
@@ -43,6 +43,14 @@ fn classify(criterion: &mut Criterion) {
     }
     let tones = || labelled().map(|(text, _)| ToneAnalyzer::builtin().analyze(text).score).sum::<f32>();
     group.bench_function("tone/built-in", |bencher| bencher.iter(tones));
+    // The first two characters of each title stand in for a subject's name.
+    let towards = |(text, _): ((&str, &str), _)| {
+        let name = Span::title(0..text.0.chars().take(2).map(char::len_utf8).sum());
+        ToneAnalyzer::builtin().towards(text, &[vec![name]])
+    };
+    group.bench_function("tone/subject", |bencher| {
+        bencher.iter(|| labelled().flat_map(towards).flatten().count())
+    });
     group.finish();
 }
 

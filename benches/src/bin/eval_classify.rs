@@ -1,13 +1,13 @@
-//! Accuracy of categories and macro F1 of tone: `eval_classify DIR [--validate] [FILTER]`.
+//! Accuracy of categories: `eval_classify DIR [--validate] [FILTER]`.
 //!
-//! `DIR/classify` and `DIR/tone` hold `<set>.train.jsonl.gz` and `<set>.test.jsonl.gz`, with `label` and `title` or
+//! `DIR/classify` holds `<set>.train.jsonl.gz` and `<set>.test.jsonl.gz`, with `label` and `title` or
 //! `text`. `--validate` leaves the test files unread, for tuning: every fifth training row takes their place, and the
-//! built-in models are scored on all training rows. `FILTER` keeps the lines whose names contain it.
+//! built-in model is scored on all training rows. `FILTER` keeps the lines whose names contain it.
 
 use anyhow::{Context, Result};
 use strum::VariantArray;
-use webmine::classify::{Classifier, Method, Polarity, ToneAnalyzer, Trainer};
-use webmine::learn::metrics::{Confusion, calibration_error};
+use webmine::classify::{Classifier, Method, Trainer};
+use webmine::learn::metrics::calibration_error;
 use webmine::source::Reader;
 
 /// The built-in categories that count as right for a publisher's section.
@@ -45,7 +45,7 @@ struct Set {
     rows: Vec<Labelled>,
     /// Where the rows to train on end, and those to test on start.
     split: usize,
-    /// Where the rows that the built-in models are scored on start.
+    /// Where the rows that the built-in model is scored on start.
     builtin: usize,
 }
 
@@ -100,24 +100,31 @@ fn trained_categories(set: &Set, trainer: &Trainer) -> Result<String> {
     Ok(summary(&model, test.iter().map(|row| (row, vec![&*row.label]))))
 }
 
-/// Macro F1. Where no row is neutral, the sign of the score decides.
-fn tone_f1(analyzer: &ToneAnalyzer, rows: &[Labelled]) -> String {
-    let has_neutral = rows.iter().any(|row| row.label == "neutral");
-    let said = |row: &Labelled| match analyzer.analyze(row.text()) {
-        tone if has_neutral => tone.polarity,
-        tone if tone.score < 0.0 => Polarity::Negative,
-        _ => Polarity::Positive,
+/// Accuracy, after correcting the built-in model with so many rows of every second category, on those and on the others.
+fn corrections(set: &Set, count: usize) -> Result<String> {
+    let category = |row: &Labelled| {
+        let section =
+            SECTIONS.iter().position(|(names, _)| names.split(' ').any(|name| name == row.label))?;
+        (!SECTIONS[section].1.contains(' ')).then_some((SECTIONS[section].1, section % 2 == 0))
     };
-    format!(
-        "{:.4}",
-        rows.iter().map(|row| (&row.label, said(row).as_str())).collect::<Confusion>().macro_f1()
-    )
+    let (train, test) = set.rows.split_at(set.split);
+    let taught: Vec<_> = labelled(train, category, true).collect();
+    let sample = taught.iter().copied().step_by((taught.len() / count.max(1)).max(1)).take(count);
+    let model = if count == 0 { Classifier::builtin().clone() } else { Trainer::default().fit(sample)? };
+    let [taught, others] =
+        [true, false].map(|taught| model.evaluate(labelled(test, category, taught)).accuracy());
+    Ok(format!("{taught:.4}  other categories {others:.4}"))
 }
 
-fn trained_tone(set: &Set) -> Result<String> {
-    let (train, test) = set.rows.split_at(set.split);
-    let rows = train.iter().map(|row| Ok((row.text(), row.label.parse()?))).collect::<Result<Vec<_>>>()?;
-    Ok(tone_f1(&Trainer::default().fit_tone(rows)?, test))
+/// The rows of the categories that are `taught`, or of those that are not.
+fn labelled(
+    rows: &[Labelled],
+    category: impl Fn(&Labelled) -> Option<(&'static str, bool)>,
+    taught: bool,
+) -> impl Iterator<Item = ((&str, &str), &'static str)> {
+    rows.iter().filter_map(move |row| {
+        category(row).filter(|found| found.1 == taught).map(|found| (row.text(), found.0))
+    })
 }
 
 fn main() -> Result<()> {
@@ -145,11 +152,8 @@ fn main() -> Result<()> {
             trained_categories(set, &Trainer::default().background(false))
         })?;
     }
-    for name in ["bdci2019", "finance", "weibo", "newsmtsc"] {
-        report("tone", "built-in", name, &|set| {
-            Ok(tone_f1(ToneAnalyzer::builtin(), &set.rows[set.builtin..]))
-        })?;
-        report("tone", "trained", name, &trained_tone)?;
+    for count in [0, 14, 100, 1000, 8000] {
+        report("classify", &format!("corrected-{count}"), "thucnews", &|set| corrections(set, count))?;
     }
     Ok(())
 }

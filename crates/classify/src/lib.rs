@@ -1,8 +1,9 @@
 //! Which category is this article in, and what is its tone?
 //!
 //! A [`Classifier`] names a category and a [`ToneAnalyzer`] judges tone. Each comes built in for Chinese and English
-//! news, and a [`Trainer`] makes either from your own labelled texts. All of them read a [`Text`]: a title, a pair of
-//! title and body, or a [`Segmented`](webmine_text::Segmented) article.
+//! news, and a [`Trainer`] corrects or replaces either with your own labelled texts. All of them read a [`Text`]: a
+//! title, a pair of title and body, or a [`Segmented`](webmine_text::Segmented) article. Given the [`Span`]s where
+//! subjects are named, the analyzer also says [whom the news is bad for](ToneAnalyzer::towards).
 //!
 //! ```
 //! use webmine_classify::{Classifier, Polarity, ToneAnalyzer, Trainer};

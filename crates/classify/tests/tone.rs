@@ -37,6 +37,11 @@ fn phrases_are_read_in_context() {
         ("公司利润同比下降", Negative),
         ("公司亏损大幅收窄", Positive),
         ("失业率持续上升", Negative),
+        ("公司预计全年净亏损三亿元", Negative),
+        ("公司终止股权激励计划", Negative),
+        ("当地治理污染不力", Negative),
+        ("未能有效遏制污染蔓延", Negative),
+        ("Shares fall on weak sales", Negative),
         ("风景很漂亮，但是服务太糟糕", Negative),
         ("Critics praised her brilliant debut", Positive),
         ("The plan isn't good", Negative),
@@ -84,6 +89,14 @@ fn each_subject_gets_its_own_tone() {
     let text = "Alder shares soar while Birch slumps on weak sales";
     assert_eq!(towards(ToneAnalyzer::builtin(), text, &["alder", "birch"]), [Positive, Negative]);
     assert_eq!(towards(ToneAnalyzer::builtin(), "青禾造假暴雷 蓝湾成最大赢家", &["蓝湾"]), [Positive]);
+}
+
+#[test]
+fn a_channel_or_a_passing_mention_does_not_take_the_tone_of_the_story() {
+    let text = "县政府青禾公众号发布消息，山火已造成多人遇难";
+    assert_eq!(towards(ToneAnalyzer::builtin(), text, &["青禾"]), [Neutral]);
+    let body = "大火烧毁了数十间房屋，多名村民受伤。".repeat(40) + "村口有一家青禾。";
+    assert_eq!(towards(ToneAnalyzer::builtin(), ("山火致多人遇难", body.as_str()), &["青禾"]), [Neutral]);
 }
 
 #[test]
@@ -182,6 +195,14 @@ fn files_of_version_1_give_the_answers_that_they_gave() {
         assert!((analyzer.analyze(text).score - score).abs() < 1e-5, "{text}");
     }
     assert_eq!(towards(&analyzer, "青禾涉嫌诈骗", &["青禾"]), [Negative]);
+}
+
+#[test]
+fn files_of_version_2_still_open() {
+    let analyzer = ToneAnalyzer::load(stored("tone-2.model")).unwrap();
+    assert_eq!(analyzer.evaluate(SHOP).accuracy(), 1.0);
+    assert_eq!(analyzer.analyze("连日趴窝").polarity, Negative);
+    assert_eq!(towards(&analyzer, "青禾卖伞，蓝湾卖扇", &["青禾", "蓝湾"]), [Positive, Negative]);
 }
 
 proptest! {

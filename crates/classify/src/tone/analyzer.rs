@@ -34,6 +34,8 @@ pub struct ToneAnalyzer {
     stored: Stored,
     /// The lexicon with the user's words, if there are any.
     lexicon: Option<Arc<Lexicon>>,
+    /// The same for a model of version 1.
+    first_lexicon: Option<Arc<Lexicon>>,
 }
 
 /// What a model file holds.
@@ -72,7 +74,7 @@ impl ToneAnalyzer {
     pub(super) fn from_layers(layers: Layers) -> Self {
         Self {
             stored: Stored { weights: Weights::Layers(Box::new(layers)), ..Stored::default() },
-            lexicon: None,
+            ..Self::default()
         }
     }
 
@@ -93,7 +95,7 @@ impl ToneAnalyzer {
                 layers.scorers().try_for_each(|scorer| scorer.model.check(path.as_ref()))?
             }
         }
-        Ok(Self { stored: Stored { weights, ..Stored::default() }, lexicon: None }.with_words(words))
+        Ok(Self { stored: Stored { weights, ..Stored::default() }, ..Self::default() }.with_words(words))
     }
 
     /// Writes a model file with the user's words, atomically. That of the built-in analyzer only says to use the
@@ -118,12 +120,19 @@ impl ToneAnalyzer {
         if words.0.is_empty() {
             return self;
         }
-        let mut lexicon = self.lexicon().clone();
-        for (phrase, weight) in &words.0 {
-            *lexicon.role_mut([phrase]) = Some(Role::Custom(*weight));
+        let extend = |lexicon: &Lexicon| {
+            let mut lexicon = lexicon.clone();
+            for (phrase, weight) in &words.0 {
+                *lexicon.role_mut([phrase]) = Some(Role::Custom(*weight));
+            }
+            Some(Arc::new(lexicon))
+        };
+        self.lexicon = extend(self.lexicon());
+        if matches!(self.stored.weights, Weights::Version1(_)) {
+            self.first_lexicon = extend(self.first_lexicon());
         }
         self.stored.words.0.extend(words.0);
-        Self { lexicon: Some(Arc::new(lexicon)), ..self }
+        self
     }
 
     /// Sets how sure the scores are, and changes no verdict: probabilities are in proportion to
@@ -140,7 +149,7 @@ impl ToneAnalyzer {
     /// The tone of a text; neutral if it is blank or holds nothing that the analyzer knows.
     pub fn analyze<'a>(&self, text: impl Into<Text<'a>>) -> Tone {
         match &self.stored.weights {
-            Weights::Version1(first) => first.analyze(self.lexicon(), text.into()),
+            Weights::Version1(first) => first.analyze(self.first_lexicon(), text.into()),
             _ => self.layers().analyze(self.lexicon(), text.into()),
         }
     }
@@ -167,7 +176,7 @@ impl ToneAnalyzer {
     /// Up to `count` phrases that weighed most, either way, the strongest first.
     pub fn explain<'a>(&self, text: impl Into<Text<'a>>, count: usize) -> Vec<Evidence> {
         let evidence = match &self.stored.weights {
-            Weights::Version1(first) => first.explain(self.lexicon(), text.into()),
+            Weights::Version1(first) => first.explain(self.first_lexicon(), text.into()),
             _ => self.layers().explain(self.lexicon(), text.into()),
         };
         strongest(evidence, count)
@@ -199,10 +208,10 @@ impl ToneAnalyzer {
     }
 
     fn lexicon(&self) -> &Lexicon {
-        match (&self.lexicon, &self.stored.weights) {
-            (Some(own), _) => own,
-            (None, Weights::Version1(_)) => &lexicon::VERSION_1,
-            (None, _) => &lexicon::CURRENT,
-        }
+        self.lexicon.as_deref().unwrap_or_else(|| &lexicon::CURRENT)
+    }
+
+    fn first_lexicon(&self) -> &Lexicon {
+        self.first_lexicon.as_deref().unwrap_or_else(|| &lexicon::VERSION_1)
     }
 }

@@ -77,23 +77,29 @@ impl Layers {
         let overall = std::cell::LazyCell::new(|| self.reader(lexicon).read(text).scores);
         let judge = |subject| {
             let sentences = named.sentences(subject);
-            (!sentences.is_empty()).then(|| self.judge(lexicon, *overall, &sentences))
+            (!sentences.is_empty()).then(|| self.judge(lexicon, text, *overall, &sentences))
         };
         (0..subjects.len()).map(judge).collect()
     }
 
-    fn judge(&self, lexicon: &Lexicon, overall: Scores, sentences: &[Sentence<'_>]) -> SubjectTone {
-        let statements = statements(self.reader(lexicon), overall, sentences);
+    fn judge(
+        &self,
+        lexicon: &Lexicon,
+        text: Text<'_>,
+        overall: Scores,
+        sentences: &[Sentence<'_>],
+    ) -> SubjectTone {
+        let statements = statements(self.reader(lexicon), text, overall, sentences);
         let pooled = Pooled::new(&self.subject, &statements);
         let (mut scores, mut sharpness) = (pooled.scores, self.subject.sharpness());
         if let Some(correction) = &self.subject_correction {
-            scores += correction.score(&pooled.features(&statements)).0;
+            scores += correction.score(&pooled.features(&statements, text, overall)).0;
             sharpness = correction.sharpness();
         } else if let Some(correction) = &self.text_correction {
             // What users taught about whole texts also holds for the words that are about the subject.
             for (statement, &(_, share)) in statements.iter().zip(&pooled.parts) {
-                let text = Text::from(&statement.own_text);
-                let features = self.reader(lexicon).read(text).features(text);
+                let own = Text::from(&statement.own_text);
+                let features = self.reader(lexicon).read(own).features(own);
                 scores += correction.score(&features).0 * share;
             }
         }

@@ -10,7 +10,7 @@ struct List {
     praise: f32,
 }
 
-/// English news is more sparing with praise than Chinese news, so there it means more.
+/// In version 1, English praise counts for more than Chinese. Later models learn what it is worth.
 const ENGLISH_PRAISE: f32 = 1.5;
 /// Models of version 1 depend on every entry of these, so changes go into [`SECOND`].
 const FIRST: [List; 2] = [
@@ -51,6 +51,12 @@ pub(super) enum Role {
     Routine,
     /// Nothing in itself, but more of it is good (1) or bad (-1): profit, unemployment.
     Amount(f32),
+    /// Bad in itself by this weight, and worse the more there is of it: losses, deaths.
+    Burden(f32),
+    /// Bad in itself by this weight, and nothing in its object is good any more: cancel, withdraw.
+    Cancel(f32),
+    /// Bad by this weight because an effort went wrong, so that no remedy before it makes it good: 不力, failed.
+    Failure(f32),
     /// A rise (above 0) or a fall.
     Change(f32),
     /// Turns the next phrase round.
@@ -75,6 +81,9 @@ impl Role {
     fn parse(name: &str) -> Option<Self> {
         Some(match name.split_once(' ') {
             Some(("amount", sign)) => Self::Amount(sign.parse().ok()?),
+            Some(("burden", weight)) => Self::Burden(weight.parse().ok()?),
+            Some(("cancel", weight)) => Self::Cancel(weight.parse().ok()?),
+            Some(("failure", weight)) => Self::Failure(weight.parse().ok()?),
             Some(("change", size)) => Self::Change(size.parse().ok()?),
             Some(("remedy", weight)) => Self::Remedy(weight.parse().ok()?),
             Some(("degree", factor)) => Self::Degree(factor.parse().ok()?),

@@ -10,10 +10,12 @@ type Found = super::phrases::Found<Role>;
 const DEGREE_REACH: usize = 2;
 /// How many steps may lie between a change and what changes.
 const CHANGE_REACH: usize = 12;
+/// How many steps may lie between a burden and its change.
+const BURDEN_REACH: usize = 6;
 /// How many steps may lie between a remedy and what it does away with.
 const REMEDY_REACH: usize = 6;
-/// How many steps the object of a word of relief may take.
-const RELIEF_REACH: usize = 14;
+/// How many steps the object of a word that relieves or cancels may take.
+const OBJECT_REACH: usize = 14;
 /// How many steps a negation reaches forward: three ideographs, or one word.
 const NEGATION_REACH: usize = 3;
 /// The least weight of something bad that is done away with.
@@ -68,7 +70,8 @@ pub(super) fn phrases(found: &[Found]) -> Vec<Phrase> {
 
 /// Adds the phrases of one clause.
 fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
-    let (mut at, mut relief) = (0, None::<&Found>);
+    // The governor is the last word that relieves or cancels what follows it.
+    let (mut at, mut governor) = (0, None::<&Found>);
     while let Some(found) = clause.get(at) {
         if found.role == Role::Concession {
             stress = 0.5;
@@ -85,19 +88,24 @@ fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
                 weight: stress * factor * weight,
                 kind: kind(found.role, (last > at).then_some(end.role), factor < 0.0),
             };
-            if phrase.weight < 0.0 && [found.role, end.role].contains(&Role::Relief) {
-                phrase.weight = stress * UNRELIEVED;
-            } else if let Some(relief) =
-                relief.filter(|relief| found.steps.start - relief.steps.end < RELIEF_REACH)
-                && phrase.weight < 0.0
-            {
-                (phrase.bytes.start, phrase.weight, phrase.kind) =
-                    (relief.bytes.start, stress * REMEDIED, Kind::Reversed);
+            let governed_by = governor.filter(|word| {
+                found.steps.start - word.steps.end < OBJECT_REACH && !matches!(found.role, Role::Failure(_))
+            });
+            match governed_by {
+                _ if phrase.weight < 0.0 && [found.role, end.role].contains(&Role::Relief) => {
+                    phrase.weight = stress * UNRELIEVED;
+                }
+                Some(word) if (word.role == Role::Relief) == (phrase.weight < 0.0) => {
+                    phrase.bytes.start = word.bytes.start;
+                    phrase.weight = -stress * REMEDIED.copysign(phrase.weight);
+                    phrase.kind = Kind::Reversed;
+                }
+                _ => {}
             }
             phrases.push(phrase);
         }
-        if found.role == Role::Relief && modifiers(&clause[..=at], REMEDIED).0 > 0.0 {
-            relief = Some(found);
+        if matches!(found.role, Role::Relief | Role::Cancel(_)) && modifiers(&clause[..=at], 1.0).0 > 0.0 {
+            governor = Some(found);
         }
         at = last + 1;
     }
@@ -105,6 +113,7 @@ fn clause(clause: &[Found], mut stress: f32, phrases: &mut Vec<Phrase>) {
 
 /// The kind of a phrase with one head or two, which a word before it may have reversed.
 fn kind(first: Role, second: Option<Role>, is_reversed: bool) -> Kind {
+    let is_word = |role| !matches!(role, Role::Change(_));
     match (first, second) {
         (Role::Custom(_), _) | (_, Some(Role::Custom(_))) => Kind::Custom,
         _ if is_reversed => Kind::Reversed,
@@ -112,8 +121,8 @@ fn kind(first: Role, second: Option<Role>, is_reversed: bool) -> Kind {
             Kind::Reversed
         }
         (_, Some(_)) => Kind::Change,
-        (Role::Polar(weight) | Role::Remedy(weight), None) if weight.abs() >= 3.0 => Kind::Strong,
-        (Role::Polar(weight) | Role::Remedy(weight), None) if weight.abs() >= 2.0 => Kind::Plain,
+        (first, None) if is_word(first) && alone(first).abs() >= 3.0 => Kind::Strong,
+        (first, None) if is_word(first) && alone(first).abs() >= 2.0 => Kind::Plain,
         _ => Kind::Mild,
     }
 }
@@ -121,7 +130,7 @@ fn kind(first: Role, second: Option<Role>, is_reversed: bool) -> Kind {
 /// The role by which a phrase acts on its neighbour.
 fn plain(role: Role) -> Role {
     match role {
-        Role::Custom(weight) => Role::Polar(weight),
+        Role::Custom(weight) | Role::Burden(weight) | Role::Cancel(weight) => Role::Polar(weight),
         Role::Relief => Role::Remedy(0.0),
         role => role,
     }
@@ -130,13 +139,13 @@ fn plain(role: Role) -> Role {
 /// Whether a phrase can carry tone, alone or with another.
 fn is_head(role: Role) -> bool {
     let role = plain(role);
-    matches!(role, Role::Polar(_) | Role::Amount(_) | Role::Change(_) | Role::Remedy(_))
+    matches!(role, Role::Polar(_) | Role::Amount(_) | Role::Change(_) | Role::Remedy(_) | Role::Failure(_))
         && role != Role::Polar(0.0)
 }
 
 fn alone(role: Role) -> f32 {
     match plain(role) {
-        Role::Polar(weight) | Role::Remedy(weight) => weight,
+        Role::Polar(weight) | Role::Remedy(weight) | Role::Failure(weight) => weight,
         // What rises or falls unnamed is more often something wanted.
         Role::Change(size) => 0.6 * size,
         _ => 0.0,
@@ -147,6 +156,7 @@ fn alone(role: Role) -> f32 {
 fn combine(first: &Found, second: &Found, span: &[Found]) -> Option<f32> {
     let distance = second.steps.start - first.steps.end;
     let (weight, reach) = match (plain(first.role), plain(second.role)) {
+        (_, Role::Change(size)) if matches!(first.role, Role::Burden(_)) => (-size, BURDEN_REACH),
         (Role::Amount(sign), Role::Change(size)) | (Role::Change(size), Role::Amount(sign)) => {
             (sign * size, CHANGE_REACH)
         }

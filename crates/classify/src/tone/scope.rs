@@ -28,6 +28,7 @@ enum Role {
     Object,
     Says,
     Cites,
+    Channel,
     Parts,
     Cause,
     Joins,
@@ -62,7 +63,7 @@ pub(super) enum Zone {
     Preceding,
     /// About another party.
     Others,
-    /// What it says, as a source.
+    /// What it says as a source, or carries as a channel.
     Said,
     /// What it does to another party.
     Done,
@@ -252,7 +253,9 @@ fn stance(clause: &[Found], own: usize) -> Option<Stance> {
     let before = clause[..own].last().filter(|before| name.start - before.steps.end <= SOURCE_REACH);
     let after = clause.get(own + 1).filter(|after| after.steps.start - name.end <= SOURCE_REACH);
     let (before, after) = (before.map(|found| found.role), after.map(|found| found.role));
-    if before == Some(Role::Cites) || after == Some(Role::Says) {
+    let is_channel =
+        clause.get(own + 1).is_some_and(|next| next.role == Role::Channel && touches(&clause[own], next));
+    if is_channel || before == Some(Role::Cites) || after == Some(Role::Says) {
         return Some(Stance::Source);
     }
     if before == Some(Role::Compares) {

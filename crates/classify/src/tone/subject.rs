@@ -3,13 +3,14 @@
 use strum::EnumCount;
 use webmine_text::Polarity;
 
-use super::passage::Reading;
+use super::passage::{Reading, passages};
 use super::rules::Kind;
 use super::scope::{Scope, Stance, Zone};
 use super::scorer::{Features, Scorer, add_cues, saturate};
 use super::span::Sentence;
 use super::verdict::Scores;
 use super::whole::{Reader, custom_scores};
+use crate::Text;
 use crate::features::{for_each_gram, sum_repeats, tagged};
 
 /// An n-gram within this many bytes of the name also counts as one of its left or right context.
@@ -20,6 +21,13 @@ const FAR: f32 = 0.5;
 const LEFT_TAG: u8 = 1;
 const RIGHT_TAG: u8 = 2;
 const FAR_TAG: u8 = 3;
+const TEXT_TAG: u8 = 4;
+/// How much the tone of the whole text adds. A model that learns from single sentences cannot find that out.
+const ECHO: f32 = 0.7;
+/// How many bytes of a text are taken to be about a subject for each sentence that names it.
+const SENTENCE_REACH: f32 = 900.0;
+/// What neutral gains for a subject that a long text names in passing.
+const PASSING: f32 = 0.5;
 /// The weight of the title among the sentences, where the first of the body has 1.
 const TITLE: f32 = 2.0;
 /// After this many sentences about the subject, one counts half.
@@ -35,23 +43,34 @@ pub(super) struct Statement {
     pub features: Features,
     /// Its weight by its place in the text.
     prominence: f32,
-    /// What the user's words add to its scores.
-    custom: Scores,
+    /// What the user's words and the rest of the text add to its scores.
+    offsets: Scores,
     /// The parts that are about the subject.
     pub own_text: String,
 }
 
 /// The sentences about a subject as statements. `overall` are the scores of the whole text.
-pub(super) fn statements(reader: Reader<'_>, overall: Scores, sentences: &[Sentence<'_>]) -> Vec<Statement> {
+pub(super) fn statements(
+    reader: Reader<'_>,
+    text: Text<'_>,
+    overall: Scores,
+    sentences: &[Sentence<'_>],
+) -> Vec<Statement> {
+    let length = (text.title.len() + text.body.len()) as f32;
+    let presence = match sentences {
+        [first, ..] if first.in_title => 1.0,
+        _ => (SENTENCE_REACH * sentences.len() as f32 / length).min(1.0),
+    };
     let statement = |(sentence, number): (&Sentence<'_>, u8)| {
         let prominence = if sentence.in_title { TITLE } else { HALF_LIFE / (HALF_LIFE + f32::from(number)) };
-        Statement::new(reader, overall, &sentence.masked, prominence)
+        Statement::new(reader, overall, &sentence.masked, prominence, presence)
     };
     sentences.iter().zip(0..).map(statement).collect()
 }
 
 impl Statement {
-    fn new(reader: Reader<'_>, overall: Scores, masked: &str, prominence: f32) -> Self {
+    /// `presence` is how much of the text is about the subject, from 0 for a passing mention to 1.
+    fn new(reader: Reader<'_>, overall: Scores, masked: &str, prominence: f32, presence: f32) -> Self {
         let (scope, reading) = (Scope::new(masked), Reading::new(reader.lexicon, masked));
         let (mut totals, mut custom) = ([[0.0; 2]; Zone::COUNT], 0.0);
         for phrase in &reading.phrases {
@@ -78,12 +97,18 @@ impl Statement {
         let (near_text, own_text) = (scope.text(masked, Zone::is_near), scope.text(masked, Zone::is_own));
         let near = read(&near_text);
         let own = if own_text == near_text { near } else { read(&own_text) };
-        // The rest of the text speaks for a subject that stands alone and whose own words say little.
-        let silence = if scope.has_others || own_text.is_empty() { 0.0 } else { 1.0 - own[0] - own[1] };
-        cues.extend([near, own, sides(overall).map(|side| side * silence)].as_flattened());
+        // The rest of the text speaks for a subject whose own words say little, the more so if it stands alone.
+        let silence = if own_text.is_empty() { 0.0 } else { 1.0 - own[0] - own[1] };
+        let [good, bad] = sides(overall).map(|side| side * silence * presence);
+        cues.extend([near, own, if scope.has_others { [0.0; 2] } else { [good, bad] }].as_flattened());
 
         let features = Features { counts: counts(masked, &scope, &reading), cues };
-        Self { features, prominence, custom: custom_scores(custom), own_text }
+        Self {
+            features,
+            prominence,
+            offsets: custom_scores(custom) + Scores([ECHO * bad, PASSING * (1.0 - presence), ECHO * good]),
+            own_text,
+        }
     }
 }
 
@@ -117,7 +142,7 @@ pub(super) struct Pooled {
 impl Pooled {
     pub fn new(scorer: &Scorer, statements: &[Statement]) -> Self {
         let part = |statement: &Statement| {
-            let scores = scorer.score(&statement.features).0 + statement.custom;
+            let scores = scorer.score(&statement.features).0 + statement.offsets;
             let neutral = scores.shares().of(Polarity::Neutral);
             (scores, statement.prominence * (1.0 - neutral * (1.0 - NEUTRAL_WEIGHT)))
         };
@@ -131,9 +156,17 @@ impl Pooled {
         Self { scores, parts }
     }
 
-    /// What a correction reads: the n-grams of all statements, and their mean cues.
-    pub fn features(&self, statements: &[Statement]) -> Features {
+    /// What a correction reads: the n-grams of all statements and their mean cues, and the n-grams and the `overall`
+    /// scores of the text around them.
+    pub fn features(&self, statements: &[Statement], text: Text<'_>, overall: Scores) -> Features {
         let mut features = merge(statements, self.parts.iter().map(|part| part.1));
+        let mut around = Vec::new();
+        for passage in passages(text) {
+            for_each_gram(passage.text, |key, _| around.push((tagged(key, TEXT_TAG), 0.0)));
+        }
+        sum_repeats(&mut around);
+        features.counts.extend(around.into_iter().map(|(key, _)| (key, FAR)));
+        features.cues.extend(overall.shares().0);
         features.cues.extend(self.scores.shares().0);
         features.cues.iter_mut().for_each(|cue| *cue *= CORRECTED_CUES);
         features

@@ -21,9 +21,13 @@ use crate::{Error, Text, Validated, Validation, fit};
 /// Into how many parts the rows are split, so that each part's subjects are read by a model that has not seen it.
 const FOLDS: usize = 3;
 /// How fast more rows outweigh the built-in model.
-const GROWTH: f32 = 0.25;
-/// What the cost is multiplied by in a correction, so that most of the corrected rows themselves come right.
-const CORRECTION_COST: f32 = 1.5;
+const GROWTH: f32 = 0.4;
+/// What the cost is multiplied by in a correction, so that the corrected rows themselves come right.
+const CORRECTION_COST: f32 = 3.0;
+/// From about this many rows on, the cost falls. Many rows are a sample, with its share of doubtful labels.
+const COST_ROWS: f32 = 110.0;
+/// What it falls to.
+const LEAST_COST: f32 = 0.6;
 /// What the weight of naive Bayes is multiplied by in a correction.
 const CORRECTION_BAYES: f32 = 0.5;
 
@@ -38,8 +42,8 @@ impl ToneExample<'_> {
             return Vec::new();
         }
         let (named, overall) = (Named::new(self.text, &self.subjects), reader.read(self.text).scores);
-        let all =
-            (0..self.subjects.len()).map(|subject| statements(reader, overall, &named.sentences(subject)));
+        let all = (0..self.subjects.len())
+            .map(|subject| statements(reader, self.text, overall, &named.sentences(subject)));
         all.zip(self.subject_tones.iter().copied()).filter(|(statements, _)| !statements.is_empty()).collect()
     }
 }
@@ -52,28 +56,32 @@ pub(crate) fn correct(
     let mut layers = builtin_layers().clone();
     let (reader, mut text_rows, mut subject_rows) = (layers.reader(&CURRENT), Vec::new(), Vec::new());
     for example in examples.iter().filter(|example| !example.text.is_blank()) {
-        let group = example.group();
+        let (text, group, whole) = (example.text, example.group(), reader.read(example.text));
         if let Some(tone) = example.tone {
-            let whole = reader.read(example.text);
-            text_rows.push(row(whole.features(example.text), whole.scores, tone, group));
+            text_rows.push(row(whole.features(text), whole.scores, tone, group));
         }
         for (statements, tone) in example.statements(reader) {
             let pooled = Pooled::new(&layers.subject, &statements);
-            subject_rows.push(row(pooled.features(&statements), pooled.scores, tone, group));
+            subject_rows.push(row(
+                pooled.features(&statements, text, whole.scores),
+                pooled.scores,
+                tone,
+                group,
+            ));
         }
     }
     if text_rows.is_empty() && subject_rows.is_empty() {
         return Err(Error::NoRows);
     }
-    let settings = &Settings {
-        cost: CORRECTION_COST * settings.cost,
-        bayes: CORRECTION_BAYES * settings.bayes,
-        ..*settings
+    let fit = |rows: Vec<Row>, base| {
+        let cost =
+            settings.cost * (CORRECTION_COST / (1.0 + rows.len() as f32 / COST_ROWS).sqrt()).max(LEAST_COST);
+        let settings = Settings { cost, bayes: settings.bayes * CORRECTION_BAYES, ..*settings };
+        // The background would spread each of a few corrections over a whole category of news.
+        fit_scorer(rows, &settings, Prior::Nothing, Some(base))
     };
-    // The background would spread each of a few corrections over a whole category of news.
-    let prior = Prior::Nothing;
-    let (text, texts) = fit_scorer(text_rows, settings, prior, Some(&layers.text))?;
-    let (subject, subjects) = fit_scorer(subject_rows, settings, prior, Some(&layers.subject))?;
+    let (text, texts) = fit(text_rows, &layers.text)?;
+    let (subject, subjects) = fit(subject_rows, &layers.subject)?;
     (layers.text_correction, layers.subject_correction) = (text, subject);
     Ok(Validated { model: ToneAnalyzer::from_layers(layers), texts, subjects })
 }

@@ -50,14 +50,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         if !names.is_empty() {
             let text = (article.title.as_str(), article.text.as_str());
             let tones = pipeline.tone().towards(text, &pipeline.spans(article, &names));
-            row.set(
-                "subject_tones",
-                &names
-                    .iter()
-                    .zip(tones)
-                    .filter_map(|(name, tone)| Some((name, tone?)))
-                    .collect::<BTreeMap<_, _>>(),
-            );
+            let named = names.iter().zip(tones).filter_map(|(name, tone)| Some((name, tone?)));
+            row.set("subject_tones", &named.collect::<BTreeMap<_, _>>());
         }
     })
 }

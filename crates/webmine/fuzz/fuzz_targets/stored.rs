@@ -74,6 +74,7 @@ fn categories(path: &Path) -> Outcome {
 
 fn tone(path: &Path) -> Outcome {
     let model = classify::ToneAnalyzer::load(path)?;
+    model.towards(&*WORDS, &[classify::Span::find(&*WORDS, "港口银行")]);
     let _ = (model.analyze(&*WORDS), model.explain(&*WORDS, 3));
     Ok(())
 }
