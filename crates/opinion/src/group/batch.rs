@@ -69,7 +69,7 @@ fn join_languages(forest: &mut Forest, stories: &[Story<'_>], frequencies: &Freq
     let english_terms = |members: &&[usize]| {
         let mut terms = SparseVector::new();
         for &at in members.iter().take(GIST_STORIES) {
-            terms.add_scaled(&frequencies.weigh(stories[at].profile, Scope::Topic), 1.0);
+            terms.add_scaled(&frequencies.weigh(stories[at].profile, Scope::Event), 1.0);
         }
         translate(&terms)
     };

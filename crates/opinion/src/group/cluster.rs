@@ -21,8 +21,6 @@ const MOST_TIGHTNESS: f32 = 0.5;
 /// The full IDF would erase the very words of a story that fills much of the collection, so it is raised to a power.
 const IDF_POWER: f32 = 0.6;
 const TOPIC_IDF_POWER: f32 = 0.4;
-/// Names hold a story together where common nouns only make a theme, but they do not tell its events apart.
-const TOPIC_NAME: f32 = 2.0;
 /// Imagined articles with no known term, so that a word shared by a handful is not yet thought common.
 const PRIOR_ARTICLES: f32 = 200.0;
 
@@ -56,7 +54,7 @@ impl Frequencies {
     pub fn weigh(&self, profile: &Profile, scope: Scope) -> SparseVector {
         let (terms, power) = match scope {
             Scope::Event => (profile.vector(), IDF_POWER),
-            Scope::Topic => (profile.vector_with_names(TOPIC_NAME), TOPIC_IDF_POWER),
+            Scope::Topic => (profile.topic_vector(), TOPIC_IDF_POWER),
         };
         self.discount(terms, power)
     }

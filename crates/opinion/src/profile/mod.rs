@@ -2,6 +2,7 @@
 
 mod embedding;
 mod marks;
+mod region;
 mod term;
 pub(crate) mod traits;
 
@@ -29,6 +30,10 @@ const CAPITALISED: f32 = 1.5;
 const REGION: f32 = 0.9;
 /// The lowest bit of a weight says whether the term is a name, in a profile that notes its language.
 const NAME_BIT: u8 = 1;
+/// Names hold a story together where common nouns only make a theme, but they do not tell its events apart. So only
+/// topics weigh them up, and regions down.
+const TOPIC_NAME: f32 = 2.0;
+const TOPIC_REGION: f32 = 0.5;
 const NUMERAL: f32 = 0.7;
 /// A death toll is a term if it is at least this high: lower ones coincide.
 const TELLING_TOLL: f64 = 3.0;
@@ -96,7 +101,7 @@ impl Occurrence {
         let is_name = mention.place.level() > Level::Province;
         let breadth = if is_name { 1.0 } else { REGION };
         Self {
-            hash: hash(name.as_bytes()),
+            hash: term::of_place(mention.place),
             count: Self::count_at(first),
             rarity: breadth * rarity(idf(name).min(idf(short_name(mention.place)))),
             is_name,
@@ -220,11 +225,19 @@ impl Profile {
         self.terms.iter().map(|&(term, weight)| (term, f32::from(weight))).collect()
     }
 
-    /// The same with names weighing `factor` times as much.
-    pub(crate) fn vector_with_names(&self, factor: f32) -> SparseVector {
-        let factor = if self.language().is_some() { factor } else { 1.0 };
-        let weigh = |weight: u8| f32::from(weight) * if weight & NAME_BIT == 0 { 1.0 } else { factor };
-        self.terms.iter().map(|&(term, weight)| (term, weigh(weight))).collect()
+    /// The same as topics weigh it.
+    pub(crate) fn topic_vector(&self) -> SparseVector {
+        let notes_names = self.language().is_some();
+        let factor = |term, weight| {
+            if notes_names && region::is_region_term(term) {
+                TOPIC_REGION
+            } else if notes_names && weight & NAME_BIT != 0 {
+                TOPIC_NAME
+            } else {
+                1.0
+            }
+        };
+        self.terms.iter().map(|&(term, weight)| (term, f32::from(weight) * factor(term, weight))).collect()
     }
 
     pub(crate) fn marks(&self) -> &[u32] {

@@ -40,3 +40,8 @@ pub(super) fn short_name(place: Place) -> &'static str {
     let name = place.chinese();
     &name[..name.char_indices().nth(2).map_or(name.len(), |third| third.0)]
 }
+
+/// The term of a place, in whichever language and form it is named.
+pub(super) fn of_place(place: Place) -> u32 {
+    hash(bare(place.chinese()).as_bytes())
+}

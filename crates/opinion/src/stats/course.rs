@@ -1,11 +1,13 @@
 //! A topic's course over the days: heat, bursts, turning points, forecast and warning.
 
+use foldhash::HashSet;
 use webmine_text::Polarity;
 
 use super::warning::Recent;
 use super::{
     Analysis, Day, Measure, Outlook, Spike, Tones, TopicStats, Turn, TurningPoint, Warning, count_outlets,
 };
+use crate::facts::Fact;
 use crate::trend::{self, Forecast};
 
 const HALF_LIFE_DAYS: f64 = 3.0;
@@ -87,7 +89,12 @@ impl Analysis<'_> {
             .filter(|(number, _)| (since.saturating_sub(EARLIER_DAYS)..since).contains(number));
         let is_recent =
             |turn: &&Turn<'_>| turn.published.and_then(|time| self.calendar.day_of(time)) >= Some(since);
-        let turns = topic.events.iter().flat_map(|event| &event.turns).filter(is_recent);
+        let turns = || topic.events.iter().flat_map(|event| &event.turns);
+        // A follow-up that is an event of its own repeats the figures of an earlier one.
+        let figure = |fact: &&Fact| Some((fact.kind, fact.amount?.to_bits()));
+        let old: HashSet<_> =
+            turns().filter(|turn| !is_recent(turn)).flat_map(|turn| &turn.facts).filter_map(figure).collect();
+        let facts = turns().filter(is_recent).flat_map(|turn| &turn.facts);
         let negative: Vec<_> =
             members.clone().filter(|&at| self.mentions[at].tone == Some(Polarity::Negative)).collect();
         let negative_by_event = self.split(&negative, |mention| Some(mention.event_id()));
@@ -98,7 +105,10 @@ impl Analysis<'_> {
                 .map(|(_, members)| members.len())
                 .max()
                 .unwrap_or(0),
-            facts: turns.flat_map(|turn| &turn.facts).map(|fact| fact.kind).collect(),
+            facts: facts
+                .filter(|fact| figure(fact).is_none_or(|figure| !old.contains(&figure)))
+                .map(|fact| fact.kind)
+                .collect(),
             daily_negative: negative.len() as f64 / RECENT_DAYS as f64,
             earlier_negative: earlier
                 .map(|(_, day)| day.tone.negative)

@@ -18,6 +18,7 @@ const TITLES_PER_USE: usize = 10;
 const FRAGMENT: f64 = 0.7;
 /// A phrase must say this share of the keywords, by their scores.
 const SAID: f64 = 0.3;
+const LABEL_CHARS: usize = 6;
 /// What is left at the start of a phrase when its number is cut off.
 const MEASURES: [char; 6] = ['例', '个', '级', '万', '亿', '余'];
 
@@ -102,12 +103,15 @@ fn repeated<'a>(titles: &[&'a str], keywords: &[(String, f64)]) -> Option<&'a st
             uses.extended = uses.extended.max(titles);
         }
     }
+    let is_place = |keyword: &str| Gazetteer::builtin().get(keyword).is_some();
+    let themes: Vec<_> = keywords.iter().filter(|keyword| !is_place(&keyword.0)).cloned().collect();
     let merit = |(phrase, uses): (&'a str, Uses<'a>)| {
         let is_whole = uses.has_clean_ends
             && LENGTHS.contains(&uses.length)
             && (uses.extended as f64) < FRAGMENT * uses.titles as f64;
-        let said = if is_whole { said(phrase, keywords) } else { 0.0 };
-        (said >= SAID && !is_only_places(phrase)).then(|| (said * (uses.titles as f64).ln_1p(), phrase))
+        let share = if is_whole { said(phrase, keywords) } else { 0.0 };
+        // A place alone says nothing of what happened there.
+        (share >= SAID && said(phrase, &themes) > 0.0).then(|| (share * (uses.titles as f64).ln_1p(), phrase))
     };
     runs.into_iter()
         .filter_map(merit)
@@ -115,9 +119,19 @@ fn repeated<'a>(titles: &[&'a str], keywords: &[(String, f64)]) -> Option<&'a st
         .map(|best| best.1)
 }
 
+/// A title without the short names of columns and speakers that open it: 【地评线】, 财经观察：.
+fn without_label(mut title: &str) -> &str {
+    while let Some((at, mark)) =
+        title.char_indices().take(LABEL_CHARS + 1).find(|&(_, c)| "：:】丨|".contains(c))
+    {
+        title = &title[at + mark.len_utf8()..];
+    }
+    title
+}
+
 fn count_runs<'a>(titles: &[&'a str]) -> HashMap<&'a str, Uses<'a>> {
     let mut runs: HashMap<&str, Uses<'_>> = HashMap::default();
-    for (number, &title) in (1..).zip(titles) {
+    for (number, title) in (1..).zip(titles.iter().map(|title| without_label(title))) {
         for clause in clauses(title) {
             for start in 0..clause.len() {
                 let longer = (start + 2..=clause.len()).map(|end| &clause[start..end]);
@@ -142,7 +156,7 @@ fn has_clean_ends(title: &str, run: &[Unit]) -> bool {
     let is_clean = |unit: &Unit| {
         let word = title[unit.clone()].to_lowercase();
         let is_function_word = if word.starts_with(is_han) {
-            "的了在与和及等为对将已被把于是从向第".contains(&word)
+            "的了在与和及等为对将已被把于是从向第同".contains(&word)
         } else {
             is_stop_word(&word)
         };
@@ -158,12 +172,6 @@ fn has_clean_ends(title: &str, run: &[Unit]) -> bool {
         && is_clean(&run[run.len() - 1])
         && is_closed('“', '”')
         && is_closed('《', '》')
-}
-
-/// Whether a phrase is one place or two, and says nothing of what happened there.
-fn is_only_places(phrase: &str) -> bool {
-    let is_place = |name: &str| name.is_empty() || Gazetteer::builtin().get(name).is_some();
-    phrase.char_indices().any(|(at, _)| is_place(&phrase[..at]) && is_place(&phrase[at..]))
 }
 
 fn leading_clause<'a>(headline: &'a str, keywords: &[(String, f64)]) -> Option<&'a str> {
