@@ -105,17 +105,20 @@ class Encoder:
             )
             hidden = gelu(self.dense(x, f"{layer}.intermediate.dense"))
             x = self.normalize(x + self.dense(hidden, f"{layer}.output.dense"), f"{layer}.output")
-        return x.reshape(count, length, -1).mean(1)
+        means: Matrix = x.reshape(count, length, -1).mean(1)
+        return means
 
     def dense(self, x: Matrix, name: str) -> Matrix:
-        y = x @ self.weights[f"{name}.weight"].T
+        y: Matrix = x @ self.weights[f"{name}.weight"].T
         y += self.weights[f"{name}.bias"]
         return y
 
     def normalize(self, x: Matrix, name: str) -> Matrix:
         x -= x.mean(-1, keepdims=True)
         x /= np.sqrt((x * x).mean(-1, keepdims=True) + 1e-12)
-        return x * self.weights[f"{name}.LayerNorm.weight"] + self.weights[f"{name}.LayerNorm.bias"]
+        x *= self.weights[f"{name}.LayerNorm.weight"]
+        x += self.weights[f"{name}.LayerNorm.bias"]
+        return x
 
 
 def gelu(x: Matrix) -> Matrix:

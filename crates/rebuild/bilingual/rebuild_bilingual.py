@@ -62,7 +62,8 @@ def lines(path: Path) -> list[str]:
 
 
 def unit(rows: Matrix) -> Matrix:
-    return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
+    lengths: Matrix = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return rows / lengths
 
 
 def scaled(translation: Translation, length: float) -> Translation:
