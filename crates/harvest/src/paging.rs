@@ -70,6 +70,8 @@ fn doubt(node: Node<'_>, page: usize) -> Option<u8> {
     match label(node) {
         label if NEXT.contains(&&*letters(&label)) => Some(1),
         label if number(&label) == Some(page + 1) => Some(2),
+        // A nameless button with an arrow sends a jump menu.
+        _ if is_submit(node) && node.attr("name").is_none() => None,
         label if matches!(&*label, ">" | "›" | "→") => Some(3),
         // These often lead to the last page.
         label if matches!(&*label, ">>" | "»") => Some(4),

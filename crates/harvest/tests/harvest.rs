@@ -203,6 +203,7 @@ fn paging_is_followed_in_all_its_shapes() {
     for pager in [
         "<a href=LINK>下一页 &gt;</a>",
         "<link rel=next href=LINK>",
+        "<form action=/jump><select name=do></select><button>&gt;</button></form><a href=LINK>»</a>",
         "<a href=/find?q=QUERY&amp;page=10>»</a><a href=LINK>[PAGE]</a>",
         "<a href=LINK><img alt='Next page'></a>",
         "<a href=https://elsewhere.test/>Next</a><a href=LINK>›</a>",
