@@ -104,9 +104,9 @@ pub(super) fn compose(
     sections.retain(|section| !section.items.is_empty() || section.table.len() > 1);
 
     let words = composer.words;
-    let bounds = [period.from, period.to].map(|time| composer.when(time));
-    let title =
-        say(words.heading, &[&config.title.as_deref().unwrap_or(words.title), &bounds[0], &bounds[1]]);
+    let [from, to] = [period.from, period.to].map(|time| composer.when(time));
+    let days = if from == to { to } else { say(words.range, &[&from, &to]) };
+    let title = say(words.heading, &[&config.title.as_deref().unwrap_or(words.title), &days]);
     Brief { language, title, totals: composer.totals(articles.len() - all.articles.len()), sections }
 }
 
@@ -155,15 +155,42 @@ impl<'a> Composer<'a> {
         })
     }
 
+    /// The articles whose turn gives a figure that another event of their topic gave first, as a memorial service
+    /// repeats the toll of the fire.
+    fn retold<'e>(&self, events: &[&Event<'e>]) -> HashSet<&'e str> {
+        let mut turns: Vec<_> = events.iter().flat_map(|event| &event.turns).collect();
+        turns.sort_by_key(|turn| turn.published);
+        let (mut told, mut retold) = (HashSet::default(), HashSet::default());
+        for turn in turns {
+            let saved = self.by_id[turn.article];
+            let topics =
+                saved.record.notes.on_topics.iter().map(String::as_str).chain([saved.standing().topic]);
+            let Some((kind, amount)) = turn.facts.first().and_then(|fact| Some((fact.kind, fact.amount?)))
+            else {
+                continue;
+            };
+            for topic in topics {
+                if !told.insert((topic, kind, amount.to_bits())) {
+                    retold.insert(turn.article);
+                }
+            }
+        }
+        retold
+    }
+
     /// The events that a later report made graver, each by its gravest turn of the period; of equals, the last.
     fn turned(&self, events: &[&Event<'_>]) -> Section {
         let gravity = |turn: &Turn<'_>| turn.facts.first().map(|fact| Reverse(fact.kind));
+        let retold = self.retold(events);
         let mut turned = Vec::new();
         for &event in events {
-            let is_later = |turn: &&Turn<'_>| {
-                self.is_in_period(turn.published) && Some(&turn.article) != event.articles.first()
+            let is_news = |turn: &&Turn<'_>| {
+                self.is_in_period(turn.published)
+                    && Some(&turn.article) != event.articles.first()
+                    && !retold.contains(turn.article)
+                    && (!turn.facts.is_empty() || self.is_followed(event))
             };
-            if let Some(turn) = event.turns.iter().filter(is_later).max_by_key(|turn| gravity(turn)) {
+            if let Some(turn) = event.turns.iter().filter(is_news).max_by_key(|turn| gravity(turn)) {
                 turned.push((event, turn));
             }
         }
@@ -173,7 +200,9 @@ impl<'a> Composer<'a> {
         let item = |(event, turn): &(&Event<'_>, &Turn<'_>)| {
             self.item(turn.article, turn.describe(self.words.is_chinese), turn.sentence, event.articles.len())
         };
-        self.listing(self.words.turned, turned.iter().take(EVENTS).map(item).collect(), turned.len())
+        let followed = turned.partition_point(|(event, _)| self.is_followed(event));
+        let most = if followed == 0 { EVENTS } else { EVENTS.min(followed + OTHER_EVENTS) };
+        self.listing(self.words.turned, turned.iter().take(most).map(item).collect(), turned.len())
     }
 
     /// The events that began in the period, the most reported first. Those that the user follows come apart.

@@ -5,6 +5,7 @@ pub(super) struct Words {
     pub is_chinese: bool,
     pub title: &'static str,
     pub heading: &'static str,
+    pub range: &'static str,
     pub totals: &'static str,
     pub before: &'static str,
     pub nothing: &'static str,
@@ -26,7 +27,8 @@ pub(super) struct Words {
 pub(super) const CHINESE: Words = Words {
     is_chinese: true,
     title: "舆情简报",
-    heading: "{0}：{1} 至 {2}",
+    heading: "{0}：{1}",
+    range: "{0} 至 {1}",
     totals: "本期共 {0} 篇报道，去除转载后 {1} 篇，负面占 {2}。",
     before: "上期 {0} 篇，负面占 {1}。",
     nothing: "本期没有报道。",
@@ -48,7 +50,8 @@ pub(super) const CHINESE: Words = Words {
 pub(super) const ENGLISH: Words = Words {
     is_chinese: false,
     title: "News brief",
-    heading: "{0}: {1} to {2}",
+    heading: "{0}: {1}",
+    range: "{0} to {1}",
     totals: "Articles: {0}, or {1} without reprints; {2} negative. ",
     before: "The period before had {0}, {1} negative. ",
     nothing: "There are no articles in this period. ",
