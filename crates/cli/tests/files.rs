@@ -98,3 +98,15 @@ fn nothing_never_replaces_earlier_results() {
     assert_eq!([folder.read("out/articles.jsonl"), folder.read("tones.csv")], before);
     assert_eq!(folder.rows(&["tone", "unnamed.csv", "--column", "text=story"])[0]["text"], "Fog.");
 }
+
+#[test]
+fn rows_of_one_feed_and_link_with_other_texts_are_all_kept() {
+    let row = |text| format!("Tides,https://port.example/tides,port,中文,{text}\n");
+    let folder = Folder::new();
+    folder.write(
+        "rows.csv",
+        format!("title,url,feed,语言,text\n{}", ["上午涨潮", "下午退潮", "上午涨潮"].map(row).concat()),
+    );
+    folder.rows(&["analyze", "rows.csv", "--out", "out", "--language", "zh"]);
+    assert_eq!(parse(&folder.read("out/articles.jsonl")).len(), 2);
+}

@@ -5,7 +5,7 @@ use webmine_rss::{Aggregator, Feed, Poll, State, public_name};
 use webmine_source::{Ids, Input, Reader, as_url};
 
 use crate::Error;
-use crate::config::FeedDefinition;
+use crate::config::{ConfigError, FeedDefinition};
 
 /// Feeds to poll, and saved ones to read.
 #[derive(Debug, Default)]
@@ -42,6 +42,14 @@ impl Feeds {
             if let Some(url) = as_url(location.as_ref()) {
                 fetch.allow(&url);
                 feeds.urls.push(url);
+                continue;
+            }
+            // A mistyped address may hold a key, so it is not shown as a missing file would be.
+            if (location.contains("://") || location.contains('?'))
+                && !std::path::Path::new(&location).exists()
+            {
+                let cause = format!("feed {number} is neither an http or https URL nor a file");
+                feeds.failures.push((format!("feed {number}"), ConfigError::new(cause).into()));
                 continue;
             }
             let known = feeds.saved.len();

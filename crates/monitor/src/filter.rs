@@ -96,14 +96,14 @@ impl Filter {
         article.published.is_none() && self.since.or(self.until).is_some()
     }
 
-    /// Whether an article is wanted. One that states no language is `zh` if it is Chinese, and `en` if it
+    /// Whether an article is wanted. One that has no language tag is `zh` if it is Chinese, and `en` if it
     /// starts with nothing but ASCII letters.
     pub fn keeps(&self, article: &Article) -> bool {
         let language = || match &article.language {
-            Some(tag) => primary(tag),
-            None if article.is_chinese() => "zh",
-            None if article.text.chars().take(1000).all(|c| c.is_ascii() || !c.is_alphabetic()) => "en",
-            None => "",
+            Some(tag) if tag.is_ascii() && primary(tag).len() <= 3 => primary(tag),
+            _ if article.is_chinese() => "zh",
+            _ if article.text.chars().take(1000).all(|c| c.is_ascii() || !c.is_alphabetic()) => "en",
+            _ => "",
         };
         let in_order = |a: Time, b: Time| match a.is_bare_date() || b.is_bare_date() {
             true => a.date() <= b.date(),

@@ -16,6 +16,7 @@ const SAME_ENTRY_SECONDS: i64 = 12 * 3600;
 pub(crate) struct Entry {
     link_and_title: u128,
     feed: u64,
+    text: u64,
     published: Option<Time>,
 }
 
@@ -26,13 +27,17 @@ impl Entry {
         Some(Self {
             link_and_title: xxh3_128(format!("{url}\n{}", article.title).as_bytes()),
             feed: xxh3_64(feed.as_bytes()),
+            text: xxh3_64(article.text.as_bytes()),
             published: article.published,
         })
     }
 
     fn is_dated_as(&self, other: &Self) -> bool {
         match self.published.zip(other.published) {
-            _ if self.feed == other.feed => self.published == other.published,
+            _ if self.feed == other.feed => {
+                let has_clock = self.published.is_some_and(|time| !time.is_bare_date());
+                self.published == other.published && (has_clock || self.text == other.text)
+            }
             Some((a, b)) if a.is_bare_date() || b.is_bare_date() => a.date() == b.date(),
             Some((a, b)) => (a.timestamp() - b.timestamp()).abs() < SAME_ENTRY_SECONDS,
             None => true,

@@ -60,7 +60,12 @@ impl From<Stored> for SavedArticle {
         let row = stored.row();
         let Stored { mut record, arrived, group, event, topic, .. } = stored;
         // News that a feed did not date is news of the time when it came.
-        record.article.published.get_or_insert(arrived);
+        let published = record.article.published.get_or_insert(arrived);
+        // So is news that is dated only with the day on which it came.
+        if published.is_bare_date() && (0..86_400).contains(&(published.timestamp() - arrived.timestamp())) {
+            *published = webmine_core::Time::from_timestamp(arrived.timestamp(), published.offset())
+                .unwrap_or(arrived);
+        }
         Self { record, row, ids: [group, event, topic] }
     }
 }

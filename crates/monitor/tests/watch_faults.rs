@@ -408,3 +408,11 @@ fn the_file_alone_is_whole_drafts_go_and_a_damaged_row_is_named() {
     let (found, outcome) = read(&room.path("copy.db"));
     assert!(found.len() == 2 && outcome.unwrap_err().to_string().contains("article 2 is damaged"));
 }
+
+#[test]
+fn a_mistyped_feed_address_is_not_shown() {
+    let room = Room::new("feeds = ['htps://wire.example/feed?token=S3CRET9']");
+    let failures: Vec<_> = room.poll(0).failures.iter().map(Error::to_string).collect();
+    assert_eq!(failures, ["configuration: feed 1 is neither an http or https URL nor a file"]);
+    assert!(!std::fs::read_to_string(room.path("report.html")).unwrap().contains("S3CRET9"));
+}

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use webmine::monitor::{Job, Pipeline, Progress, Summary};
+use webmine::rss::Secrets;
 use webmine::source::RowFormat;
 
 use crate::filter::Filters;
@@ -46,12 +47,14 @@ pub struct Args {
 
 pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = shell.config(args.config.as_deref())?;
+    let mut secrets = Vec::new();
     if args.inputs.is_empty() {
         args.inputs = config
             .feeds
             .iter()
             .map(|feed| feed.url.reveal().map(OsString::from))
             .collect::<Result<_, _>>()?;
+        secrets.extend(args.inputs.iter().map(|feed| Secrets::of(&feed.to_string_lossy())));
         anyhow::ensure!(
             !args.inputs.is_empty(),
             Usage("give an INPUT, or `feeds` in the configuration".into())
@@ -66,7 +69,9 @@ pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
         job.fetch_saved(args.fetch).recompute(args.recompute).run(&args.inputs, &args.out, |progress| {
             match progress {
                 Progress::Resumed(records) => shell.note(format_args!("resuming after {records} records")),
-                Progress::Failure(error) => shell.fail(error),
+                Progress::Failure(error) => {
+                    shell.fail(secrets.iter().fold(error.to_string(), |text, feed| feed.hide(text)))
+                }
                 _ => shell.tick(),
             }
         })?;

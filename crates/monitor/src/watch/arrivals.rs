@@ -113,8 +113,11 @@ impl<'w> Arrivals<'w> {
         else {
             return Ok(None);
         };
-        let text = if text.len() > teaser.text.len() { text } else { teaser.text.clone() };
-        Ok((!teaser.title.is_empty() && teaser.title != title).then(|| Article { text, ..teaser.clone() }))
+        let keeps_text =
+            teaser.text.is_empty() || text.len() >= WHOLE_BYTES && text.len() > teaser.text.len();
+        let is_changed = teaser.title != title || !keeps_text && teaser.text != text;
+        let text = if keeps_text { text } else { teaser.text.clone() };
+        Ok((!teaser.title.is_empty() && is_changed).then(|| Article { text, ..teaser.clone() }))
     }
 
     /// Has an article placed as it is, if it still waits for its page.

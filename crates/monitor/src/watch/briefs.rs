@@ -58,7 +58,17 @@ pub(super) fn queue_due(context: Context<'_>) -> Result<(), Fault> {
             }
             let start = covered.unwrap_or(period.start);
             let length = period.end.timestamp() - start.timestamp();
-            let articles = store.window(context.since().min(start.timestamp() - length - DAY))?;
+            let mut articles = store.window(context.since().min(start.timestamp() - length - DAY))?;
+            // What came too late for the last brief belongs in this one.
+            let made_name = format!("{route} made");
+            let made = store.value::<i64>(&made_name)?.unwrap_or(i64::MAX);
+            let last_period = start.timestamp() - length..=start.timestamp();
+            for stored in articles.iter_mut().filter(|stored| stored.arrived.timestamp() > made) {
+                if stored.record.article.published.is_some_and(|time| last_period.contains(&time.timestamp()))
+                {
+                    stored.record.article.published = Some(stored.arrived.min(period.end));
+                }
+            }
             let mut config = pipeline.config().clone();
             config.language = schedule.language.or(config.language);
             let brief = Gathered::new(articles.into_iter().map(Into::into).collect())
@@ -67,6 +77,7 @@ pub(super) fn queue_due(context: Context<'_>) -> Result<(), Fault> {
             let note = Note { id, text: brief.text(), html: Some(brief.html()), title: brief.title };
             store.atomically(|| {
                 outbox::queue_note(store, &route, &note, now)?;
+                store.set_value(&made_name, &now.timestamp())?;
                 store.set_value(&route, &period.end)
             })?;
         }

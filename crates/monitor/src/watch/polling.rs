@@ -81,7 +81,7 @@ struct Progress {
 pub(super) struct Poller<'w> {
     context: Context<'w>,
     /// The start of the run, and the time that was taken to be the present then.
-    started: (Instant, Time),
+    started: (Time, Time),
     fetch: &'w Arc<dyn Fetch>,
     routes: &'w Routes,
     tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
@@ -103,7 +103,7 @@ impl<'w> Poller<'w> {
         tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
     ) -> Self {
         Self {
-            started: (Instant::now(), context.now),
+            started: (Time::now(), context.now),
             aggregator: Arc::new(context.pipeline.aggregator(context.pipeline.topics())),
             workers: Workers::new(fetch.clone()),
             context,
@@ -234,8 +234,9 @@ impl<'w> Poller<'w> {
     }
 
     fn set_clock(&mut self) {
-        let (instant, time) = self.started;
-        let seconds = time.timestamp().saturating_add_unsigned(instant.elapsed().as_secs());
+        // An `Instant` stands still while the machine sleeps.
+        let (real, time) = self.started;
+        let seconds = time.timestamp().saturating_add((Time::now().timestamp() - real.timestamp()).max(0));
         self.context.now = Time::from_timestamp(seconds, time.offset()).unwrap_or(time);
     }
 

@@ -28,7 +28,7 @@ pub(super) fn identify(
         id: String::new(),
         key: rule.key(),
         name: rule.name.clone(),
-        topic: Some(rule.topic.clone().unwrap_or_default()),
+        topic: Some(rule.topic.iter().chain(&rule.subject).cloned().collect::<Vec<_>>().join("\n")),
         burst: rule.burst,
         destination: Some(webhook.as_ref().map(Channel::destination).unwrap_or_default()),
     };

@@ -178,3 +178,21 @@ fn quiet_hours_delay_a_post() {
         assert_eq!(*desk.posts.lock().unwrap(), posts);
     }
 }
+
+#[test]
+fn a_toll_that_rises_in_a_summary_alerts_although_the_page_is_out_of_reach() {
+    let mut desk = Desk::new("[[alert]]\non = ['story', 'turn']");
+    assert_eq!(
+        desk.tell(0, "Port Alder ferry sinks|Two people have died in the Port Alder ferry sinking.").len(),
+        1
+    );
+    for (hours, title, text, alerts) in [
+        (1, "Port Alder ferry sinks", "31 people have died in the Port Alder ferry sinking.", 1),
+        (2, "Port Alder ferry sinks, police say", "31 people have died in the Port Alder ferry sinking.", 0),
+    ] {
+        let mut entries = desk.entries.lock().unwrap();
+        (entries[0].title, entries[0].text) = (title.into(), text.into());
+        drop(entries);
+        assert_eq!(desk.watch.poll_at(at(hours)).unwrap().alerts.len(), alerts, "{title}");
+    }
+}

@@ -10,6 +10,9 @@ const MAGNITUDES: std::ops::Range<f64> = 2.0..10.0;
 const YEARS: std::ops::Range<f64> = 1900.0..2100.0;
 
 const ROUGHLY: &str = "近|约|上|nearly|almost|about|around|some|up to|roughly";
+/// What shows the earlier count in "339例确诊、5人死亡" to be no part of the toll.
+const OTHER_FATES: &str =
+    "确诊|感染|疑似|病例|重症|住院|隔离|治愈|痊愈|康复|出院|获救|生还|脱险|幸存|转移|疏散|受灾";
 /// Words between a verb and its count: "kills at least 14", "rises to more than 20".
 const FILLERS: &str =
     "at|least|more|than|over|nearly|almost|about|around|some|up|to|a|an|another|estimated|all|as|many|of";
@@ -84,6 +87,10 @@ impl Statement<'_> {
     /// "19人死亡", "3死", and the sum in "18名队员、1名向导遇难".
     fn chinese_toll_before(self) -> Option<Amount> {
         let text = self.before;
+        // "治愈80例、死亡3例": the word opens an item of its own.
+        if text.ends_with('、') {
+            return None;
+        }
         let (mut total, mut end): (Option<Amount>, _) = (None, text.len());
         let is_terse = self.word.chars().nth(1).is_none();
         for number in numbers(text).iter().rev() {
@@ -93,7 +100,11 @@ impl Statement<'_> {
             let fits = match total {
                 None if is_terse => counted.is_empty() || counted == "人",
                 None => counts_people || counted.is_empty(),
-                Some(_) => counts_people && gap.ends_with(['、', '和', '及', '与']),
+                Some(_) => {
+                    counts_people
+                        && gap.ends_with(['、', '和', '及', '与'])
+                        && !OTHER_FATES.split('|').any(|fate| gap.contains(fate))
+                }
             };
             if !fits && total.is_none() && !is_terse {
                 // "两名80岁老人死亡": an age may stand between.

@@ -45,6 +45,14 @@ impl Known {
         }
     }
 
+    /// Whether these facts give a death toll that is known, for the same place.
+    pub fn has_toll_of(&self, facts: &[Fact]) -> bool {
+        let is_toll =
+            |fact: &&Fact| fact.kind == FactKind::Deaths && fact.amount > Some(1.0) && fact.place.is_some();
+        let key = |fact: &'_ Fact| (fact.kind, fact.amount, fact.place.clone());
+        facts.iter().filter(is_toll).any(|fact| self.facts.iter().any(|known| key(&known.fact) == key(fact)))
+    }
+
     /// Takes in all that is known of another event, which has turned out to be the same.
     pub fn absorb(&mut self, other: &Self) {
         self.negative |= other.negative;

@@ -215,7 +215,8 @@ const WORDS: &[(Cue, &str)] = {
         ),
         (
             Past,
-            "去年|前年|当年|年前|曾|历史上|每年|上世纪|last year|years ago|a year ago|decade ago|decades ago|each year|\
+            "去年|前年|当年|年前|曾经|曾因|曾被|曾遭|曾于|曾在|曾有|曾致|曾受|曾对|曾造成|曾导致|曾发生|曾出现|曾引发|曾多次|曾起火|曾接受|\
+            历史上|每年|上世纪|last year|years ago|a year ago|decade ago|decades ago|each year|\
             every year|years after|years since|years earlier",
         ),
         (Official(Some(Police)), "警方|公安|派出所|交警|police|fbi|detectives"),
@@ -257,7 +258,8 @@ const WORDS: &[(Cue, &str)] = {
         ),
         (
             Innocent,
-            "未来|未成年|无锡|无人机|无人驾驶|无效|无证|无法|无辜|无故|无线|无论|无症状|毫无|若干|恐怖|恐慌|淹没|没收|疫情防控|\
+            "不起火|不着火|不自燃|不爆炸|不裁员|防追尾|披露不实|宣传不实|陈述不实|不实宣传|不实陈述|恐袭|若羌|周年庆|\
+            未来|未成年|无锡|无人机|无人驾驶|无效|无证|无法|无辜|无故|无线|无论|无症状|毫无|若干|恐怖|恐慌|淹没|没收|疫情防控|\
             塌方式|死亡率|病死率|致死率|死亡威胁|死亡证明|死刑|死角|生死|伤害|伤心|伤亡|被控股|爆炸式|爆炸性|信息爆炸|召回大使|沉没成本|\
             无偿|事故率|事故隐患|火灾隐患|火灾风险|火灾防控|投诉电话|投诉举报|投诉热线|投诉渠道|预警机|\
             death penalty|death threat|death threats|death row|death rate|cardiac arrest|ban ki-moon|space probe|lunar probe|\

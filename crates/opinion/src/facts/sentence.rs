@@ -66,11 +66,14 @@ impl<'a> Sentence<'a> {
             && prominence != Prominence::Title
             && CAUSES.iter().any(|word| self.folded.contains(word));
         let is_nil = amount.is_some_and(|amount| amount.value == 0.0);
+        // A headline tells of today's step, and dates only the offence.
+        let is_headline_step =
+            kind.is_official() && prominence == Prominence::Title && !self.folded.contains('曾');
         if !is_stated
             || is_routine
             || is_nil
             || self.is_denied(hit, &clause, kind.is_toll() && amount.is_some())
-            || self.is_past(hit, kind, &clause)
+            || !is_headline_step && self.is_past(hit, kind, &clause)
         {
             return None;
         }

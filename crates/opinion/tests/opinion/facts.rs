@@ -48,7 +48,20 @@ fn chinese_tolls() {
         ("无人值守的道口有3人死亡", "3 dead"),
         ("去年上市的新车昨夜自燃，两人死亡。", "2 dead, fire"),
         ("无人机坠落砸死一名路人", "1 dead"),
+        ("累计治愈7640例、死亡33例", "33 dead"),
+        ("累计339例确诊、5人死亡", "5 dead"),
+        ("司机曾某驾车致5人死亡", "5 dead"),
+        ("新车的电池不起火不爆炸", ""),
     ]);
+}
+
+#[test]
+fn a_headline_dates_the_offence_and_not_the_step() {
+    for title in ["蓝鲸汽车因2019年虚报订单被证监会立案调查", "蓝鲸汽车因披露不实被证监会立案调查"]
+    {
+        assert_eq!(facts(title, "", on(0)).len(), 1, "{title}");
+    }
+    assert!(facts("蓝鲸汽车曾被证监会立案调查", "", on(0)).is_empty());
 }
 
 #[test]

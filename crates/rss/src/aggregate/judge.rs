@@ -238,7 +238,9 @@ impl PageLink {
             article.published = page.published.or(article.published);
         }
         if page.text.len() >= article.text.len() {
-            article.text = page.text;
+            let mut secrets = crate::Secrets::of(self.url.as_str());
+            secrets.keep_announced();
+            article.text = secrets.hide(page.text);
         }
         article.author = article.author.take().or(page.author);
         if !self.is_named {

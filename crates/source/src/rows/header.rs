@@ -2,7 +2,7 @@
 
 use super::cells::unguarded;
 use super::row::to_json;
-use super::{Row, names};
+use super::{Layout, Row, names};
 use crate::{Cause, Ids};
 
 /// How many lines of titles and notes may stand above the header.
@@ -10,6 +10,31 @@ pub(super) const MAX_PREAMBLE: usize = 20;
 /// Every row repeats the header, so it is limited.
 pub(super) const MAX_COLUMNS: usize = 1024;
 const MAX_HEADER_BYTES: usize = 16 << 10;
+
+/// How much a line looks like a header. Of two, the greater is the likelier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    names_text: bool,
+    known: usize,
+    cells: usize,
+}
+
+/// Which of a table's first lines is its header. A line of notes may have known names and so may a row, so it is the
+/// first line that names a title or text and is as wide as the likeliest.
+pub(super) fn choose(lines: &[Vec<&str>], layout: &Layout) -> Option<usize> {
+    let likeness = |cells: &Vec<&str>| {
+        let fields: Vec<_> = cells.iter().filter_map(|cell| layout.field_of(cell.trim())).collect();
+        let names_text = fields.iter().any(|field| matches!(*field, "title" | "text"));
+        Likeness {
+            names_text,
+            known: fields.len(),
+            cells: cells.iter().filter(|cell| !cell.trim().is_empty()).count(),
+        }
+    };
+    let all: Vec<_> = lines.iter().map(likeness).collect();
+    let best = *all.iter().filter(|line| line.known > 0).max()?;
+    all.iter().position(|line| *line == best || line.names_text && line.cells >= best.cells)
+}
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -36,7 +61,9 @@ impl Header {
         }
         let start = |name: &str| {
             let (field, part) = name.strip_suffix(')')?.rsplit_once(" (")?;
-            part.parse::<u16>().ok().and_then(|_| names.iter().position(|name| name == field))
+            let part = part.parse::<u16>().ok().filter(|&part| part >= 2)?;
+            let follows = part == 2 || names.contains(&format!("{field} ({})", part - 1));
+            names.iter().position(|name| name == field).filter(|_| follows)
         };
         let starts = names.iter().zip(0..).map(|(name, index)| start(name).unwrap_or(index)).collect();
         Ok(Self { names: names.iter().map(to_json).collect(), starts })

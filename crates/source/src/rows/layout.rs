@@ -35,10 +35,10 @@ pub enum DateOrder {
 }
 
 impl Layout {
-    /// Whether a cell marks its line as a header.
-    pub(super) fn knows(&self, cell: &str) -> bool {
-        names::meaning(cell).is_some()
-            || self.columns.values().any(|column| column.eq_ignore_ascii_case(cell))
+    /// The field that a column of this name would be read as.
+    pub(super) fn field_of(&self, name: &str) -> Option<&str> {
+        let mapped = self.columns.iter().find(|(_, column)| column.eq_ignore_ascii_case(name));
+        mapped.map(|(field, _)| field.as_str()).or_else(|| Some(names::meaning(name)?.field))
     }
 
     /// Renames the mapped columns, and completes the date.

@@ -4,6 +4,8 @@ mod cells;
 mod header;
 mod json_lines;
 mod layout;
+#[cfg(feature = "workbooks")]
+mod marks;
 mod names;
 mod quotes;
 mod row;

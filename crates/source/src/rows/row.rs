@@ -104,7 +104,13 @@ impl Row {
         let in_any_case =
             || indices().find(|&index| self.name(&self.fields[index]).eq_ignore_ascii_case(name));
         let synonym = || {
+            // An object or a list under such a name is some other program's.
+            let is_text = |&index: &usize| {
+                !matches!(name, "source" | "label" | "author")
+                    || !self.json[self.fields[index].value.clone()].starts_with(['{', '['])
+            };
             let ranked = indices()
+                .filter(is_text)
                 .filter_map(|index| Some((meaning(index).filter(|it| it.field == name)?.rank, index)));
             ranked.min_by_key(|(rank, _)| *rank).map(|(_, index)| index)
         };
@@ -135,15 +141,17 @@ impl Row {
     pub(super) fn published(&self) -> Option<Cow<'_, str>> {
         let times =
             self.fields.iter().filter(|field| field.meaning.is_some_and(|it| it.field == "published"));
-        let is_clock = |text: &Cow<'_, str>| {
-            text.len() <= "12:30:00 PM".len() && text.find([':', '：']).is_some_and(|at| at <= 2)
+        let texts: Vec<_> = times.filter_map(|field| as_text(&self.json[field.value.clone()])).collect();
+        let joined = |date: &str, clock: &str| {
+            let date = date.trim().trim_end_matches(" 00:00:00");
+            let joined = format!("{date} {clock}");
+            let is_bare = |text: &str| Time::parse(text, Zone::UTC).is_ok_and(Time::is_bare_date);
+            let is_clock =
+                Time::parse(&format!("2000-01-01 {clock}"), Zone::UTC).is_ok_and(|time| !time.is_bare_date());
+            (is_clock && !is_bare(clock) && !date.is_empty() && !date.contains([':', '：'])).then_some(joined)
         };
-        let (clocks, dates): (Vec<_>, Vec<_>) =
-            times.filter_map(|field| as_text(&self.json[field.value.clone()])).partition(is_clock);
-        match (&dates[..], &clocks[..]) {
-            ([date], [clock]) if !date.contains([':', '：']) && !date.trim().is_empty() => {
-                Some(format!("{date} {clock}").into())
-            }
+        match &texts[..] {
+            [a, b] => joined(a, b).or_else(|| joined(b, a)).map(Cow::from).or_else(|| self.get("published")),
             _ => self.get("published"),
         }
     }
@@ -191,13 +199,19 @@ impl Row {
         self.set_json(name, &value);
     }
 
-    /// Renames a field `own_NAME`, to make room for a result. A blank one is dropped, and so is one that has such a
-    /// field beside it, which shows it to be an earlier result.
+    /// Renames a field `own_NAME`, to make room for a result. A blank one is dropped. Where `own_NAME` is
+    /// taken, a `label` or `tone` becomes `own_own_NAME`, and any other field is an earlier result and is dropped.
     pub fn set_aside(&mut self, name: &str) {
         if self.position(name).is_none() {
             return;
         }
-        let own_name = format!("own_{name}");
+        let mut own_name = format!("own_{name}");
+        // A label or a tone may have been corrected since the last one was set aside.
+        while matches!(name, "label" | "tone")
+            && self.get(&own_name).is_some_and(|kept| Some(kept) != self.get(name))
+        {
+            own_name.insert_str(0, "own_");
+        }
         let is_blank = self.json(name).and_then(cell_text).is_none_or(|text| text.trim().is_empty());
         if !is_blank && self.get(&own_name).is_none() {
             let old = self.json(name).unwrap_or_default().to_owned();

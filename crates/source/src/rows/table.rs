@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use csv::ByteRecord;
 
 use super::cells::unguarded;
-use super::header::{Header, MAX_PREAMBLE};
+use super::header::{self, Header, MAX_PREAMBLE};
 use super::quotes::{Lines, Stray};
 use super::{Layout, Row};
 use crate::Cause;
@@ -13,17 +13,25 @@ use crate::stream::{BUFFER_BYTES, Stream, split_head, too_much_blank};
 
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 
-/// The index and the delimiter of the line that names most of the known columns.
+/// The index of the header's line, and its delimiter.
 fn find_header(text: &str, layout: &Layout) -> Option<(usize, char)> {
-    let known = |cell: &&str| layout.knows(cell.trim_matches([' ', '"']));
-    let lines = text.lines().flat_map(|line| line.split('\r')).enumerate().take(MAX_PREAMBLE);
-    lines
-        .flat_map(|(index, line)| {
-            DELIMITERS.map(|by| (line.split(by).filter(known).count(), index, by, line))
-        })
-        .filter(|&(count, ..)| count > 0)
-        .max_by_key(|&(count, index, by, line)| (count, usize::MAX - index, line.matches(by).count()))
-        .map(|(_, index, by, _)| (index, by))
+    let lines = text.lines().flat_map(|line| line.split('\r')).take(MAX_PREAMBLE);
+    let (delimiters, lines): (Vec<_>, Vec<_>) = lines.map(|line| split(line, layout)).unzip();
+    header::choose(&lines, layout).map(|index| (index, delimiters[index]))
+}
+
+/// A line's cells, by the delimiter that gives it the most known names.
+fn split<'a>(line: &'a str, layout: &Layout) -> (char, Vec<&'a str>) {
+    let cells = |delimiter| {
+        let mut is_quoted = false;
+        let divides = |c| {
+            is_quoted ^= c == '"';
+            c == delimiter && !is_quoted
+        };
+        (delimiter, line.split(divides).map(|cell| cell.trim_matches([' ', '"'])).collect::<Vec<_>>())
+    };
+    let known = |cells: &[&str]| cells.iter().filter_map(|cell| layout.field_of(cell)).count();
+    DELIMITERS.into_iter().map(cells).max_by_key(|(_, cells)| (known(cells), cells.len())).unwrap_or_default()
 }
 
 /// Whether `text` starts as a table of articles does.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use calamine::{Data, Reader as _, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
-use super::header::{Header, MAX_COLUMNS, MAX_PREAMBLE};
+use super::header::{self, Header, MAX_COLUMNS, MAX_PREAMBLE};
+use super::marks::Marks;
 use super::{Layout, Row};
 use crate::notice::{Listener, Omission};
 use crate::stream::Stream;
@@ -53,6 +54,8 @@ impl Workbook {
                 head: Vec::new(),
                 header: None,
                 line: (0, Vec::new()),
+                marks: Marks::read(&mut book, &sheet.name).map_err(malformed)?,
+                linked_columns: Vec::new(),
             };
             read_cells(&mut book, &sheet.name, |row, column, value| table.add(row, column, value))?;
             match table.finish()? {
@@ -175,6 +178,9 @@ struct Table<'a> {
     head: Vec<Line>,
     header: Option<Header>,
     line: Line,
+    marks: Marks,
+    /// The columns whose hyperlink gives the row its address, the surest first.
+    linked_columns: Vec<usize>,
 }
 
 impl Table<'_> {
@@ -201,7 +207,7 @@ impl Table<'_> {
     fn end_line(&mut self) -> Result<(), Cause> {
         let line = std::mem::take(&mut self.line);
         if self.header.is_some() {
-            self.write(&line)?;
+            self.write(line)?;
         } else if !line.1.is_empty() && self.head.len() < MAX_PREAMBLE {
             self.head.push(line);
             if self.head.len() == MAX_PREAMBLE {
@@ -211,32 +217,45 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Takes the line that names most of the known columns, if it is a header of articles or of labelled examples.
+    /// Takes the header, if it is one of articles or of labelled examples.
     fn find_header(&mut self) -> Result<(), Cause> {
-        let known = |(_, cells): &Line| cells.iter().filter(|cell| self.layout.knows(cell.trim())).count();
-        let Some(index) = (0..self.head.len()).rev().max_by_key(|&index| known(&self.head[index])) else {
-            return Ok(());
-        };
+        let lines: Vec<_> =
+            self.head.iter().map(|(_, cells)| cells.iter().map(String::as_str).collect()).collect();
+        let Some(index) = header::choose(&lines, self.layout) else { return Ok(()) };
         let header = Header::new(&self.head[index].1)?;
         let mut sample = header.row([]);
         self.layout.apply(&mut sample);
-        if sample.has_text() || sample.json("fields").is_some() || sample.json("label").is_some() {
+        let lists_sites = sample.json("label").and(sample.json("id").or(sample.json("url"))).is_some();
+        if sample.has_text() || sample.json("fields").is_some() || lists_sites {
+            let column_of = |field| {
+                self.head[index].1.iter().position(|name| self.layout.field_of(name.trim()) == Some(field))
+            };
+            self.linked_columns = ["url", "title"].into_iter().filter_map(column_of).collect();
             self.header = Some(header);
             for line in self.head.split_off(index + 1) {
-                self.write(&line)?;
+                self.write(line)?;
             }
         }
         Ok(())
     }
 
-    fn write(&mut self, (number, cells): &Line) -> Result<(), Cause> {
+    fn write(&mut self, (number, mut cells): Line) -> Result<(), Cause> {
         if let Some(header) = &mut self.header
             && !cells.is_empty()
         {
+            let filled = self.marks.fill_merged(number, &mut cells);
             header.widen(cells.len());
-            let row = header.row(cells.iter().map(String::as_str));
-            self.out.left =
-                self.out.left.checked_sub(header.bytes()).ok_or(Cause::TooLarge { limit: self.out.limit })?;
+            let mut row = header.row(cells.iter().map(String::as_str));
+            if let Some(link) = self.linked_columns.iter().find_map(|&column| self.marks.link(number, column))
+                && row.get("url").is_none_or(|url| !url.contains("://"))
+            {
+                row.set("url", link);
+            }
+            self.out.left = self
+                .out
+                .left
+                .checked_sub(header.bytes() + filled)
+                .ok_or(Cause::TooLarge { limit: self.out.limit })?;
             writeln!(self.out.file, "{} {number} {row}", self.sheet)?;
         }
         Ok(())

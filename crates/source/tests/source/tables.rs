@@ -55,6 +55,35 @@ fn usual_headers_are_understood_and_told() {
 }
 
 #[test]
+fn notes_rows_and_other_columns_are_not_mistaken() {
+    for (table, want) in [
+        ("关键词：,青屿港,时间：,三月\n标题,正文,阅读量,点赞\n港口,复航,1,2", "港口|复航|||"),
+        ("title,note\n网站,全文\n", "网站||||"),
+        ("text,tags\nFog,\"time,date,content\"\n", "|Fog|||"),
+        ("text,text (2024)\n12,34\n", "|12|||"),
+        ("标题,日期,时间\n港口,2025-03-08 00:00:00,下午3:20\n", "港口||2025-03-08T15:20:00+08:00||"),
+    ] {
+        assert_eq!(csv(table)[0], want, "{table}");
+    }
+    let json = r#"{"title":"Fog","url":"https://post.example/1","publisher":{"name":"Post"}}"#;
+    assert_eq!(read("a.jsonl", json, Layout::default()), ["Fog|||post.example|"]);
+}
+
+#[cfg(feature = "workbooks")]
+#[test]
+fn merged_cells_and_hyperlinks_count() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_row(0, 0, ["title", "published"]).unwrap().write_column(2, 0, ["Tides", "Wind"]).unwrap();
+    sheet.write_url_with_text(1, 0, "https://post.example/fog", "Fog").unwrap();
+    sheet.merge_range(1, 1, 2, 1, "2025-03-07", &rust_xlsxwriter::Format::new()).unwrap();
+    book.add_worksheet().write_row_matrix(0, 0, [["类别", "数量"], ["合计", "3"]]).unwrap();
+    let got = read("a.xlsx", book.save_to_buffer().unwrap(), Layout::default());
+    assert_eq!(got[..3], ["Fog||2025-03-07|post.example|", "Tides||2025-03-07||", "Wind||||"]);
+    assert!(got.len() == 4 && got[3].starts_with("passed over"), "{got:?}");
+}
+
+#[test]
 fn a_layout_names_columns_and_completes_dates() {
     let mut layout = Layout::default();
     layout.columns.insert("text".into(), "详情".into());

@@ -66,6 +66,7 @@ impl Judge<'_> {
                 let opens = !was_open && at == 0;
                 reasons.extend(self.reason(stored, opens, is_reprint, told, siblings));
                 told.learn(stored, self.rule.tone_of(&stored.record.notes));
+                told.articles.extend(self.rule.is_on(Trigger::Story).then_some(stored.number));
             }
         }
         if !was_open {
@@ -192,7 +193,7 @@ impl Judge<'_> {
             Cause::Turn
         } else if !words.is_empty() {
             Cause::Words
-        } else if !is_reprint && rule.is_on(Trigger::Story) {
+        } else if !is_reprint && rule.is_on(Trigger::Story) && !told.articles.contains(&stored.number) {
             Cause::Story
         } else {
             return None;

@@ -21,6 +21,8 @@ pub(crate) struct Told {
     pub(super) known: Known,
     /// The rule's words that its articles have had.
     pub(super) words: BTreeSet<String>,
+    /// The articles that a rule on every story has judged.
+    pub(super) articles: BTreeSet<i64>,
     /// The profile of its first article, which tells what it is about.
     pub(super) first: Profile,
     /// When its latest article appeared.
@@ -57,6 +59,7 @@ impl Told {
         self.count = self.count.max(other.count);
         self.known.absorb(&other.known);
         self.words.extend(other.words.iter().cloned());
+        self.articles.extend(&other.articles);
         if self.first.is_empty() {
             self.first = other.first.clone();
         }
@@ -79,6 +82,7 @@ impl Told {
     /// Whether an article of another event may be following this one up: it comes soon, and is about the same thing.
     pub(super) fn is_followed_by(&self, stored: &Stored) -> bool {
         (stored.time().timestamp() - self.latest).abs() <= FOLLOW_UP_SECONDS
-            && stored.record.profile.shares_subject_with(&self.first)
+            && (stored.record.profile.shares_subject_with(&self.first)
+                || self.known.has_toll_of(&stored.record.notes.facts))
     }
 }
