@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use foldhash::HashSet;
 use webmine_core::{Fetch, Time, Url};
@@ -81,7 +81,7 @@ struct Progress {
 pub(super) struct Poller<'w> {
     context: Context<'w>,
     /// The start of the run, and the time that was taken to be the present then.
-    started: (Time, Time),
+    started: (SystemTime, Time),
     fetch: &'w Arc<dyn Fetch>,
     routes: &'w Routes,
     tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
@@ -103,7 +103,7 @@ impl<'w> Poller<'w> {
         tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
     ) -> Self {
         Self {
-            started: (Time::now(), context.now),
+            started: (SystemTime::now(), context.now),
             aggregator: Arc::new(context.pipeline.aggregator(context.pipeline.topics())),
             workers: Workers::new(fetch.clone()),
             context,
@@ -236,7 +236,7 @@ impl<'w> Poller<'w> {
     fn set_clock(&mut self) {
         // An `Instant` stands still while the machine sleeps.
         let (real, time) = self.started;
-        let seconds = time.timestamp().saturating_add((Time::now().timestamp() - real.timestamp()).max(0));
+        let seconds = time.timestamp().saturating_add_unsigned(real.elapsed().unwrap_or_default().as_secs());
         self.context.now = Time::from_timestamp(seconds, time.offset()).unwrap_or(time);
     }
 
