@@ -36,7 +36,7 @@ pub enum Found {
 
 enum Source {
     Named(PathBuf),
-    Opened(Input),
+    Opened(Box<Input>),
     Folder {
         folder: Box<Folder>,
         found: bool,
@@ -144,7 +144,7 @@ impl Pages {
 
     /// Adds an opened input to the end of the stream.
     pub fn push(&mut self, input: Input) {
-        self.queue.push_back(Source::Opened(input));
+        self.queue.push_back(Source::Opened(Box::new(input)));
     }
 
     /// Adds a WARC to the end of the stream, from the record at `offset` on.
@@ -198,10 +198,10 @@ impl Pages {
                 if is_named_html(&path) && path.is_file() {
                     return Ok(Some((stem(&path), Origin::File(path))));
                 }
-                self.queue.push_front(Source::Opened(self.reader.open(path)?));
+                self.queue.push_front(Source::Opened(Box::new(self.reader.open(path)?)));
                 Ok(None)
             }
-            Source::Opened(input) => self.enter(input),
+            Source::Opened(input) => self.enter(*input),
             Source::Packed(name, bytes) => {
                 let mut warc = self.reader.open_stream(&name, bytes)?;
                 warc.format = Format::Warc;
