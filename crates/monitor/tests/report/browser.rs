@@ -13,6 +13,8 @@ use tempfile::TempDir;
 
 /// Only a browser that hangs takes this long to answer.
 const TIMEOUT: Duration = Duration::from_secs(180);
+/// Chromium silently drops a page's eleventh download within a second.
+const BETWEEN_DOWNLOADS: Duration = Duration::from_millis(120);
 const FLAGS: [&str; 8] = [
     "--headless",
     "--remote-debugging-pipe",
@@ -135,6 +137,7 @@ impl Browser {
 
     /// Clicks the download button of the card with this heading, and returns the file.
     pub fn download(&mut self, heading: &str) -> String {
+        thread::sleep(BETWEEN_DOWNLOADS);
         self.run(&format!(
             "[...document.querySelectorAll('.heading')].find(node => node.textContent.includes({})).querySelector('.save').click()",
             json!(heading)
