@@ -161,7 +161,7 @@ class JobTest(unittest.TestCase):
         )
         options_of_job = [*options, "--format", "parquet", "--partitions", "1"]
         self.submit("local[1]", BINARY, script, *self.warcs, "--out", self.many, *options_of_job)
-        expected = rows(self.analyze(*options))
+        expected = [{"feed": None} | row for row in rows(self.analyze(*options))]
         self.assertTrue(0 < len(expected) < STORIES / 2 and expected[0]["on_topics"] == ["ferries"])
         self.assertCountEqual(rows(parts(self.folder / "read")), expected)
 
