@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
 use webmine_core::{Article, Page, Time, TimeError, Url, Zone, is_chinese, site_of};
 
+#[cfg(feature = "aggregate")]
 pub(crate) use self::listing::declared_feeds;
 use crate::{Error, Secrets, html, opml, public_name};
 
