@@ -91,7 +91,8 @@ impl Extractor {
     /// Extracts markup that is already text. The article's id is a hash of it.
     ///
     /// ```
-    /// let html = "<h1>Lido reopens</h1><p>The seawater pool was filled again on Saturday, after nine years.</p>";
+    /// let html = "<h1>Lido reopens</h1><p>The seawater pool was filled again on Saturday, after nine years. \
+    ///     Swimmers queued from dawn, and the council says that it will stay open until October.</p>";
     /// let article = webmine_density::Extractor::default().extract_str(html)?.article;
     /// assert_eq!(article.title, "Lido reopens");
     /// assert!(article.text.starts_with("The seawater pool") && !article.id.is_empty());

@@ -170,7 +170,7 @@ impl<'a> Headlines<'a> {
                     weight::ELSEWHERE,
                 ),
                 (line.linked * 2 > line.len(), weight::LINK),
-                (letters.len() < limit::FEW_LETTERS, weight::FEW_LETTERS),
+                (letters.len() < limit::FEW_LETTERS && !titles.is_empty(), weight::FEW_LETTERS),
                 (soon.iter().all(|line| line.plain() < limit::PARAGRAPH), weight::NO_PARAGRAPH_SOON),
             ] {
                 score += if applies { change } else { 0.0 };
