@@ -93,12 +93,16 @@ fn chinese(text: &str) -> Option<Dateline<'_>> {
             && !matches!(c, '讯' | '訊')
     };
     let head = &text[..text.chars().take(LONGEST_HEAD).take_while(|&c| is_head(c)).map(char::len_utf8).sum()];
+    let rest = &text[head.len()..];
+    // A date, a byline or 讯 follows every head. This spares most sentences the search for an outlet.
+    if !rest.starts_with(|c| is_digit(c) || matches!(c, '(' | '（' | '讯' | '訊')) {
+        return None;
+    }
     let named = head.strip_suffix("报道").unwrap_or(head);
     let outlet =
         OUTLET_ENDINGS.iter().filter_map(|ending| Some(named.rfind(ending)? + ending.len())).max()?;
     let (outlet, place) = head.split_at(outlet);
     let (quoted, outlet) = outlet.strip_prefix(['据', '據']).map_or((false, outlet), |outlet| (true, outlet));
-    let rest = &text[head.len()..];
     let has_byline = rest.starts_with(['(', '（']);
     let rest = match after_date(rest) {
         Some(rest) => {
