@@ -1,7 +1,7 @@
 //! Whether a text is good news, bad news or neither, as a whole and for each subject that it names.
 //!
 //! `phrases`, `lexicon` and `rules` find the words that carry tone. `passage` and `whole` score a text, and `span`,
-//! `scope` and `subject` the sentences about one subject. `layers` adds users' corrections to both.
+//! `reference`, `scope` and `subject` the sentences about one subject. `layers` adds users' corrections to both.
 
 mod analyzer;
 mod example;
@@ -9,6 +9,7 @@ mod layers;
 mod lexicon;
 mod passage;
 mod phrases;
+mod reference;
 mod rules;
 mod scope;
 mod scorer;

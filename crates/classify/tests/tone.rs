@@ -100,6 +100,30 @@ fn a_channel_or_a_passing_mention_does_not_take_the_tone_of_the_story() {
 }
 
 #[test]
+fn the_company_is_the_subject_of_the_sentence_before() {
+    let sentences = |body, name| {
+        let text = ("", body);
+        ToneAnalyzer::builtin().towards(text, &[Span::find(text, name)]).remove(0).unwrap().sentences.len()
+    };
+    for (body, name) in [
+        ("青禾今天举行发布会。该公司因财务造假被立案调查，股价暴跌。", "青禾"),
+        ("3月7日，青禾有限公司召开年会。该公司成立于十年前。该公司因造假被重罚，股价暴跌。", "青禾"),
+        ("Alder met its owners on Monday. The company was fined for fraud and its shares plunged.", "Alder"),
+    ] {
+        assert_eq!(towards(ToneAnalyzer::builtin(), ("", body), &[name]), [Negative], "{body}");
+    }
+    for (body, name) in [
+        ("青屿一家化工厂昨夜起火。该公司已被立案调查。", "青屿"),
+        ("青禾宣布收购红杉科技。该公司去年严重亏损。", "青禾"),
+        ("青禾今天开业。红杉科技随后发布公告。该公司严重亏损。", "青禾"),
+        ("Birch Cars, which sells less than Alder, recalled its vans. The company was fined.", "Alder"),
+        ("Alder met campaigners on Monday. The groups were angry.", "Alder"),
+    ] {
+        assert_eq!(sentences(body, name), 1, "{body}");
+    }
+}
+
+#[test]
 fn the_words_of_a_name_have_no_tone() {
     assert_eq!(towards(ToneAnalyzer::builtin(), "幸福航空周五召开股东大会", &["幸福航空"]), [Neutral]);
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use webmine_text::{fold, fold_str, sentence_ranges};
 
 use super::phrases::{OTHER, OWN};
+use super::reference::{is_antecedent, opening_reference};
 use crate::Text;
 
 /// How many of the sentences that name a subject are read.
@@ -95,6 +96,10 @@ impl<'a> Named<'a> {
                 names.extend(spans.map(|span| Name { bytes: span.bytes.clone(), subject }));
             }
             names.sort_by_key(|name| name.bytes.start);
+            if !in_title {
+                names.extend(references(text, &names));
+                names.sort_by_key(|name| name.bytes.start);
+            }
             let mut starts = vec![Vec::new(); subjects.len()];
             names.iter().for_each(|name| starts[name.subject].push(name.bytes.start));
             let sentences = match names.last() {
@@ -135,6 +140,35 @@ impl<'a> Named<'a> {
         }
         sentences
     }
+}
+
+/// The phrases such as 该公司 that stand for a subject. `names` are in order of start.
+fn references(body: &str, mut names: &[Name]) -> Vec<Name> {
+    let (mut references, mut antecedent) = (Vec::new(), None);
+    for sentence in sentence_ranges(body) {
+        if names.is_empty() && antecedent.is_none() {
+            break;
+        }
+        let (named, later) = names.split_at(names.partition_point(|name| name.bytes.start < sentence.end));
+        names = later;
+        let mut first = named.first();
+        // A listed name may itself begin like a reference.
+        let opens_with_name = first.is_some_and(|name| name.bytes.start <= sentence.start);
+        if let Some(subject) = antecedent
+            && !opens_with_name
+            && let Some(length) = opening_reference(&body[sentence.clone()])
+        {
+            references.push(Name { bytes: sentence.start..sentence.start + length, subject });
+            first = references.last();
+        }
+        let stands_alone = |first: &&Name| {
+            let before = body.get(sentence.start..first.bytes.start).unwrap_or_default();
+            let after = body.get(first.bytes.end..sentence.end).unwrap_or_default();
+            named.iter().all(|name| name.subject == first.subject) && is_antecedent(before, after)
+        };
+        antecedent = first.filter(stands_alone).map(|name| name.subject);
+    }
+    references
 }
 
 impl Field<'_> {
