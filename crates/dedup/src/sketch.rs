@@ -1,7 +1,7 @@
 //! The keys under which an article looks for its copies.
 
 use serde::{Deserialize, Serialize};
-use webmine_core::{Article, Time};
+use webmine_core::{Article, Time, is_chinese};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Dedup;
@@ -20,6 +20,8 @@ const MIN_KEYS: usize = 6;
 pub(crate) const MIN_TEXT: u32 = 20;
 /// With its title it must have this many for even an identical one to count.
 const MIN_ARTICLE: u32 = 12;
+const DAY_SECONDS: i64 = 86_400;
+const CHINA_OFFSET_SECONDS: i64 = 8 * 3600;
 
 /// What the search for candidates needs of an article.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,15 +47,21 @@ impl Dedup {
 
     /// Equal for articles that are copies without any further look.
     pub(crate) fn digest(&self, article: &Article, text: &[Token]) -> Option<u64> {
-        let day = article.published.map_or(0, |time| time.timestamp().div_euclid(86_400) as u64);
+        let day = |offset: i64| {
+            article.published.map_or(0, |time| (time.timestamp() + offset).div_euclid(DAY_SECONDS) as u64)
+        };
         if !is_short(text) {
-            let seed = if self.max_seconds().is_some() { day } else { 0 };
+            let seed = if self.max_seconds().is_some() { day(0) } else { 0 };
             let seed = xxh3_64_with_seed(article.title.as_bytes(), seed);
             return Some(xxh3_64_with_seed(article.text.as_bytes(), seed));
         }
         // A bare headline that returns on another day is another story.
         let all = [&tokens(&article.title), text].concat();
-        (length(&all) >= MIN_ARTICLE).then(|| hash(mix(day), all))
+        // Feeds state one instant in different zones, so the language says when the day begins.
+        let has_clock = article.published.is_some_and(|time| !time.is_bare_date());
+        let in_china = has_clock && (is_chinese(&article.title) || is_chinese(&article.text));
+        let offset = if in_china { CHINA_OFFSET_SECONDS } else { 0 };
+        (length(&all) >= MIN_ARTICLE).then(|| hash(mix(day(offset)), all))
     }
 }
 

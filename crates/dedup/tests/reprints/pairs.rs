@@ -32,6 +32,19 @@ fn edits_and_impostors() {
 }
 
 #[test]
+fn a_bare_chinese_headline_is_one_story_for_a_day_in_china() {
+    let at = |time: &str| Article {
+        published: time.parse().ok(),
+        ..article(time, 1, "渡轮海燕号在鸥角外海搁浅十二人受伤", "")
+    };
+    let early = at("2025-03-01T07:30:00+08:00");
+    for same_day in ["2025-03-01T08:30:00+08:00", "2025-02-28T23:40:00Z", "2025-03-01"] {
+        assert_eq!(verdict(&early, &at(same_day)), Verdict::Reprint, "{same_day}");
+    }
+    assert_eq!(verdict(&early, &at("2025-02-28T20:00:00+08:00")), Verdict::TooShort);
+}
+
+#[test]
 fn titles_tell_stories_apart_under_one_long_header() {
     for write in [prose, words] {
         let page = |seed| article(seed, 1, &write(seed, 12), &(write(0, 400) + &write(seed, 80)));
