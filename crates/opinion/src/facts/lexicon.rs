@@ -28,6 +28,8 @@ pub(super) enum Cue {
     Demands,
     /// Makes the whole sentence a rehearsal, a rumour or a commemoration.
     Unreal,
+    /// Shows that the sentence quotes a law, whose sanctions are imposed on nobody.
+    Provision,
     /// Sets what it stands with in the distant past.
     Past,
     /// Brings what follows back to the present.
@@ -212,6 +214,11 @@ const WORDS: &[(Cue, &str)] = {
             Unreal,
             "演练|模拟|谣言|辟谣|不实|假消息|造谣|周年|drill|drills|simulated|simulation|mock|hoax|rumour|rumours|rumor|rumors|\
             untrue|false report|false reports|anniversary",
+        ),
+        (
+            Provision,
+            "以下罚款|以下的罚款|以下有期徒刑|情节严重的,|情节较重的,|构成犯罪的,|行为之一的|情形之一的|\
+            punishable by|fines of up to|fine of up to|fined up to",
         ),
         (
             Past,

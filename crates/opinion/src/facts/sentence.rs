@@ -18,6 +18,8 @@ const CAUSES: [&str; 3] = ["原因", "cause", "circumstances"];
 /// What takes a word back by following it.
 const AFTERTHOUGHTS: [&str; 10] =
     ["风险", "危险", "隐患", "标准", "的可能", " risk", " has not ", " was not ", " is not ", " is unlikely"];
+/// What shows that a sanction was imposed, in a sentence that also quotes the law.
+const IMPOSED: [&str; 9] = ["被", "遭", "已", "决定", "作出", "was ", "were ", "has ", "have "];
 const OLDEST_YEAR: f64 = 1900.0;
 
 /// A sentence, with the words of the lexicon that are in it.
@@ -65,6 +67,8 @@ impl<'a> Sentence<'a> {
             && matches!(hit.cue, Cue::Orders(_))
             && prominence != Prominence::Title
             && CAUSES.iter().any(|word| self.folded.contains(word));
+        let is_sanction =
+            matches!(kind, FactKind::Penalty | FactKind::Ban | FactKind::Censure | FactKind::Verdict);
         let is_nil = amount.is_some_and(|amount| amount.value == 0.0);
         // A headline tells of today's step, and dates only the offence.
         let is_headline_step =
@@ -72,6 +76,7 @@ impl<'a> Sentence<'a> {
         if !is_stated
             || is_routine
             || is_nil
+            || is_sanction && self.is_provision(&clause)
             || self.is_denied(hit, &clause, kind.is_toll() && amount.is_some())
             || !is_headline_step && self.is_past(hit, kind, &clause)
         {
@@ -86,6 +91,12 @@ impl<'a> Sentence<'a> {
             prominence,
             sentence: self.written.to_owned(),
         })
+    }
+
+    /// Whether a clause only says what a law provides for.
+    fn is_provision(&self, clause: &Range<usize>) -> bool {
+        self.hits.iter().any(|hit| hit.cue == Cue::Provision)
+            && !IMPOSED.iter().any(|word| self.folded[clause.clone()].contains(word))
     }
 
     /// The clause that a word stands in. In a Chinese headline a space parts clauses too.

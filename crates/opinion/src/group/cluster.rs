@@ -8,7 +8,7 @@ use super::subject::Subject;
 use crate::Profile;
 use crate::profile::{Language, Trait};
 
-/// The least mean cosine within an event, and within a topic. docs/topics.md says what they were fitted on.
+/// The least mean cosine within an event, and within a topic. docs/evaluation/topics.md says how they were fitted.
 pub(super) const EVENT: f32 = 0.19;
 pub(super) const TOPIC: f32 = 0.08;
 /// A sum keeps this many terms, which bounds the cost of comparing and merging clusters of any size.

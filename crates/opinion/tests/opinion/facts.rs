@@ -150,6 +150,19 @@ fn what_is_denied_demanded_feared_or_long_past_is_no_fact() {
 }
 
 #[test]
+fn what_a_law_provides_for_is_no_fact() {
+    let penalty = words(&facts("", "该厂被罚款30万元。", on(0)));
+    assert!(!penalty.is_empty());
+    check(&[
+        ("条例规定，违规排污的，处十万元以下罚款；情节严重的，吊销许可证。", ""),
+        ("有下列行为之一的，由主管部门责令改正。", ""),
+        ("Under the new law, dumping is punishable by a fine of $5 million.", ""),
+        ("条例规定处五十万元以下罚款，该厂被罚款30万元。", &penalty),
+        ("两名负责人被刑事拘留，构成犯罪的，依法追究刑事责任。", "arrest"),
+    ]);
+}
+
+#[test]
 fn a_fact_quotes_a_whole_sentence_and_knows_its_place() {
     let found = facts("四川西昌山火致19人遇难", "火势已受控。这场山火造成19人死亡。", None);
     assert_eq!(
