@@ -3,7 +3,7 @@
 //! Usage: `rebuild_extract DATA crates/density/model/extract.model`
 //!
 //! DATA holds a folder for each set below, with `pages/<id>.html` and a `gold.jsonl` of `id`, `url` and
-//! `text`. `docs/extraction.md` says where the sets come from; all have permissive licences.
+//! `text`. `docs/evaluation/extraction.md` says where the sets come from; all have permissive licences.
 
 use std::fs;
 use std::path::Path;

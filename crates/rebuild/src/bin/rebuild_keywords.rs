@@ -1,7 +1,7 @@
 //! Rebuilds the feature weights of the built-in keyword model.
 //!
 //! `rebuild_keywords crates/keywords/data/weights.tsv ROWS...`, where the rows have `title`, `text` and `keywords`.
-//! `docs/keywords.md` names the sets. Each set counts alike, whatever its size, and no word of it is kept.
+//! `docs/evaluation/keywords.md` names the sets. Each set counts alike, whatever its size, and no word of it is kept.
 
 use std::fmt::Write;
 

@@ -17,7 +17,7 @@ use webmine::text::is_han;
 const COST: f32 = 0.06;
 const BAYES: f32 = 0.15;
 /// These lines are easier than real text, so the learner's own calibration would be too sure. This value was fitted on
-/// the training parts of the public sets in docs/tone.md.
+/// the training parts of the public sets in docs/evaluation/tone.md.
 const SHARPNESS: f32 = 1.3;
 /// What Chinese names are made of.
 const IDEOGRAPHS: &str = "华中东南西北金银海山江河云天星辰宏泰恒信达通远航瑞丰永安新元嘉博盛隆康宁德润科创联合汇源阳林州川城明清平长广兴王李张刘陈杨";
