@@ -1,4 +1,6 @@
 //! A stored file is refused, or it works. Each input is tried as it is, and with a right length and checksum.
+//!
+//! A harvest's log is followed by a form feed and its documents.
 
 #![no_main]
 
@@ -10,7 +12,8 @@ use tempfile::NamedTempFile;
 use webmine::core::{Article, Page, Request, Response, Time, Url};
 use webmine::learn::file::Format;
 use webmine::text::{Segmented, Segmenter};
-use webmine::{classify, cluster, dedup, density, keywords, opinion, rss, site};
+use webmine::{classify, cluster, dedup, density, harvest, keywords, opinion, rss, site};
+use webmine_fuzz::parts;
 
 type Outcome = Result<(), Box<dyn Error>>;
 type Trial = fn(&Path) -> Outcome;
@@ -35,22 +38,34 @@ static WORDS: LazyLock<Segmented> = LazyLock::new(|| Segmenter::new().segment(TI
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((kind, trial, payload)) = unwrap(bytes) else {
+    if bytes.starts_with(br#"{"harvest""#) {
+        let _ = harvest_log(bytes);
+        return;
+    }
+    let Some(Stored { format, trial, payload }) = unwrap(bytes) else {
         let _ = Format::new("note", 1).open(bytes);
         let _ = wrapper(&String::from_utf8_lossy(bytes));
         return;
     };
-    let format = Format::new(kind, 1);
     let _ = format.open(bytes);
     std::fs::write(FILE.path(), format.seal(payload)).unwrap();
     let _ = trial(FILE.path());
 });
 
-/// A file's kind and payload, whatever its version, length and checksum say.
-fn unwrap(bytes: &[u8]) -> Option<(&'static str, Trial, &[u8])> {
-    let named = bytes.get(9..)?;
+struct Stored<'a> {
+    format: Format,
+    trial: Trial,
+    payload: &'a [u8],
+}
+
+/// A file's kind, version and payload, whatever its length and checksum say.
+fn unwrap(bytes: &[u8]) -> Option<Stored<'_>> {
+    let named = bytes.get(b"WEBMINE\0".len() + 1..)?;
     let (kind, trial) = KINDS.into_iter().find(|(kind, _)| named.starts_with(kind.as_bytes()))?;
-    Some((kind, trial, named.get(kind.len() + 12..named.len() - 4)?))
+    let (version, rest) = named[kind.len()..].split_first_chunk()?;
+    let (_length, rest) = rest.split_first_chunk::<8>()?;
+    let (payload, _checksum) = rest.split_last_chunk::<4>()?;
+    Some(Stored { format: Format::new(kind, u32::from_le_bytes(*version)), trial, payload })
 }
 
 fn home() -> Url {
@@ -140,5 +155,17 @@ fn wrapper(toml: &str) -> Outcome {
     let wrapper: cluster::Wrapper = toml.parse()?;
     let again: cluster::Wrapper = wrapper.to_string().parse().unwrap();
     assert_eq!(wrapper.scrape(&page(home()))?, again.scrape(&page(home()))?);
+    Ok(())
+}
+
+fn harvest_log(bytes: &[u8]) -> Outcome {
+    let ([log, documents], folder) = (parts(bytes), tempfile::tempdir()?);
+    let out = folder.path().join("out.jsonl");
+    std::fs::write(&out, documents)?;
+    std::fs::write(folder.path().join("out.jsonl.progress"), log)?;
+    let html = "<form action=/find><input name=q></form><ol><li><a href=/doc/1>Ferry delayed</a></ol>";
+    let web = |request: &Request| Ok(Response::new(Page::new("page", html).with_url(request.url.clone())));
+    let harvester = harvest::Harvester::default().queries(3).requests(6).out(out);
+    harvester.start(&web, &Url::parse("https://port.example/")?)?.run(|_| Ok::<_, harvest::Error>(()))?;
     Ok(())
 }
