@@ -6,7 +6,6 @@
 //! and, where known, `title` and `published`. With `--folds`, each page of the sets that the built-in
 //! model was fitted to is judged by a model fitted without its site. `--out` keeps the extractions.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +14,8 @@ use clap::Parser;
 use serde::Deserialize;
 use webmine::core::{Page, Url, site_of};
 use webmine::density::{Example, Extraction, Extractor, Method, Model, Trainer};
+use webmine::learn::partition::Scores;
+use webmine_benches::measures::{Body, mean, text_scores};
 
 /// The sets and weights of `rebuild_extract`.
 const FITTED: [(&str, f32); 6] = [
@@ -81,50 +82,17 @@ fn cross_validate(data: &Path, folds: u64) -> anyhow::Result<Vec<Model>> {
     (0..folds).map(fit).collect()
 }
 
-/// Runs of letters and digits, and single Han or kana characters.
-fn tokens(text: &str) -> Vec<&str> {
-    let alone =
-        |c: char| matches!(c, '\u{3041}'..='\u{30fc}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}');
-    let mut tokens = Vec::new();
-    for piece in
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').flat_map(|word| word.split_inclusive(alone))
-    {
-        let word = piece.trim_end_matches(alone);
-        tokens.extend([word, &piece[word.len()..]].into_iter().filter(|token| !token.is_empty()));
-    }
-    tokens
-}
-
-/// Precision and recall, each `None` where its text is empty. A headline at the start is ignored.
-fn overlap(found: &str, gold: &Gold) -> [Option<f64>; 2] {
-    let (headline, texts) =
-        (tokens(gold.title.as_deref().unwrap_or_default()), [tokens(found), tokens(&gold.text)]);
-    let mut counts = HashMap::<&[&str], [u32; 2]>::new();
-    for (side, text) in texts.iter().enumerate() {
-        let body = text.strip_prefix(&headline[..]).filter(|rest| !rest.is_empty()).unwrap_or(text);
-        body.windows(body.len().clamp(1, 4))
-            .for_each(|shingle| counts.entry(shingle).or_default()[side] += 1);
-    }
-    let shared: u32 = counts.values().map(|count| count[0].min(count[1])).sum();
-    [0, 1].map(|side| {
-        Some(f64::from(shared) / counts.values().map(|count| f64::from(count[side])).sum::<f64>())
-            .filter(|share| !share.is_nan())
-    })
-}
-
 /// Full-width letters and digits as ASCII.
 fn narrow(c: char) -> char {
     if matches!(c, '０'..='ｚ') { char::from((c as u32 - 0xfee0) as u8) } else { c }
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let values: Vec<f64> = values.collect();
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 fn report(set: &str, results: &[(Extraction, &Gold)]) {
-    let overlaps: Vec<_> = results.iter().map(|(found, gold)| overlap(&found.article.text, gold)).collect();
-    let [precision, recall] = [0, 1].map(|side| mean(overlaps.iter().filter_map(|overlap| overlap[side])));
+    let Scores { precision, recall, f1 } = text_scores(results.iter().map(|(found, gold)| Body {
+        found: &found.article.text,
+        gold: &gold.text,
+        title: gold.title.as_deref().unwrap_or_default(),
+    }));
     let plain = |title: &str| {
         title.chars().filter(|c| c.is_alphanumeric()).map(narrow).collect::<String>().to_lowercase()
     };
@@ -139,7 +107,6 @@ fn report(set: &str, results: &[(Extraction, &Gold)]) {
             .map(|(found, gold)| f64::from(day(found) == gold.published)),
     );
     let articles = mean(results.iter().map(|(found, _)| f64::from(found.is_article())));
-    let f1 = 2.0 * precision * recall / (precision + recall);
     let figures = [f1, precision, recall, title, date, articles]
         .map(|figure| format!("{figure:9.4}").replace("NaN", "  -"));
     println!("{set:16}{}", figures.join(" "));

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use webmine::keywords::{DocumentFrequencies, Extractor, Method, Trainer};
 use webmine::source::Reader;
 use webmine::text::{Segmented, Segmenter, fold_str};
+use webmine_benches::measures::keyword_f1;
 
 const SETS: [&str; 4] = ["sohu", "csl", "duc2001", "kpcrowd"];
 /// The default ranker is fitted on so many of the first sets.
@@ -33,11 +34,11 @@ fn read(path: &str) -> Result<Vec<Document>> {
     rows.collect()
 }
 
-fn f1(extractor: &Extractor, document: &Document) -> [f32; 2] {
+fn f1(extractor: &Extractor, document: &Document) -> [f64; 2] {
     let wanted: BTreeSet<String> = document.keywords.iter().map(|keyword| fold_str(keyword.trim())).collect();
-    let said = extractor.keywords(&document.text, 10);
-    let hits = |top| said.iter().take(top).filter(|keyword| wanted.contains(&keyword.term)).count();
-    [5, 10].map(|top| 2.0 * hits(top) as f32 / (top + wanted.len()) as f32)
+    let said: Vec<_> =
+        extractor.keywords(&document.text, 10).into_iter().map(|keyword| keyword.term).collect();
+    [5, 10].map(|top| keyword_f1(&wanted, &said, top))
 }
 
 fn outside<T>(all: &[T], fold: usize) -> impl Iterator<Item = &T> {
@@ -56,7 +57,7 @@ fn main() -> Result<()> {
     };
     let labelled: Vec<_> = sets[..FITTED].iter().map(label).collect();
 
-    let mut table = BTreeMap::<&str, [[f32; 2]; SETS.len()]>::new();
+    let mut table = BTreeMap::<&str, [[f64; 2]; SETS.len()]>::new();
     for fold in 0..FOLDS {
         let default = scratch.fit(labelled.iter().flat_map(|set| outside(set, fold)))?;
         for (column, set) in sets.iter().enumerate() {
@@ -75,7 +76,7 @@ fn main() -> Result<()> {
                 for [five, ten] in
                     set.iter().skip(fold).step_by(FOLDS).map(|document| f1(&extractor, document))
                 {
-                    *cell = [cell[0] + five / set.len() as f32, cell[1] + ten / set.len() as f32];
+                    *cell = [cell[0] + five / set.len() as f64, cell[1] + ten / set.len() as f64];
                 }
             }
         }

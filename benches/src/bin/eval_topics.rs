@@ -4,16 +4,18 @@
 //! `corpus/{sohu2016,chinanews2020}.jsonl.gz`. Each labelled set is grouped whole, and scored on each half of its
 //! stories. `--fitted` shows only the halves that settings may be chosen on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use webmine::core::Time;
 use webmine::core::time::Offset;
+use webmine::learn::partition::Scores;
 use webmine::opinion::trend::forecast;
 use webmine::opinion::{Analysis, Grouping, Item, Mention, Profile, Tracker, group};
 use webmine::source::Reader;
 use webmine::text::Segmenter;
+use webmine_benches::measures::{FITTED_HALF, HELD_OUT_HALF, b_cubed_of, rows_of_half};
 
 /// The tracker revises after this many articles, as after a poll.
 const POLL: usize = 20;
@@ -33,7 +35,11 @@ fn main() -> Result<()> {
     let stories = read("topics/stories.test")?;
     let (sohu, chinanews) = (read("corpus/sohu2016")?, read("corpus/chinanews2020")?);
 
-    let parts = [("fitted", Some(0), &sohu), ("held out", Some(1), &chinanews), ("whole", None, &chinanews)];
+    let parts = [
+        ("fitted", Some(FITTED_HALF), &sohu),
+        ("held out", Some(HELD_OUT_HALF), &chinanews),
+        ("whole", None, &chinanews),
+    ];
     let shown = &parts[..if only_fitted { 1 } else { 3 }];
     let halves: Vec<_> = shown.iter().map(|&(part, half, _)| (part, half)).collect();
     println!("B-cubed F1 (precision, recall), and the share of Chinese-English pairs that is joined");
@@ -79,23 +85,12 @@ fn read(path: &Path, segmenter: &Segmenter) -> Result<Vec<Labelled>> {
     Reader::default().rows(path)?.map(label).collect()
 }
 
-/// The labels of half a set. ECB+ numbers each pair of look-alike events, and a pair stays together.
-fn labels(rows: &[Labelled], half: Option<usize>) -> BTreeSet<&str> {
-    let all: BTreeSet<&str> =
-        rows.iter().map(|row| row.label.as_str()).filter(|label| !label.is_empty()).collect();
-    let number = |rank: usize, label: &str| {
-        label.split_once('-').and_then(|(pair, _)| pair.parse().ok()).unwrap_or(rank)
-    };
-    let chosen = all
-        .into_iter()
-        .enumerate()
-        .filter(|&(rank, label)| half.is_none_or(|half| number(rank, label) % 2 == half));
-    chosen.map(|(_, label)| label).collect()
+fn labels(rows: &[Labelled]) -> Vec<&str> {
+    rows.iter().map(|row| row.label.as_str()).collect()
 }
 
 fn select(rows: &[Labelled], half: Option<usize>) -> Vec<Labelled> {
-    let labels = labels(rows, half);
-    rows.iter().filter(|row| labels.contains(row.label.as_str())).cloned().collect()
+    rows_of_half(&labels(rows), half).into_iter().map(|at| rows[at].clone()).collect()
 }
 
 fn batch(rows: &[Labelled]) -> Grouping {
@@ -124,33 +119,24 @@ fn tracked(rows: &[Labelled]) -> Grouping {
     grouping
 }
 
-/// Rows outside a half count against precision when they join one of its groups, but are not scored themselves.
 fn score(name: &str, rows: &[Labelled], halves: &[(&str, Option<usize>)], level: fn(Grouping) -> Vec<usize>) {
     let methods = [("batch", level(batch(rows))), ("tracker", level(tracked(rows)))];
     for &(part, half) in halves {
         print!("{:<30}", format!("{name}, {part}"));
-        let labels = labels(rows, half);
-        let scored: Vec<_> = (0..rows.len()).filter(|&at| labels.contains(rows[at].label.as_str())).collect();
+        let labels = labels(rows);
+        let scored = rows_of_half(&labels, half);
         for (method, found) in &methods {
-            let [mut precision, mut recall, mut joined, mut foreign] = [0.0; 4];
+            let Scores { precision, recall, f1 } = b_cubed_of(&labels, found, &scored);
+            print!("  {method} {f1:.3} ({precision:.3}, {recall:.3})");
+            let (mut joined, mut foreign) = (0.0, 0.0);
             for &at in &scored {
-                let fellows: Vec<_> =
-                    (0..rows.len()).filter(|&other| rows[other].label == rows[at].label).collect();
-                let right = fellows.iter().filter(|&&other| found[other] == found[at]).count() as f64;
-                precision += right / found.iter().filter(|&&group| group == found[at]).count() as f64;
-                recall += right / fellows.len() as f64;
-                for &other in
-                    fellows.iter().filter(|&&other| rows[other].profile.is_foreign_to(&rows[at].profile))
-                {
-                    foreign += 1.0;
-                    joined += f64::from(found[other] == found[at]);
+                for (other, row) in rows.iter().enumerate() {
+                    if row.label == rows[at].label && row.profile.is_foreign_to(&rows[at].profile) {
+                        foreign += 1.0;
+                        joined += f64::from(found[other] == found[at]);
+                    }
                 }
             }
-            let (precision, recall) = (precision / scored.len() as f64, recall / scored.len() as f64);
-            print!(
-                "  {method} {:.3} ({precision:.3}, {recall:.3})",
-                2.0 * precision * recall / (precision + recall)
-            );
             if foreign > 0.0 {
                 print!(" joined {:.3}", joined / foreign);
             }

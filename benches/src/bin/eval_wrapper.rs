@@ -10,6 +10,7 @@ use std::path::Path;
 use anyhow::Context;
 use webmine::cluster::{Example, Wrapper};
 use webmine::core::Page;
+use webmine_benches::measures::FieldTally;
 
 #[derive(serde::Deserialize)]
 struct Row {
@@ -54,17 +55,12 @@ fn score(rows: &[(Row, Page)], shown: usize, with_others: bool) -> anyhow::Resul
     let others: Vec<_> = test.iter().filter(|_| with_others).map(|(_, page)| page.clone()).collect();
     let wrapper = Wrapper::learn(&examples.collect::<Vec<_>>(), &others)?.wrapper;
 
-    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-    let mut tallies: BTreeMap<&str, [u32; 3]> = BTreeMap::new();
+    let mut tallies: BTreeMap<&str, FieldTally> = BTreeMap::new();
     for (row, page) in test {
         let scraped = wrapper.scrape(page)?;
         for (name, accepted) in &row.fields {
             let said = scraped.get(name);
-            let hit = said.is_some_and(|said| accepted.iter().any(|value| squeeze(value) == squeeze(said)));
-            let [gold, given, hits] = tallies.entry(name).or_default();
-            *gold += u32::from(!accepted.is_empty());
-            *given += u32::from(said.is_some());
-            *hits += u32::from(hit);
+            let hit = tallies.entry(name).or_default().add(accepted, said);
             if with_others && !hit && (said.is_some() || !accepted.is_empty()) {
                 eprintln!(
                     "{} {name}: {said:?}, not {accepted:?}{}",
@@ -74,6 +70,5 @@ fn score(rows: &[(Row, Page)], shown: usize, with_others: bool) -> anyhow::Resul
             }
         }
     }
-    let scored = tallies.into_values().filter(|[gold, ..]| *gold > 0);
-    Ok(scored.map(|[gold, given, hits]| f64::from(2 * hits) / f64::from(gold + given)).collect())
+    Ok(tallies.values().filter_map(FieldTally::f1).collect())
 }
