@@ -1,6 +1,8 @@
 //! `brief` and `search` over results, and the briefs that `watch` sends.
 
 mod common;
+#[path = "../../checks/shared/tools.rs"]
+mod tools;
 
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command};
@@ -138,8 +140,7 @@ fn watch_mails_a_brief_once_when_the_server_is_back() {
     let mut command = Command::new("aiosmtpd");
     command.args(["-n", "-l", &address, "-c", "aiosmtpd.handlers.Mailbox"]).arg(folder.path("mail"));
     let Ok(mut server) = command.spawn().map(Server) else {
-        assert!(std::env::var_os("CI").is_none(), "aiosmtpd is not on the PATH");
-        return eprintln!("skipped: no aiosmtpd on the PATH");
+        return tools::skip_without("aiosmtpd");
     };
     while TcpStream::connect(&address).is_err() {
         assert!(server.0.try_wait().unwrap().is_none(), "the mail server ended");

@@ -1,8 +1,9 @@
 //! `harvest`, against a made site and against Xapian Omega.
 
 mod common;
+#[path = "../../checks/shared/tools.rs"]
+mod tools;
 
-use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
@@ -97,9 +98,7 @@ fn robots_txt_and_wrong_usage_are_refusals() {
 #[test]
 fn xapian_omega_is_harvested_whole() {
     if !Path::new(OMEGA).exists() {
-        // Written past the test runner, which would hide it.
-        let skipped = b"skipped xapian_omega_is_harvested_whole: Debian's xapian-omega is not installed\n";
-        return std::io::stderr().write_all(skipped).unwrap();
+        return tools::skip_without("xapian-omega");
     }
     let (folder, mut texts) = (Folder::new(), notices());
     texts.extend((0..25).map(|n| format!("第{n}号通告：港口今晨恢复通航。")));

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -40,12 +40,11 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Opens a page, or says that the test is skipped if there is no Chromium.
+    /// Opens a page, or says that the test is skipped if there is no Chromium on the path or in `$CHROMIUM`.
     pub fn open(page: &str) -> Option<Self> {
         let program = env::var_os("CHROMIUM").unwrap_or("chromium".into());
         if Command::new(&program).arg("--version").output().is_err() {
-            // Written past the test harness, which hides what a passing test prints.
-            io::stderr().write_all(b"skipped: no chromium on PATH or in $CHROMIUM\n").unwrap();
+            crate::tools::skip_without("chromium");
             return None;
         }
         let folder = tempfile::tempdir().unwrap();

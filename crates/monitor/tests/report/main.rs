@@ -8,3 +8,5 @@ mod sample;
 mod search;
 mod size;
 mod taking_away;
+#[path = "../../../checks/shared/tools.rs"]
+mod tools;
