@@ -63,6 +63,12 @@ impl<'d> Node<'d> {
         self.kind() == Kind::Text
     }
 
+    /// Whether it is a text of ASCII white space alone, such as the indentation between tags.
+    #[inline]
+    pub fn is_blank(self) -> bool {
+        self.record.content.is_blank
+    }
+
     /// An HTML element's tag, or [`Tag::Other`].
     #[inline]
     pub fn tag(self) -> Tag {

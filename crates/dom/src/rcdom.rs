@@ -3,7 +3,7 @@
 use html5ever::tendril::TendrilSink;
 use markup5ever_rcdom::{NodeData, RcDom};
 
-use crate::parse::Arena;
+use crate::parse::{Arena, Child};
 use crate::record::{Attribute, Content, Span};
 use crate::{Document, Error, Kind, Limits};
 
@@ -31,7 +31,10 @@ impl TryFrom<&RcDom> for Document<'static> {
             let content = match &node.data {
                 NodeData::Document | NodeData::ProcessingInstruction { .. } => continue,
                 NodeData::Doctype { name, .. } => leaf(Kind::Doctype, name),
-                NodeData::Text { contents } => leaf(Kind::Text, &contents.borrow()),
+                NodeData::Text { contents } => {
+                    let data = arena.keep(&contents.borrow());
+                    arena.text(data, Span::default())
+                }
                 NodeData::Comment { contents } => leaf(Kind::Comment, contents),
                 NodeData::Element { name, attrs, template_contents, .. } => {
                     contents = template_contents.borrow().clone();
@@ -48,7 +51,7 @@ impl TryFrom<&RcDom> for Document<'static> {
                 }
             };
             let id = arena.create(content);
-            arena.append(parent, id);
+            arena.append(parent, Child::Node(id));
             arena.check()?;
             if arena.strings.extra.len() > arena.limits.max_bytes {
                 return Err(Error::TooLarge(arena.limits.max_bytes));

@@ -62,6 +62,8 @@ pub(crate) struct Content {
     pub kind: Kind,
     pub tag: Tag,
     pub namespace: Namespace,
+    /// Whether it is a text of ASCII white space alone.
+    pub is_blank: bool,
     /// An element's attributes, or any other node's text.
     pub data: Span,
     /// The name of an element whose tag is `Other`.
@@ -72,7 +74,7 @@ pub(crate) struct Content {
 impl Content {
     #[inline]
     pub fn new(kind: Kind, data: Span, source: Span) -> Self {
-        Self { kind, tag: Tag::Other, namespace: Namespace::Html, data, name: Span::default(), source }
+        Self { kind, tag: Tag::Other, namespace: Namespace::Html, is_blank: false, data, name: Span::default(), source }
     }
 }
 

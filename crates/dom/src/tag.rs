@@ -44,52 +44,85 @@ tags! {
     Wbr "wbr", Xmp "xmp"
 }
 
-/// An open-addressed table from a name's [`pack`]ed bytes to its tag.
-static TABLE: [(u64, Tag); 512] = {
-    let mut table = [(0, Tag::Other); 512];
+/// Each tag's name as a [`key`].
+static KEYS: [u64; TAGS.len()] = {
+    let mut keys = [0; TAGS.len()];
     let mut tag = 1;
     while tag < TAGS.len() {
-        let key = pack(NAMES[tag].as_bytes());
-        let mut at = slot(key);
-        while table[at].0 != 0 {
-            at = (at + 1) % table.len();
-        }
-        table[at] = (key, TAGS[tag]);
+        let name = NAMES[tag].as_bytes();
+        keys[tag] = key(first_word(name), name.len());
         tag += 1;
+    }
+    keys
+};
+
+const SLOT_BITS: u32 = 10;
+
+/// A perfect hash table from a name's [`key`] to its tag.
+struct Table {
+    multiplier: u64,
+    tags: [Tag; 1 << SLOT_BITS],
+}
+
+static TABLE: Table = {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mut table = Table { multiplier: GOLDEN_RATIO, tags: [Tag::Other; _] };
+    let mut tag = 1;
+    while tag < TAGS.len() {
+        let slot = table.slot(KEYS[tag]);
+        if matches!(table.tags[slot], Tag::Other) {
+            table.tags[slot] = TAGS[tag];
+            tag += 1;
+        } else {
+            table = Table { multiplier: table.multiplier.wrapping_mul(GOLDEN_RATIO), tags: [Tag::Other; _] };
+            tag = 1;
+        }
     }
     table
 };
 
-/// The last eight bytes of a name, in lower case.
-const fn pack(name: &[u8]) -> u64 {
-    let (mut key, mut at) = (0, 0);
-    while at < name.len() {
-        key = key << 8 | name[at].to_ascii_lowercase() as u64;
-        at += 1;
+impl Table {
+    #[inline(always)]
+    const fn slot(&self, key: u64) -> usize {
+        (key.wrapping_mul(self.multiplier) >> (u64::BITS - SLOT_BITS)) as usize
     }
-    key
 }
 
-const fn slot(key: u64) -> usize {
-    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize
+/// Up to eight first bytes of a name, and then zeros.
+const fn first_word(name: &[u8]) -> [u8; 8] {
+    let (mut word, mut at) = ([0; 8], 0);
+    while at < name.len() && at < word.len() {
+        word[at] = name[at];
+        at += 1;
+    }
+    word
+}
+
+/// The first `length` bytes of a word, at least one, with letters in lower case.
+#[inline(always)]
+const fn key(word: [u8; 8], length: usize) -> u64 {
+    let word = u64::from_le_bytes(word);
+    let lower_case = word | (word & u64::from_le_bytes([0x40; 8])) >> 1;
+    lower_case & u64::MAX >> (8 * 8_usize.saturating_sub(length))
 }
 
 impl Tag {
+    pub(crate) const ALL: &[Self] = TAGS;
+
     /// The tag with this name, in any letter case.
     pub fn from_name(name: &str) -> Self {
-        Self::from_packed(pack(name.as_bytes()), name.as_bytes())
+        if name.is_empty() { Self::Other } else { Self::from_word(first_word(name.as_bytes()), name.as_bytes()) }
     }
 
-    /// As [`from_name`](Self::from_name), for a scanner that packed the name while reading it.
-    #[inline]
-    pub(crate) fn from_packed(key: u64, name: &[u8]) -> Self {
-        let mut at = slot(key);
-        while TABLE[at].0 != key && TABLE[at].0 != 0 {
-            at = (at + 1) % TABLE.len();
-        }
-        let tag = TABLE[at].1;
+    /// As [`from_name`](Self::from_name), for a scanner that has the eight bytes that start with the name.
+    #[inline(always)]
+    pub(crate) fn from_word(word: [u8; 8], name: &[u8]) -> Self {
+        let key = key(word, name.len());
+        let tag = TABLE.tags[TABLE.slot(key)];
         let known = tag.name().as_bytes();
-        let same = known.len() == name.len() && (name.len() <= 8 || known.eq_ignore_ascii_case(name));
+        let same = KEYS[tag as usize] == key
+            && known.len() == name.len()
+            && (name.len() <= word.len() || known.eq_ignore_ascii_case(name));
         if same { tag } else { Self::Other }
     }
 
@@ -97,11 +130,6 @@ impl Tag {
     #[inline]
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
-    }
-
-    #[inline]
-    pub(crate) fn from_index(index: u8) -> Self {
-        TAGS[usize::from(index)]
     }
 
     #[inline]

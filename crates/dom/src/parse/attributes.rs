@@ -2,14 +2,15 @@
 
 use std::hash::BuildHasher;
 
+use fearless_simd::Simd;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use html5ever::tendril::StrTendril;
 use html5ever::{LocalName, QualName, local_name, ns};
 
 use super::arena::Arena;
-use super::raw::find_near;
 use super::references::Place;
+use super::search::{NotLowerCase, find};
 use crate::record::{Attribute, Span};
 use crate::{Error, Tag};
 
@@ -17,13 +18,11 @@ const SPACE: u8 = 1;
 const SLASH: u8 = 2;
 const CLOSE: u8 = 4;
 const EQUALS: u8 = 8;
-/// A byte of a name that is not kept as it stands.
-pub(super) const FOLDED: u8 = 16;
 /// A byte of a value that is not kept as it stands.
-const DECODED: u8 = 32;
-pub(super) const ENDS_TAG_NAME: u8 = SPACE | SLASH | CLOSE;
+const DECODED: u8 = 16;
+const ENDS_NAME: u8 = SPACE | SLASH | CLOSE | EQUALS;
 
-pub(super) static CLASSES: [u8; 256] = {
+static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
     let mut byte = 0;
     while byte < 128u8 {
@@ -32,9 +31,7 @@ pub(super) static CLASSES: [u8; 256] = {
             b'/' => SLASH,
             b'>' => CLOSE,
             b'=' => EQUALS,
-            b'A'..=b'Z' => FOLDED,
-            b'&' => DECODED,
-            0 => FOLDED | DECODED,
+            b'&' | 0 => DECODED,
             _ => 0,
         };
         byte += 1;
@@ -64,43 +61,43 @@ fn skip(bytes: &[u8], mut at: usize, classes: u8) -> Option<usize> {
     Some(at)
 }
 
-/// A name as the tokenizer keeps it.
-pub(super) fn fold_name(name: &str) -> impl Iterator<Item = char> {
-    name.chars().map(|c| if c == '\0' { char::REPLACEMENT_CHARACTER } else { c.to_ascii_lowercase() })
+/// Where a tag ends.
+pub(super) struct TagEnd {
+    pub offset: usize,
+    pub self_closing: bool,
 }
 
-/// Adds the attributes from `at` on to the arena. Returns the offset after the tag and whether it closes
-/// itself, or `None` if the source ends first or there are too many.
-#[inline]
-pub(super) fn scan(
-    source: &str,
+/// Adds the attributes from `at` on to the arena. Returns `None` if the source ends first or there are too many.
+#[inline(always)]
+pub(super) fn scan<S: Simd>(
+    simd: S,
+    bytes: &[u8],
     mut at: usize,
     has_nul: bool,
     arena: &mut Arena<'_>,
-) -> Option<(usize, bool)> {
-    let bytes = source.as_bytes();
+) -> Option<TagEnd> {
     let first = arena.attributes.len();
     // A one-word Bloom filter of the names so far, which spares most searches for a repeat.
     let mut names = 0u64;
     loop {
         let start = skip(bytes, at, SPACE | SLASH)?;
         if bytes[start] == b'>' {
-            return Some((start + 1, start > at && bytes[start - 1] == b'/'));
+            return Some(TagEnd { offset: start + 1, self_closing: start > at && bytes[start - 1] == b'/' });
         }
-        let (end, seen) = run(bytes, start + 1, ENDS_TAG_NAME | EQUALS)?;
-        let name = if (seen | CLASSES[usize::from(bytes[start])]) & FOLDED == 0 {
-            Span::new(start, end)
-        } else {
-            arena.strings.add(|out| out.extend(fold_name(&source[start..end])))
-        };
-        at = skip(bytes, end, SPACE)?;
+        at = find(simd, NotLowerCase, bytes, start);
+        let mut name = Span::new(start, at);
+        if at == start || *bytes.get(at)? != b'=' {
+            let (end, _) = run(bytes, at.max(start + 1), ENDS_NAME)?;
+            name = arena.fold_name(Span::new(start, end));
+            at = skip(bytes, end, SPACE)?;
+        }
         let mut value = Span::default();
         if bytes[at] == b'=' {
             let start = skip(bytes, at + 1, SPACE)?;
             let (range, plain) = if let quote @ (b'"' | b'\'') = bytes[start] {
-                let special = start + 1 + find_near([quote, b'&', b'\r'], &bytes[start + 1..])?;
-                let plain = bytes[special] == quote;
-                let end = if plain { special } else { special + memchr::memchr(quote, &bytes[special..])? };
+                let special = find(simd, [quote, b'&', b'\r'], bytes, start + 1);
+                let plain = *bytes.get(special)? == quote;
+                let end = if plain { special } else { find(simd, [quote], bytes, special) };
                 at = end + 1;
                 (start + 1..end, plain && !has_nul)
             } else {
@@ -108,30 +105,30 @@ pub(super) fn scan(
                 at = end;
                 (start..end, seen & DECODED == 0)
             };
-            value = if plain {
-                Span::new(range.start, range.end)
-            } else {
-                arena.decode(source, range, Place::Attribute)
-            };
+            value = if plain { Span::new(range.start, range.end) } else { arena.decode(range, Place::Attribute) };
         }
-        let text = arena.strings.bytes(name);
-        let bit = 1 << ((text.len() + 5 * usize::from(text[text.len() - 1])) % 64);
-        if names & bit != 0 {
-            let earlier = &arena.attributes[first..];
-            arena.steps += earlier.len();
-            if earlier.iter().any(|other| arena.strings.bytes(other.name) == text)
-                && arena.steps <= arena.limits.max_steps
-            {
-                continue;
-            }
-            if earlier.len() >= arena.limits.max_attributes {
-                arena.refusal = Some(Error::TooManyAttributes(arena.limits.max_attributes));
-                return None;
-            }
+        let bit = 1 << ((name.range().len() + 5 * usize::from(arena.strings.bytes(name)[0])) % 64);
+        if names & bit != 0 && !is_new(name, first, arena)? {
+            continue;
         }
         names |= bit;
         arena.attributes.push(Attribute { name, value });
     }
+}
+
+/// Whether no attribute from `first` on has this name. `None` if there are too many.
+#[inline(never)]
+fn is_new(name: Span, first: usize, arena: &mut Arena<'_>) -> Option<bool> {
+    let (earlier, name) = (&arena.attributes[first..], arena.strings.bytes(name));
+    arena.steps += earlier.len();
+    if earlier.iter().any(|other| arena.strings.bytes(other.name) == name) && arena.steps <= arena.limits.max_steps {
+        return Some(false);
+    }
+    if earlier.len() >= arena.limits.max_attributes {
+        arena.refusal = Some(Error::TooManyAttributes(arena.limits.max_attributes));
+        return None;
+    }
+    Some(true)
 }
 
 /// Makes what the tree builder sees of a start tag's attributes.
@@ -205,11 +202,27 @@ impl Shown {
     }
 }
 
-/// SVG and MathML give capitals to some all-letter names, such as `viewBox`.
+/// SVG and MathML give capitals to some all-letter names: `refX`, `refY`, and longer ones such as `viewBox`.
 fn may_be_respelled(name: &str) -> bool {
-    name.len() >= 4
-        && !matches!(name, "class" | "href" | "fill" | "width" | "height" | "xmlns" | "stroke" | "style")
+    (name.len() >= "viewbox".len() || name.starts_with("ref"))
+        && !matches!(name, "transform" | "focusable" | "version" | "opacity")
         && name.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// Spells an SVG element's attributes as the builder would. Returns false, with nothing changed, if only it can tell.
+pub(super) fn respell_for_drawing(own: Span, arena: &mut Arena<'_>) -> bool {
+    let mut view_box = None;
+    for index in own.range() {
+        match arena.strings.get(arena.attributes[index].name) {
+            "viewbox" => view_box = Some(index),
+            name if may_be_respelled(name) => return false,
+            _ => {}
+        }
+    }
+    if let Some(index) = view_box {
+        arena.attributes[index].name = arena.keep("viewBox");
+    }
+    true
 }
 
 #[inline]

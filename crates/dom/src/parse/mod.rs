@@ -1,22 +1,25 @@
 //! From markup to a [`Document`].
 //!
-//! html5ever's tokenizer takes four fifths of its parse time, so `scanner` replaces it. The scanner
-//! keeps text and attributes as spans of the source, and shows html5ever's tree builder only what tree
-//! construction depends on. `sink` receives the builder's decisions, and `arena` holds the tree.
-//! `shortcut` knows when the builder has nothing to decide about a text.
+//! html5ever's tokenizer takes four fifths of its parse time, so `scanner` replaces it, and keeps text and
+//! attributes as spans of the source. `construction` appends the tokens that `shortcut` knows to need no decision,
+//! and leaves the others to html5ever's tree builder in `builder`. `sink` receives its decisions, and `arena` holds
+//! the tree.
 
 mod arena;
 mod attributes;
+mod builder;
+mod construction;
 mod raw;
 mod references;
 mod scanner;
+mod search;
 mod shortcut;
 mod sink;
 
 use std::borrow::Cow;
 
 #[cfg(feature = "rcdom")]
-pub(crate) use arena::Arena;
+pub(crate) use arena::{Arena, Child};
 pub use references::{unescape, unescape_attribute};
 use webmine_core::Page;
 
@@ -54,7 +57,7 @@ impl Parser {
         if html.len() > self.limits.max_bytes {
             return Err(Error::TooLarge(self.limits.max_bytes));
         }
-        Ok(scanner::parse(&html, self.limits, self.parse_noscript, false)?.with_source(html))
+        Ok(scanner::parse(&html, self.limits, self.parse_noscript)?.with_source(html))
     }
 
     /// Decodes and parses a page, keeping its id, address, time of download and encoding.

@@ -4,27 +4,6 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2};
 
-/// `memchr3` for texts and values, most of which end within a few words: those are searched in place, which
-/// costs less than the call.
-#[inline(always)]
-pub(super) fn find_near(needles: [u8; 3], bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut at = 0;
-    if let Some(near) = bytes.first_chunk::<16>() {
-        let found = |word: &[u8; 8]| {
-            let differences = needles.map(|needle| u64::from_le_bytes(*word) ^ (ONES * u64::from(needle)));
-            differences.iter().fold(0, |zeros, word| zeros | (word.wrapping_sub(ONES) & !word)) & (ONES << 7)
-        };
-        let (words, _) = near.as_chunks();
-        let zeros = u128::from(found(&words[0])) | u128::from(found(&words[1])) << 64;
-        if zeros != 0 {
-            return Some(zeros.trailing_zeros() as usize / 8);
-        }
-        at = near.len();
-    }
-    memchr::memchr3(needles[0], needles[1], needles[2], &bytes[at..]).map(|offset| at + offset)
-}
-
 /// Whether `bytes` starts with a tag's name, in any letter case, and the name ends there.
 fn starts_with_name(bytes: &[u8], name: &[u8]) -> bool {
     bytes.get(name.len()).is_some_and(|&next| next.is_ascii_whitespace() || next == b'/' || next == b'>')

@@ -7,38 +7,37 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, ExpandedName, LocalName, QualName, local_name, ns};
 
-use super::arena::Arena;
+use super::arena::{Arena, Child};
 use super::attributes::redeem;
+use super::shortcut::Element;
 use crate::record::{Content, Span};
 use crate::{Error, Kind, Namespace, Tag};
 
-/// By [`Namespace`], with a spare so that any two bits index it.
-static NAMESPACES: [html5ever::Namespace; 4] = [ns!(html), ns!(svg), ns!(mathml), ns!()];
+/// By [`Namespace`].
+static NAMESPACES: [html5ever::Namespace; 3] = [ns!(html), ns!(svg), ns!(mathml)];
 
 /// The builder asks for names all the time, so a handle carries its own.
 #[derive(Clone)]
 pub(super) struct Handle {
-    /// The node's id, and above it a byte each for its namespace, its tag, and whether it is a MathML annotation
-    /// that holds HTML. As two words, a handle moves in registers.
-    packed: u64,
+    pub element: Element,
     name: LocalName,
 }
 
 impl Handle {
     fn nameless(id: u32) -> Self {
-        Self { packed: id.into(), name: local_name!("") }
+        let element = Element { id, tag: Tag::Other, namespace: Namespace::Html, holds_html: false };
+        Self { element, name: local_name!("") }
     }
 
     #[inline]
     fn id(&self) -> u32 {
-        self.packed as u32
+        self.element.id
     }
 }
 
 /// What the builder is not shown of the tag or comment that it is working on.
-#[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub tag: Tag,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Withheld {
     /// A tag's attributes or a comment's text.
     pub data: Span,
     pub source: Span,
@@ -56,52 +55,69 @@ pub(super) struct Text {
 
 pub(super) struct Sink<'s> {
     pub arena: RefCell<Arena<'s>>,
-    pub token: Cell<Token>,
+    pub token: Withheld,
     /// The last text: within a table, the builder holds it back until the next token.
-    pub text: Cell<Text>,
-    /// Whether that text is in the tree yet.
-    pub placed: Cell<bool>,
+    pub text: Text,
     /// The builder is shown texts themselves, and no stand-ins.
-    pub literal: Cell<bool>,
+    pub literal: bool,
+    /// The element that the builder is about to create, if it is in the tree already.
+    pub known: Option<u32>,
     /// The element whose name the builder asked for last.
-    named: Cell<u64>,
+    pub named: Cell<u32>,
 }
 
 impl<'s> Sink<'s> {
     pub fn new(arena: Arena<'s>, literal: bool) -> Self {
-        let token = Token { tag: Tag::Other, data: Span::default(), source: Span::default() };
         Self {
             arena: arena.into(),
-            token: token.into(),
-            text: Cell::default(),
-            placed: true.into(),
-            literal: literal.into(),
+            token: Withheld::default(),
+            text: Text::default(),
+            literal,
+            known: None,
             named: Cell::new(0),
         }
     }
 
-    /// The id and tag of the element whose name the builder asked for last.
-    #[inline]
-    pub fn last_named(&self) -> (u32, Tag) {
-        let packed = self.named.get();
-        (packed as u32, Tag::from_index((packed >> 40) as u8))
-    }
-
-    #[inline]
-    fn node(&self, arena: &mut Arena<'_>, child: NodeOrText<Handle>) -> u32 {
+    fn child(&self, arena: &mut Arena<'_>, child: NodeOrText<Handle>) -> Child {
         let shown = match child {
-            NodeOrText::AppendNode(handle) => return handle.id(),
+            NodeOrText::AppendNode(handle) => return Child::Node(handle.id()),
             NodeOrText::AppendText(shown) => shown,
         };
-        let Text { mut data, source, lead } = self.text.get();
-        self.placed.set(true);
+        let Text { mut data, source, lead } = self.text;
         match &*shown {
-            _ if self.literal.get() => data = arena.keep(&shown),
+            _ if self.literal => data = arena.keep(&shown),
             " " => data.end = data.start + lead,
             "x" => data.start += lead,
             _ => {}
         }
-        arena.create(Content::new(Kind::Text, data, source))
+        Child::Text(arena.text(data, source))
+    }
+
+    /// Tags with no ticket come with the flag for duplicate attributes set, which tells the token's own element
+    /// from those that it implies.
+    fn new_element(&self, name: &QualName, shown: &[Attribute], flags: &ElementFlags) -> u32 {
+        let arena = &mut *self.arena.borrow_mut();
+        let Withheld { data: written, source } = self.token;
+        let own = flags.had_duplicate_attributes || name.ns != ns!(html);
+        let data = if own { written } else { redeem(shown).unwrap_or_default() };
+        if data != written {
+            arena.count_copy(data);
+        }
+        if name.ns != ns!(html) {
+            for respelled in
+                shown.iter().map(|a| &*a.name.local).filter(|name| name.contains(char::is_uppercase))
+            {
+                let kept = arena.keep(respelled);
+                let mut own = arena.attributes[data.range()].iter_mut();
+                if let Some(attribute) =
+                    own.find(|a| arena.strings.get(a.name).eq_ignore_ascii_case(respelled))
+                {
+                    attribute.name = kept;
+                }
+            }
+        }
+        let content = arena.element(name, data, source);
+        arena.create(content)
     }
 }
 
@@ -126,8 +142,8 @@ impl TreeSink for Sink<'_> {
 
     #[inline]
     fn elem_name<'a>(&'a self, target: &'a Handle) -> ExpandedName<'a> {
-        self.named.set(target.packed);
-        ExpandedName { ns: &NAMESPACES[(target.packed >> 32) as usize & 3], local: &target.name }
+        self.named.set(target.id());
+        ExpandedName { ns: &NAMESPACES[target.element.namespace as usize], local: &target.name }
     }
 
     #[inline]
@@ -135,43 +151,18 @@ impl TreeSink for Sink<'_> {
         x.id() == y.id()
     }
 
-    /// The scanner sets the flag for duplicate attributes on tags with no ticket, which tells the
-    /// token's own element from those that it implies.
-    #[inline]
     fn create_element(&self, name: QualName, shown: Vec<Attribute>, flags: ElementFlags) -> Handle {
-        let arena = &mut *self.arena.borrow_mut();
-        let Token { tag, data: written, source } = self.token.get();
-        let own = flags.had_duplicate_attributes || name.ns != ns!(html);
-        let data = if own { written } else { redeem(&shown).unwrap_or_default() };
-        if data != written {
-            arena.count_copy(data);
-        }
-        let content = if name.ns == ns!(html) && name.local == *tag.atom() {
-            Content { tag, ..Content::new(Kind::Element, data, source) }
-        } else {
-            arena.element(&name, data, source)
+        let id = self.known.unwrap_or_else(|| self.new_element(&name, &shown, &flags));
+        let Content { tag, namespace, .. } = *self.arena.borrow_mut().content(id);
+        let holds_html = match namespace {
+            Namespace::Svg => matches!(&*name.local, "foreignObject" | "desc" | "title"),
+            _ => flags.mathml_annotation_xml_integration_point,
         };
-        if content.namespace != Namespace::Html {
-            for respelled in
-                shown.iter().map(|a| &*a.name.local).filter(|name| name.contains(char::is_uppercase))
-            {
-                let kept = arena.keep(respelled);
-                let mut own = arena.attributes[data.range()].iter_mut();
-                if let Some(attribute) =
-                    own.find(|a| arena.strings.get(a.name).eq_ignore_ascii_case(respelled))
-                {
-                    attribute.name = kept;
-                }
-            }
-        }
-        let facts = content.namespace as u64
-            | (content.tag as u64) << 8
-            | u64::from(flags.mathml_annotation_xml_integration_point) << 16;
-        Handle { packed: u64::from(arena.create(content)) | facts << 32, name: name.local }
+        Handle { element: Element { id, tag, namespace, holds_html }, name: name.local }
     }
 
     fn create_comment(&self, _: StrTendril) -> Handle {
-        let Token { data, source, .. } = self.token.get();
+        let Withheld { data, source } = self.token;
         Handle::nameless(self.arena.borrow_mut().create(Content::new(Kind::Comment, data, source)))
     }
 
@@ -182,14 +173,16 @@ impl TreeSink for Sink<'_> {
 
     #[inline]
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
-        let arena = &mut *self.arena.borrow_mut();
-        let child = self.node(arena, child);
-        arena.append(parent.id(), child);
+        if self.known.is_none() {
+            let arena = &mut *self.arena.borrow_mut();
+            let child = self.child(arena, child);
+            arena.append(parent.id(), child);
+        }
     }
 
     fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
         let arena = &mut *self.arena.borrow_mut();
-        let child = self.node(arena, child);
+        let child = self.child(arena, child);
         arena.insert_before(sibling.id(), child);
     }
 
@@ -204,8 +197,8 @@ impl TreeSink for Sink<'_> {
     fn append_doctype_to_document(&self, name: StrTendril, _: StrTendril, _: StrTendril) {
         let arena = &mut *self.arena.borrow_mut();
         let name = arena.keep(&name);
-        let doctype = arena.create(Content::new(Kind::Doctype, name, self.token.get().source));
-        arena.append(0, doctype);
+        let doctype = arena.create(Content::new(Kind::Doctype, name, self.token.source));
+        arena.append(0, Child::Node(doctype));
     }
 
     fn get_template_contents(&self, target: &Handle) -> Handle {
@@ -237,6 +230,6 @@ impl TreeSink for Sink<'_> {
     }
 
     fn is_mathml_annotation_xml_integration_point(&self, handle: &Handle) -> bool {
-        handle.packed >> 48 != 0
+        handle.element.holds_html
     }
 }
