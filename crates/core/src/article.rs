@@ -65,6 +65,9 @@ pub fn is_chinese(text: &str) -> bool {
         match c {
             '\0'..='\x7f' => letters += u32::from(c.is_ascii_alphabetic()),
             '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' => han += 1,
+            // The usual Chinese punctuation, which spares the search of Unicode's tables.
+            '、' | '。' | '，' | '：' | '；' | '（' | '）' | '“' | '”' | '《' | '》' | '「' | '」' =>
+                {}
             '\u{3041}'..='\u{30fa}' | '\u{ac00}'..='\u{d7a3}' => neighbours += 1,
             _ => letters += u32::from(c.is_alphabetic()),
         }

@@ -7,6 +7,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How many bytes of text the detector reads. It is slow, and markup tells it nothing.
 const DETECTOR_SAMPLE: usize = 4 << 10;
+/// It stops sooner, after so many bytes beyond ASCII, which are all that it learns from.
+const DETECTOR_EVIDENCE: usize = 512;
 /// How many broken sequences are read before bytes are judged to be UTF-8 or not.
 const UTF8_SAMPLE: usize = 200;
 /// UTF-8 has at least this many whole characters beyond ASCII for each broken one.
@@ -63,10 +65,31 @@ fn is_cut_utf8(bytes: &[u8]) -> bool {
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
-    let texts = bytes.split_inclusive(|byte| b"<>\n".contains(byte)).filter(|text| !text.is_ascii());
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&texts.flatten().copied().take(DETECTOR_SAMPLE).collect::<Vec<_>>(), false);
+    detector.feed(&sample(bytes), false);
     detector.guess(None, Utf8Detection::Allow)
+}
+
+/// The first lines and texts between tags that are not all ASCII.
+fn sample(mut rest: &[u8]) -> Vec<u8> {
+    let (mut sample, mut evidence) = (Vec::with_capacity(DETECTOR_SAMPLE), 0);
+    loop {
+        let first = Encoding::ascii_valid_up_to(rest);
+        if first == rest.len() {
+            return sample;
+        }
+        let start = memchr::memrchr3(b'<', b'>', b'\n', &rest[..first]).map_or(0, |edge| edge + 1);
+        let end =
+            memchr::memchr3(b'<', b'>', b'\n', &rest[first..]).map_or(rest.len(), |edge| first + edge + 1);
+        for &byte in &rest[start..end] {
+            sample.push(byte);
+            evidence += usize::from(!byte.is_ascii());
+            if sample.len() == DETECTOR_SAMPLE || evidence == DETECTOR_EVIDENCE {
+                return sample;
+            }
+        }
+        rest = &rest[end..];
+    }
 }
 
 /// The encoding that the first bytes show: a byte-order mark, or `<?` in UTF-16.

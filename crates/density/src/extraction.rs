@@ -5,6 +5,9 @@ use webmine_core::Article;
 
 use crate::{Block, DateSource, Image, Outline, PageKind, markdown};
 
+/// Room for so many bytes a block spares most texts from growing.
+const USUAL_BLOCK_BYTES: usize = 384;
+
 /// The article on a page, and what else is known about it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -72,7 +75,9 @@ impl Extraction {
 }
 
 pub(crate) fn plain_text(blocks: &[Block]) -> String {
-    let mut text = String::new();
-    blocks.iter().for_each(|block| block.write_plain(&mut text));
+    let mut text = String::with_capacity(USUAL_BLOCK_BYTES * blocks.len());
+    for block in blocks {
+        block.write_plain(&mut text);
+    }
     text
 }

@@ -34,8 +34,16 @@ impl Document<'_> {
 
     /// The same document with its own copy of the source.
     pub fn into_owned(self) -> Document<'static> {
-        let Self { strings: Strings { source, extra }, mut nodes, mut attributes, id, fetched, url, encoding, base } =
-            self;
+        let Self {
+            strings: Strings { source, extra },
+            mut nodes,
+            mut attributes,
+            id,
+            fetched,
+            url,
+            encoding,
+            base,
+        } = self;
         nodes.shrink_to_fit();
         attributes.shrink_to_fit();
         let strings = Strings { source: Cow::Owned(source.into_owned()), extra };

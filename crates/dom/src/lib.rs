@@ -37,12 +37,12 @@ pub use document::Document;
 pub use error::Error;
 pub use limits::Limits;
 pub use links::{Link, LinkKind};
-pub use node::{Node, NodeId};
+pub use node::{Attr, Node, NodeId};
 pub use parse::{Parser, unescape, unescape_attribute};
 #[cfg(feature = "rcdom")]
 pub use rcdom::parse_stock;
 pub use record::{Kind, Namespace};
 #[cfg(feature = "selectors")]
 pub use select::Selector;
-pub use tag::Tag;
+pub use tag::{Tag, TagSet};
 pub use walk::{Descendants, Edge, Walk};

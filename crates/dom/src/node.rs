@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::record::{Attribute, Record};
+use crate::record::{Attribute, Record, Strings};
 use crate::{Descendants, Document, Edge, Kind, Namespace, Tag, Walk};
 
 /// A node's place in document order. The root is 0, and a subtree's ids are consecutive.
@@ -25,6 +25,27 @@ pub struct Node<'d> {
     document: &'d Document<'d>,
     pub(crate) record: &'d Record,
     id: u32,
+}
+
+/// One attribute of an element: see [`Node::lazy_attrs`].
+#[derive(Debug, Clone, Copy)]
+pub struct Attr<'d> {
+    strings: &'d Strings<'d>,
+    attribute: &'d Attribute,
+}
+
+impl<'d> Attr<'d> {
+    /// The bytes of its name.
+    #[inline]
+    pub fn name(self) -> &'d [u8] {
+        self.strings.bytes(self.attribute.name)
+    }
+
+    /// Its value.
+    #[inline]
+    pub fn value(self) -> &'d str {
+        self.strings.get(self.attribute.value)
+    }
 }
 
 impl<'d> Node<'d> {
@@ -101,6 +122,13 @@ impl<'d> Node<'d> {
         self.attribute_spans()
             .iter()
             .map(|attribute| (strings.get(attribute.name), strings.get(attribute.value)))
+    }
+
+    /// As [`attrs`](Self::attrs), for a reader that wants the values of only a few names.
+    #[inline]
+    pub fn lazy_attrs(self) -> impl ExactSizeIterator<Item = Attr<'d>> + Clone {
+        let strings = &self.document.strings;
+        self.attribute_spans().iter().map(|attribute| Attr { strings, attribute })
     }
 
     /// The value of an attribute; give the name in lower case.

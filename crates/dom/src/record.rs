@@ -74,7 +74,15 @@ pub(crate) struct Content {
 impl Content {
     #[inline]
     pub fn new(kind: Kind, data: Span, source: Span) -> Self {
-        Self { kind, tag: Tag::Other, namespace: Namespace::Html, is_blank: false, data, name: Span::default(), source }
+        Self {
+            kind,
+            tag: Tag::Other,
+            namespace: Namespace::Html,
+            is_blank: false,
+            data,
+            name: Span::default(),
+            source,
+        }
     }
 }
 
@@ -96,7 +104,7 @@ pub(crate) struct Strings<'s> {
 }
 
 impl Strings<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, span: Span) -> &str {
         let range = span.range();
         match range.start.checked_sub(self.source.len()) {
@@ -106,7 +114,7 @@ impl Strings<'_> {
     }
 
     /// As [`get`](Self::get), without the checks for character boundaries.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, span: Span) -> &[u8] {
         let range = span.range();
         match range.start.checked_sub(self.source.len()) {

@@ -56,17 +56,40 @@ static KEYS: [u64; TAGS.len()] = {
     keys
 };
 
+/// An end tag from its slash on, for comparing eight bytes at once.
+#[derive(Clone, Copy)]
+struct EndTag {
+    spelling: u64,
+    mask: u64,
+    length: usize,
+}
+
+static END_TAGS: [EndTag; TAGS.len()] = {
+    let never = EndTag { spelling: 1, mask: 0, length: 0 };
+    let mut tags = [never; TAGS.len()];
+    let mut tag = 1;
+    while tag < TAGS.len() {
+        let length = NAMES[tag].len() + "/>".len();
+        if length <= 8 {
+            let spelling = b'/' as u64 | KEYS[tag] << 8 | (b'>' as u64) << (8 * (length - 1));
+            tags[tag] = EndTag { spelling, mask: u64::MAX >> (8 * (8 - length)), length: "<".len() + length };
+        }
+        tag += 1;
+    }
+    tags
+};
+
 const SLOT_BITS: u32 = 10;
 
 /// A perfect hash table from a name's [`key`] to its tag.
-struct Table {
+struct Names {
     multiplier: u64,
     tags: [Tag; 1 << SLOT_BITS],
 }
 
-static TABLE: Table = {
+static TABLE: Names = {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mut table = Table { multiplier: GOLDEN_RATIO, tags: [Tag::Other; _] };
+    let mut table = Names { multiplier: GOLDEN_RATIO, tags: [Tag::Other; _] };
     let mut tag = 1;
     while tag < TAGS.len() {
         let slot = table.slot(KEYS[tag]);
@@ -74,14 +97,14 @@ static TABLE: Table = {
             table.tags[slot] = TAGS[tag];
             tag += 1;
         } else {
-            table = Table { multiplier: table.multiplier.wrapping_mul(GOLDEN_RATIO), tags: [Tag::Other; _] };
+            table = Names { multiplier: table.multiplier.wrapping_mul(GOLDEN_RATIO), tags: [Tag::Other; _] };
             tag = 1;
         }
     }
     table
 };
 
-impl Table {
+impl Names {
     #[inline(always)]
     const fn slot(&self, key: u64) -> usize {
         (key.wrapping_mul(self.multiplier) >> (u64::BITS - SLOT_BITS)) as usize
@@ -98,11 +121,12 @@ const fn first_word(name: &[u8]) -> [u8; 8] {
     word
 }
 
-/// The first `length` bytes of a word, at least one, with letters in lower case.
+/// The first `length` bytes of a word, at least one, with letters in lower case. No other byte becomes a letter, a
+/// digit or zero.
 #[inline(always)]
 const fn key(word: [u8; 8], length: usize) -> u64 {
     let word = u64::from_le_bytes(word);
-    let lower_case = word | (word & u64::from_le_bytes([0x40; 8])) >> 1;
+    let lower_case = word | (word >> 1 | !word << 1) & u64::from_le_bytes([0x20; 8]);
     lower_case & u64::MAX >> (8 * 8_usize.saturating_sub(length))
 }
 
@@ -111,7 +135,11 @@ impl Tag {
 
     /// The tag with this name, in any letter case.
     pub fn from_name(name: &str) -> Self {
-        if name.is_empty() { Self::Other } else { Self::from_word(first_word(name.as_bytes()), name.as_bytes()) }
+        if name.is_empty() {
+            Self::Other
+        } else {
+            Self::from_word(first_word(name.as_bytes()), name.as_bytes())
+        }
     }
 
     /// As [`from_name`](Self::from_name), for a scanner that has the eight bytes that start with the name.
@@ -119,11 +147,16 @@ impl Tag {
     pub(crate) fn from_word(word: [u8; 8], name: &[u8]) -> Self {
         let key = key(word, name.len());
         let tag = TABLE.tags[TABLE.slot(key)];
-        let known = tag.name().as_bytes();
         let same = KEYS[tag as usize] == key
-            && known.len() == name.len()
-            && (name.len() <= word.len() || known.eq_ignore_ascii_case(name));
+            && (name.len() < word.len() || tag.name().as_bytes().eq_ignore_ascii_case(name));
         if same { tag } else { Self::Other }
+    }
+
+    /// The length of this element's end tag, if `word` is its usual spelling from the slash on.
+    #[inline(always)]
+    pub(crate) fn end_tag_in(self, word: [u8; 8]) -> Option<usize> {
+        let EndTag { spelling, mask, length } = END_TAGS[self as usize];
+        (u64::from_le_bytes(word) & mask == spelling).then_some(length)
     }
 
     /// The name in lower case; empty for [`Other`](Self::Other).
@@ -139,24 +172,25 @@ impl Tag {
 
     /// Whether browsers start a new line or cell at it by default.
     #[inline]
-    #[rustfmt::skip]
     pub fn is_block(self) -> bool {
         use Tag::*;
-        matches!(
-            self,
-            Address | Article | Aside | Blockquote | Body | Br | Caption | Center | Dd | Details | Dialog
-                | Dir | Div | Dl | Dt | Fieldset | Figcaption | Figure | Footer | Form | H1 | H2 | H3 | H4
-                | H5 | H6 | Header | Hgroup | Hr | Html | Legend | Li | Listing | Main | Menu | Nav | Ol
-                | Option | P | Pre | Section | Summary | Table | Tbody | Td | Tfoot | Th | Thead | Title
-                | Tr | Ul | Xmp
-        )
+        #[rustfmt::skip]
+        static BLOCKS: TagSet = TagSet::new(&[
+            Address, Article, Aside, Blockquote, Body, Br, Caption, Center, Dd, Details, Dialog, Dir, Div, Dl, Dt,
+            Fieldset, Figcaption, Figure, Footer, Form, H1, H2, H3, H4, H5, H6, Header, Hgroup, Hr, Html, Legend,
+            Li, Listing, Main, Menu, Nav, Ol, Option, P, Pre, Section, Summary, Table, Tbody, Td, Tfoot, Th, Thead,
+            Title, Tr, Ul, Xmp,
+        ]);
+        BLOCKS.contains(self)
     }
 
     /// Whether what it holds is code, unparsed markup or a drawing, and not words to read.
     #[inline]
     pub fn is_opaque(self) -> bool {
         use Tag::*;
-        matches!(self, Script | Style | Template | Noscript | Noframes | Noembed | Iframe | Svg)
+        static OPAQUE: TagSet =
+            TagSet::new(&[Script, Style, Template, Noscript, Noframes, Noembed, Iframe, Svg]);
+        OPAQUE.contains(self)
     }
 
     /// 1 to 6 for a heading.
@@ -169,7 +203,31 @@ impl Tag {
     #[inline]
     pub(crate) fn is_formatting(self) -> bool {
         use Tag::*;
-        matches!(self, A | B | Big | Code | Em | Font | I | Nobr | S | Small | Strike | Strong | Tt | U)
+        static FORMATTING: TagSet =
+            TagSet::new(&[A, B, Big, Code, Em, Font, I, Nobr, S, Small, Strike, Strong, Tt, U]);
+        FORMATTING.contains(self)
+    }
+}
+
+/// A set of tags. Asking it takes no branch, so in a pass over a page it is faster than a `match`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TagSet([bool; TAGS.len()]);
+
+impl TagSet {
+    /// The set of these tags.
+    pub const fn new(mut tags: &[Tag]) -> Self {
+        let mut members = [false; _];
+        while let [tag, rest @ ..] = tags {
+            members[*tag as usize] = true;
+            tags = rest;
+        }
+        Self(members)
+    }
+
+    /// Whether a tag is in the set.
+    #[inline]
+    pub fn contains(&self, tag: Tag) -> bool {
+        self.0[tag as usize]
     }
 }
 
@@ -183,6 +241,8 @@ mod tests {
             assert_eq!(Tag::from_name(&tag.name().to_uppercase()), tag);
             assert_eq!(Tag::from_name(&format!("x-{}", tag.name())), Tag::Other);
         }
-        assert_eq!(Tag::from_name("clockquote"), Tag::Other);
+        for name in ["blockquota", "blockquo", "textareas", "a\0", "h\x11", ""] {
+            assert_eq!(Tag::from_name(name), Tag::Other, "{name:?}");
+        }
     }
 }

@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 
 /// Rows that are judged together.
 const LANES: usize = 32;
+/// Rows whose sums are kept in registers together.
+const SUMS: usize = 8;
 /// Levels in a tree.
 const DEPTH: usize = 6;
 const LEAVES: usize = 1 << DEPTH;
@@ -103,15 +105,20 @@ impl Forest {
     /// Each row's log-odds of yes; [`sigmoid`] makes it a probability.
     pub fn log_odds(&self, table: &Table) -> Vec<f32> {
         let mut odds = Vec::with_capacity(table.rows.next_multiple_of(LANES));
+        let mut leaves = Vec::with_capacity(self.trees.len());
         for group in table.lanes.chunks_exact(table.width) {
-            let mut sums = [0.0; LANES];
-            for tree in &self.trees {
-                let (values, leaves) = (tree.leaves.as_flattened(), leaves_of(&tree.splits, group));
-                for lane in 0..LANES {
-                    sums[lane] += values[usize::from(leaves[lane]) % LEAVES];
+            leaves.clear();
+            leaves.extend(self.trees.iter().map(|tree| leaves_of(&tree.splits, group)));
+            for first in (0..LANES.min(table.rows - odds.len())).step_by(SUMS) {
+                let mut sums = [0.0; SUMS];
+                for (tree, leaves) in self.trees.iter().zip(&leaves) {
+                    let values = tree.leaves.as_flattened();
+                    for (sum, &leaf) in sums.iter_mut().zip(&leaves[first..first + SUMS]) {
+                        *sum += values[usize::from(leaf) % LEAVES];
+                    }
                 }
+                odds.extend(sums);
             }
-            odds.extend(sums);
         }
         odds.truncate(table.rows);
         odds

@@ -132,7 +132,7 @@ impl Time {
                 let (start, first) = (c.at, c.peek()?);
                 let opens = first.is_ascii_digit()
                     || { c }.word(names::month).is_some()
-                    || "一二三四五六七八九十民上下中晚凌早夜深".contains(first);
+                    || (!first.is_ascii() && "一二三四五六七八九十民上下中晚凌早夜深".contains(first));
                 if opens && let Some(stamp) = grammar::stamp(&mut c, false) {
                     return Some(TimeMatch {
                         time: resolve(&stamp, stamp.date, zone),

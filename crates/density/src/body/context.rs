@@ -9,7 +9,7 @@ use super::Totals;
 use super::cues::{Cues, Leaning};
 use super::features::{Context, Features, Mass, scale, share, signed};
 use super::survey::{self, Survey};
-use crate::layout::{Hints, head, mix, text_tokens};
+use crate::layout::{Hints, has, head, mix, text_tokens};
 
 pub(super) const WIDTH: usize = Context::WIDTH;
 
@@ -50,14 +50,17 @@ struct Words {
 fn read_words(survey: &Survey, candidates: &[usize], cues: &Cues) -> Vec<Words> {
     let mut all = vec![Words::default(); survey.rows.len()];
     let mut seen = HashMap::with_capacity_and_hasher(candidates.len(), Default::default());
+    let mut tokens = Vec::with_capacity(64);
     for &line in candidates {
         let (text, words) = (survey.layout.text_of(line), &mut all[line]);
-        line_tokens(text, |token, placed| {
+        // Look-ups in a loop of their own wait for memory together.
+        line_tokens(text, |token, placed| tokens.push((token, placed)));
+        for (token, placed) in tokens.drain(..) {
             let phrase = Hints::of_phrase(token);
             words.phrases |= phrase;
             words.formulas += u8::from(phrase.intersects(Hints::CLUTTER));
             words.leaning = words.leaning.and(cues.of(placed));
-        });
+        }
         if let Some(earlier) = seen.insert(foldhash::fast::FixedState::default().hash_one(text), line) {
             all[line].repeated = 2;
             all[earlier].repeated = all[earlier].repeated.max(1);
@@ -177,8 +180,8 @@ pub(super) fn describe(survey: &Survey, odds: &[f32], candidates: &[usize], cues
             from_heading: scale((index - heading.1) as u32),
             odds_of_heading: near(heading.1 as isize - index as isize),
             opens_with_bracket: text.starts_with(['(', '（', '[', '【']),
-            has_copyright_or_at: text.contains('©') || text.contains('@'),
-            has_bar: text.contains('|'),
+            has_copyright_or_at: has(text, "©") || has(text, "@"),
+            has_bar: has(text, "|"),
         };
         table.push(&features.row::<WIDTH>());
     }

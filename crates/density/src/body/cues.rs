@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::features::Cued;
+use crate::layout::TokenMap;
 
 /// A token must be seen on this many sites before it counts, so that none stands for one site.
 const MIN_SITES: usize = 6;
@@ -11,7 +12,7 @@ const MIN_SITES: usize = 6;
 /// Hashed tokens and their leanings, from -15 (never body text) to 15.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<(u32, i8)>", into = "Vec<(u32, i8)>")]
-pub(super) struct Cues(HashMap<u32, i8>);
+pub(super) struct Cues(TokenMap<i8>);
 
 impl From<Vec<(u32, i8)>> for Cues {
     fn from(pairs: Vec<(u32, i8)>) -> Self {
@@ -21,7 +22,7 @@ impl From<Vec<(u32, i8)>> for Cues {
 
 impl From<Cues> for Vec<(u32, i8)> {
     fn from(cues: Cues) -> Self {
-        let mut pairs: Self = cues.0.into_iter().collect();
+        let mut pairs: Self = cues.0.entries().collect();
         pairs.sort_unstable();
         pairs
     }
@@ -50,8 +51,9 @@ impl Leaning {
 }
 
 impl Cues {
+    #[inline]
     pub fn of(&self, token: u32) -> Leaning {
-        let value = self.0.get(&token).copied().unwrap_or(0);
+        let value = self.0.get(token);
         Leaning { least: value, greatest: value, sum: value }
     }
 

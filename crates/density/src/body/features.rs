@@ -259,8 +259,11 @@ pub(super) fn scale(count: u32) -> u8 {
 }
 
 /// A share from 0 to 32; only nothing is 0, and only the whole is 32.
+#[inline]
 pub(super) fn share(part: f32, whole: f32) -> u8 {
-    if part <= 0.0 { 0 } else { (1.0 + (part / whole).min(1.0) * 31.0) as u8 }
+    let ratio = part / whole;
+    let steps = 1.0 + if ratio < 1.0 { ratio } else { 1.0 } * 31.0;
+    std::hint::select_unpredictable(part <= 0.0, 0, steps as u8)
 }
 
 /// A signed count, with 0 at 64.

@@ -6,7 +6,7 @@ use webmine_dom::Tag;
 use super::cues::{Cues, Leaning};
 use super::features::{Described, Features, Holder, Size, Surveyed, scale, share, signed};
 use super::{Anchors, Totals};
-use crate::layout::{Frame, Hints, Layout, Line, head, mix, text_tokens};
+use crate::layout::{Frame, Hints, Layout, Line, Marks, head, mix, text_tokens};
 
 pub(super) const WIDTH: usize = Surveyed::WIDTH;
 
@@ -31,15 +31,7 @@ impl Wording {
         if line.plain() == 0 {
             return Self::default();
         }
-        let bytes = head(text, 255).as_bytes();
-        let count = |test: fn(u8, u8) -> bool| {
-            u32::from(
-                bytes
-                    .iter()
-                    .zip(&bytes[1..])
-                    .fold(0_u8, |count, (&a, &b)| count.wrapping_add(u8::from(test(a, b)))),
-            )
-        };
+        let Marks { commas, stops, digits, capitals } = Marks::of(head(text, 255));
         let ending = match text
             .trim_end_matches(['"', '\'', '”', '’', '»', '“', '」', '』', ')', '）'])
             .chars()
@@ -51,15 +43,7 @@ impl Wording {
             Some('.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟') => 3,
             _ => 0,
         };
-        let mut wording = Self {
-            // The last two bytes of ， and 、, then of 。.
-            commas: count(|a, b| (a == b',') | ((a == 0xbc) & (b == 0x8c)) | ((a == 0x80) & (b == 0x81))),
-            stops: count(|a, b| ((a == b'.') & (b == b' ')) | ((a == 0x80) & (b == 0x82))),
-            digits: count(|_, b| b.is_ascii_digit()),
-            capitals: count(|a, _| a.is_ascii_uppercase()),
-            ending,
-            ..Self::default()
-        };
+        let mut wording = Self { commas, stops, digits, capitals, ending, ..Self::default() };
         if text.len() <= 40 {
             text_tokens(text, |token| wording.phrases |= Hints::of_phrase(token));
         }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use webmine_dom::unescape;
 
+use crate::layout::{has, position};
+
 /// Brackets nested deeper than this are not followed.
 const MAX_DEPTH: usize = 64;
 /// How many times over a string may hold the JSON of further strings.
@@ -69,7 +71,7 @@ pub(super) fn unwrap(mut text: Cow<'_, str>, wraps: usize) -> Value<'_> {
     if let Some(decoded) = percent_decoded(&text) {
         text = decoded.into();
     }
-    if text.contains("&lt;/") && !text.contains("</") {
+    if has(&text, "&") && text.contains("&lt;/") && !text.contains("</") {
         text = unescape(&text).into_owned().into();
     }
     // Some templates quote a string once more, and the script cuts the quotes off.
@@ -104,7 +106,8 @@ pub(super) fn parse_rows(mut payload: &str) -> Value<'_> {
 
 /// What `encodeURIComponent` or `escape` was given, if a text is their work.
 fn percent_decoded(text: &str) -> Option<String> {
-    let escapes = memchr::memchr_iter(b'%', text.as_bytes()).count();
+    let first = memchr::memchr(b'%', text.as_bytes())?;
+    let escapes = memchr::memchr_iter(b'%', &text.as_bytes()[first..]).count();
     if escapes * 30 < text.len().max(100) || text.contains([' ', '"']) || text.starts_with("http") {
         return None;
     }
@@ -210,15 +213,15 @@ fn is_word(byte: u8) -> bool {
 
 /// A string literal's text.
 fn unescaped(mut literal: &str) -> Cow<'_, str> {
-    if !literal.contains('\\') {
+    if !has(literal, "\\") {
         return literal.into();
     }
     let mut text = String::with_capacity(literal.len());
     // The first half of a surrogate pair.
     let mut high = 0;
-    while let Some((plain, escape)) = literal.split_once('\\') {
-        text.push_str(plain);
-        let mut rest = escape.chars();
+    while let Some(at) = position(literal, "\\") {
+        text.push_str(&literal[..at]);
+        let mut rest = literal[at + 1..].chars();
         let (letter, digits) = (rest.next(), rest.as_str());
         let (code, after) = match letter {
             Some('u') if digits.starts_with('{') => head_to(&digits[1..], '}'),

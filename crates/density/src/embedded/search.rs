@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use webmine_core::{Time, Zone};
 
 use super::script::{Member, Value};
-use crate::layout::head;
+use crate::layout::{has, head};
 
 /// A body has at least this many bytes of sentences.
 const LEAST: usize = 100;
@@ -99,7 +99,7 @@ fn facts(around: &[&[Member]]) -> Vec<Fact> {
 }
 
 fn is_markup(text: &str) -> bool {
-    text.contains("</") || text.contains("<br") || text.contains("<p>")
+    has(text, "<") && (text.contains("</") || text.contains("<br") || text.contains("<p>"))
 }
 
 /// Markup as it is, and plain text as a paragraph for each line.
@@ -107,7 +107,9 @@ pub(super) fn as_markup(text: &str) -> String {
     if is_markup(text) {
         return text.to_owned();
     }
-    text.lines().fold(String::new(), |markup, line| markup + "<p>" + &line.replace('<', "&lt;") + "</p>")
+    text.lines().fold(String::with_capacity(text.len() + "<p></p>".len()), |markup, line| {
+        markup + "<p>" + &line.replace('<', "&lt;") + "</p>"
+    })
 }
 
 /// How many bytes outside tags and links there are, if they read as sentences and not as code or a list of names.
@@ -125,10 +127,15 @@ pub(super) fn prose_bytes(markup: &str) -> usize {
         }
         let text = text.trim();
         bytes += text.len();
-        stops += text.matches(['。', '！', '？', '，']).count()
-            + text.matches(". ").count()
-            + usize::from(text.ends_with('.'));
-        signs += text.bytes().filter(|byte| b"{}=_/\\|".contains(byte)).count();
+        if !text.is_ascii() {
+            stops += text.matches(['。', '！', '？', '，']).count();
+        }
+        let ends_sentence = |&at: &usize| text.as_bytes().get(at + 1).is_none_or(|&next| next == b' ');
+        stops += memchr::memchr_iter(b'.', text.as_bytes()).filter(ends_sentence).count();
+        signs += text
+            .bytes()
+            .filter(|byte| matches!(byte, b'{' | b'}' | b'=' | b'_' | b'/' | b'\\' | b'|'))
+            .count();
     }
     if stops > 0 && stops * 600 > bytes && signs * 40 < bytes { bytes } else { 0 }
 }

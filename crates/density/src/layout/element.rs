@@ -1,8 +1,9 @@
 //! What one element's tag and attributes say about it.
 
-use webmine_dom::{Node, Tag};
+use webmine_dom::{Node, Tag, TagSet};
 
 use super::hints::Hints;
+use super::spacing::has;
 use super::tokens::name_tokens;
 use super::visibility::{Visibility, is_only_spoken};
 
@@ -18,27 +19,25 @@ pub(super) struct Attributes<'d> {
 }
 
 impl<'d> Attributes<'d> {
-    #[inline]
+    #[inline(always)]
     pub fn of(node: Node<'d>) -> Self {
         let mut found = Self::default();
-        for (name, value) in node.attrs() {
-            let mut visibility = Visibility::Shown;
-            match name {
-                "class" => {
-                    found.names[0] = value;
-                    if node.tag() == Tag::Span && is_only_spoken(value) {
-                        visibility = Visibility::Hidden;
-                    }
+        for attr in node.lazy_attrs() {
+            match attr.name() {
+                b"class" => found.names[0] = attr.value(),
+                b"id" => found.names[1] = attr.value(),
+                b"itemprop" | b"role" | b"rel" | b"data-testid" | b"data-component" => {
+                    found.names[2] = attr.value()
                 }
-                "id" => found.names[1] = value,
-                "itemprop" | "role" | "rel" | "data-testid" | "data-component" => found.names[2] = value,
-                "href" => found.href = Some(value),
-                "data-tex" | "data-latex" | "data-formula" => found.tex = Some(value),
-                "hidden" if value != "until-found" => visibility = Visibility::Hidden,
-                "style" => visibility = Visibility::of_style(value),
+                b"href" => found.href = Some(attr.value()),
+                b"data-tex" | b"data-latex" | b"data-formula" => found.tex = Some(attr.value()),
+                b"hidden" if attr.value() != "until-found" => found.visibility = Visibility::Hidden,
+                b"style" => found.visibility = found.visibility.max(Visibility::of_style(attr.value())),
                 _ => {}
             }
-            found.visibility = found.visibility.max(visibility);
+        }
+        if node.tag() == Tag::Span && is_only_spoken(found.class()) {
+            found.visibility = Visibility::Hidden;
         }
         // React streams parts of a page under such ids, and moves each into view as it arrives.
         if found.names[1].starts_with("S:") {
@@ -84,11 +83,12 @@ pub(super) fn tag_hints(tag: Tag) -> Hints {
 #[inline]
 pub(super) fn shows_no_text(node: Node) -> bool {
     use Tag::*;
+    static WORDLESS: TagSet =
+        TagSet::new(&[Head, Title, Select, Datalist, Textarea, Video, Audio, Canvas, Rt, Rp]);
     match node.tag() {
         // Browsers show a declarative shadow root without any script.
         Template => node.attr("shadowrootmode").or(node.attr("shadowroot")).is_none(),
-        Head | Title | Select | Datalist | Textarea | Video | Audio | Canvas | Rt | Rp => true,
-        tag => tag.is_opaque(),
+        tag => WORDLESS.contains(tag) | tag.is_opaque(),
     }
 }
 
@@ -99,9 +99,9 @@ pub(super) fn is_menu(list: Node) -> bool {
         if node.tag() == Tag::A || node.tag().is_opaque() {
             links += usize::from(node.tag() == Tag::A);
             nodes.skip_subtree(node);
-        } else if let Some(text) = node.as_text().map(str::trim_ascii).filter(|text| !text.is_empty()) {
+        } else if node.is_text() & !node.is_blank() {
             words += 1;
-            if text.len() > 20 || words > links + 2 {
+            if node.as_text().unwrap_or_default().trim_ascii().len() > 20 || words > links + 2 {
                 return false;
             }
         }
@@ -113,8 +113,7 @@ pub(super) fn is_menu(list: Node) -> bool {
 pub(super) fn is_sign(link: Node, href: &str) -> bool {
     const SIGNS: [char; 9] = ['¶', '#', '§', '🔗', '⚓', '↩', '↑', '\u{fe0e}', '\u{fe0f}'];
     const LABELS: [&str; 4] = ["permalink", "anchor link", "link to this", "direct link"];
-    if link.subtree().len() > 4 || !(href.starts_with('#') || link.raw_text().len() < 8 && href.contains('#'))
-    {
+    if link.subtree().len() > 4 || !(href.starts_with('#') || link.raw_text().len() < 8 && has(href, "#")) {
         return false;
     }
     link.descendants().filter_map(Node::as_text).map(str::trim).all(|text| {

@@ -3,19 +3,26 @@
 mod code;
 mod element;
 mod hints;
+mod names;
 mod notation;
+mod omissions;
+mod pairs;
 mod spacing;
+mod token_map;
 mod tokens;
 mod visibility;
 mod vocabulary;
 mod walk;
+mod writer;
 
 use std::iter::successors;
 use std::ops::Range;
 
 pub(crate) use element::{Bulk, hints_of, is_hidden};
 pub(crate) use hints::Hints;
-pub(crate) use spacing::{head, position, tail, tidy};
+pub(crate) use pairs::Marks;
+pub(crate) use spacing::{has, head, position, tail, tidy};
+pub(crate) use token_map::TokenMap;
 pub(crate) use tokens::{mix, text_tokens};
 use webmine_dom::{Node, NodeId, Tag};
 

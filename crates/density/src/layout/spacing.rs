@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::pairs::may_have_odd_space;
+
 const SOFT_HYPHEN: &str = "\u{ad}";
 
 /// The start of a text: at most `bytes` of it.
@@ -9,9 +11,19 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
-/// Where a phrase starts. `contains` needs no table, so it is much the faster way to learn that it is absent.
+/// Where a short phrase starts. It looks for the phrase's last byte, as `str::find` takes longer to prepare than a
+/// line takes to search.
+#[inline]
 pub(crate) fn position(text: &str, phrase: &str) -> Option<usize> {
-    text.contains(phrase).then(|| text.find(phrase))?
+    let Some((&last, before)) = phrase.as_bytes().split_last() else { return Some(0) };
+    let text = text.as_bytes();
+    memchr::memchr_iter(last, text.get(before.len()..)?).find(|&start| text[start..].starts_with(before))
+}
+
+/// Whether a text has a short phrase: see [`position`].
+#[inline]
+pub(crate) fn has(text: &str, phrase: &str) -> bool {
+    position(text, phrase).is_some()
 }
 
 /// A text on one line, with each run of white space as one space.
@@ -24,19 +36,10 @@ pub(crate) fn tidy(text: &str) -> String {
 /// Appends a text that neither starts nor ends with white space, with each run of it as one space and
 /// no soft hyphens.
 pub(super) fn push_words(out: &mut String, text: &str) {
-    let bytes = text.as_bytes();
-    // These pairs are in every odd space and in few other characters. The fold has no branch, so it vectorises.
-    let odd = |(&a, &b): (&u8, &u8)| {
-        (a < b' ')
-            | ((a == b' ') & (b == b' '))
-            | ((a == 0xc2) & ((b == 0xa0) | (b == 0xad)))
-            | ((a == 0x80) & ((b == 0x80) | (b == 0x83)))
-    };
-    if !bytes.iter().zip(bytes.iter().skip(1)).fold(false, |any, pair| any | odd(pair)) {
+    if !may_have_odd_space(text) {
         return out.push_str(text);
     }
-    let text =
-        if text.contains(SOFT_HYPHEN) { Cow::Owned(text.replace(SOFT_HYPHEN, "")) } else { text.into() };
+    let text = if has(text, SOFT_HYPHEN) { Cow::Owned(text.replace(SOFT_HYPHEN, "")) } else { text.into() };
     for (index, word) in text.split_whitespace().enumerate() {
         if index > 0 {
             out.push(' ');

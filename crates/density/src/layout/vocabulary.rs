@@ -5,25 +5,28 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::hints::Hints;
+use super::token_map::TokenMap;
 use super::tokens::{name_token, text_tokens};
 
 impl Hints {
     /// The role of a token from [`name_tokens`](super::tokens::name_tokens).
+    #[inline]
     pub fn of_name(token: u32) -> Self {
-        static TABLE: LazyLock<HashMap<u32, Hints>> = LazyLock::new(|| table(NAMES, name_token));
-        TABLE.get(&token).copied().unwrap_or_default()
+        static TABLE: LazyLock<TokenMap<Hints>> = LazyLock::new(|| table(NAMES, name_token));
+        TABLE.get(token)
     }
 
     /// The role of a token from [`text_tokens`].
+    #[inline]
     pub fn of_phrase(token: u32) -> Self {
-        static TABLE: LazyLock<HashMap<u32, Hints>> = LazyLock::new(|| {
+        static TABLE: LazyLock<TokenMap<Hints>> = LazyLock::new(|| {
             table(PHRASES, |phrase| {
                 let mut last = 0;
                 text_tokens(phrase, |token| last = token);
                 last
             })
         });
-        TABLE.get(&token).copied().unwrap_or_default()
+        TABLE.get(token)
     }
 
     /// How many of a text's phrases suggest one of these roles.
@@ -34,12 +37,12 @@ impl Hints {
     }
 }
 
-fn table(roles: &[(Hints, &str)], token: impl Fn(&str) -> u32) -> HashMap<u32, Hints> {
+fn table(roles: &[(Hints, &str)], token: impl Fn(&str) -> u32) -> TokenMap<Hints> {
     let mut table = HashMap::<u32, Hints>::default();
     for &(role, words) in roles {
         words.split_whitespace().for_each(|word| *table.entry(token(word)).or_default() |= role);
     }
-    table
+    table.into_iter().collect()
 }
 
 /// Words of class names and ids, pinyin among them. Only a word's stem counts.

@@ -5,7 +5,7 @@ use webmine_core::{Url, site_of};
 use super::Scene;
 use super::names::{self, without_by};
 use super::title::site_in_title;
-use crate::layout::{Hints, head, position, tidy};
+use crate::layout::{Hints, has, head, position, tidy};
 
 /// A line that opens with "By" is a byline up to this many bytes.
 const BYLINE: usize = 160;
@@ -94,9 +94,12 @@ impl Scene<'_> {
             };
             let next = self.layout.lines.get(line + 1).map_or("", |_| self.layout.text_of(line + 1));
             // Most lines have neither a colon nor the 者 of a reporter or an author.
-            let mut ends = ends
-                .into_iter()
-                .filter(|text| [":", "：", "︰", "者", "文/", "文｜"].iter().any(|mark| text.contains(mark)));
+            let has_mark = |text: &&str| {
+                has(text, ":")
+                    || (!text.is_ascii()
+                        && ["：", "︰", "者", "文/", "文｜"].iter().any(|mark| has(text, mark)))
+            };
+            let mut ends = ends.into_iter().filter(has_mark);
             let value =
                 ends.find_map(|text| labels.iter().find_map(|label| value_after(text, label, next)))?;
             (!self.is_elsewhere(line)).then(|| value.to_owned())

@@ -1,12 +1,15 @@
 //! What a page says of itself in `<meta>`, `<link>` and JSON-LD.
 
-use webmine_dom::{Document, Node, Tag};
+use webmine_dom::{Document, Node, Tag, TagSet};
 
 use super::json_ld::Linked;
-use crate::layout::tidy;
+use crate::layout::{has, tidy};
 
 /// A browser's note is among so many first nodes.
 const OPENING_NODES: usize = 8;
+
+static DECLARING: TagSet =
+    TagSet::new(&[Tag::Meta, Tag::Link, Tag::Script, Tag::Noscript, Tag::Title, Tag::Html, Tag::Input]);
 
 /// What a declared time claims to be, the weakest claim first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +52,7 @@ pub(crate) struct Declared<'d> {
 impl<'d> Declared<'d> {
     pub fn new(document: &'d Document) -> Self {
         let mut found = Self::default();
-        for node in document.nodes() {
+        for node in document.nodes().filter(|node| DECLARING.contains(node.tag())) {
             match node.tag() {
                 Tag::Meta => found.read_meta(node),
                 Tag::Link => match node.attr("rel") {
@@ -86,11 +89,11 @@ impl<'d> Declared<'d> {
 
     fn read_meta(&mut self, node: Node<'d>) {
         let (mut name, mut content) = ("", None);
-        for (attribute, value) in node.attrs() {
-            match attribute {
-                "content" => content = Some(value.trim()),
-                "property" => name = value,
-                "name" | "itemprop" | "http-equiv" if name.is_empty() => name = value,
+        for attr in node.lazy_attrs() {
+            match attr.name() {
+                b"content" => content = Some(attr.value().trim()),
+                b"property" => name = attr.value(),
+                b"name" | b"itemprop" | b"http-equiv" if name.is_empty() => name = attr.value(),
                 _ => {}
             }
         }
@@ -134,6 +137,9 @@ impl<'d> Declared<'d> {
 
 /// The address in `saved from url=(0022)https://…`, or in the note that SingleFile writes.
 fn saved_from(comment: &str) -> Option<&str> {
+    if !has(comment, "saved") {
+        return None;
+    }
     let rest = match comment.split_once("saved from url=(") {
         Some((_, rest)) => rest.split_once(')')?.1,
         None => comment.split_once("Page saved with")?.1.split_once("url:")?.1,
@@ -148,7 +154,7 @@ fn keep<'d>(field: &mut Option<&'d str>, value: Option<&'d str>) {
 
 /// What the letters of a `<meta>` name say about the time in it.
 fn claim(name: &str) -> Option<Claim> {
-    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    let has = |parts: &[&str]| parts.iter().any(|part| has(name, part));
     if has(&["expir", "current", "video", "upload", "start"]) || name.ends_with("id") {
         None
     } else if has(&["modif", "update", "revis", "last"]) {

@@ -6,7 +6,7 @@ use webmine_dom::{Tag, unescape};
 use super::Declared;
 use super::letters::{Grams, letters, overlap};
 use super::title::{LONGEST, strip_site};
-use crate::layout::{Frame, Hints, Layout, head, tidy};
+use crate::layout::{Frame, Hints, Layout, has, head, position, tidy};
 
 /// What each sign adds to a line's score as the headline.
 mod weight {
@@ -76,7 +76,7 @@ impl Wording {
     /// From 0 to 6: how well a line's letters agree with it.
     fn agreement(&self, line: &str) -> f32 {
         let cover = (line.len() as f32 / self.core.max(1) as f32).min(1.0);
-        match self.whole.find(line) {
+        match position(&self.whole, line) {
             Some(0) => weight::OPENS_TITLE + weight::COVERS_TITLE * cover,
             Some(_) => weight::INSIDE_TITLE * cover * cover,
             None => {
@@ -175,8 +175,7 @@ impl<'a> Headlines<'a> {
             ] {
                 score += if applies { change } else { 0.0 };
             }
-            let holds =
-                |wording: &Wording| wording.whole.contains(&letters) && letters.len() * 2 > wording.core;
+            let holds = |wording: &Wording| has(&wording.whole, &letters) && letters.len() * 2 > wording.core;
             candidates.push(Candidate { line: index, score, is_declared: wordings.iter().any(holds) });
         }
         let named = titles
@@ -190,7 +189,8 @@ impl<'a> Headlines<'a> {
             is_linked && declared.linked.is_news && !is_chinese(named) && !named.ends_with(['…', '.']);
         let clean = |title: &str| tidy(&unescape(strip_site(head(title, LONGEST), &site)));
         // A headline of record has no site's name, unless it was copied from `<title>`.
-        let ends_in_name = named.rsplit_once(" | ").is_some_and(|(start, end)| end.len() < start.len());
+        let ends_in_name =
+            has(named, "|") && named.rsplit_once(" | ").is_some_and(|(start, end)| end.len() < start.len());
         let is_clean = is_linked
             && named != declared.title
             && !ends_in_name

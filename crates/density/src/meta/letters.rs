@@ -7,6 +7,9 @@ const SAMPLE: usize = 3000;
 
 /// A text's letters and digits, in lower case.
 pub(crate) fn letters(text: &str) -> String {
+    if text.is_ascii() {
+        return ascii_letters(text);
+    }
     let mut letters = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -23,6 +26,18 @@ pub(crate) fn letters(text: &str) -> String {
         }
     }
     letters
+}
+
+/// [`letters`] with no branch at the end of each word.
+fn ascii_letters(text: &str) -> String {
+    let (mut bytes, mut length) = (text.as_bytes().to_ascii_lowercase(), 0);
+    for at in 0..bytes.len() {
+        let byte = bytes[at];
+        bytes[length] = byte;
+        length += usize::from(byte.is_ascii_lowercase() | byte.is_ascii_digit());
+    }
+    bytes.truncate(length);
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// The runs of four bytes in some texts, as a small Bloom filter that ignores ASCII case.

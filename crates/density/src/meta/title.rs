@@ -15,17 +15,17 @@ fn parts(title: &str) -> Vec<Range<usize>> {
     let (mut parts, mut start) = (Vec::new(), 0);
     let mut previous = ' ';
     for (at, c) in title.char_indices() {
-        let next = title[at + c.len_utf8()..].chars().next().unwrap_or(' ');
+        let next = || title[at + c.len_utf8()..].chars().next().unwrap_or(' ');
         let is_mark = match c {
             '|' | '｜' => true,
-            '_' => !(previous.is_ascii_alphanumeric() && next.is_ascii_alphanumeric()),
+            '_' => !(previous.is_ascii_alphanumeric() && next().is_ascii_alphanumeric()),
             '-' | '－' => {
                 previous == ' '
-                    || next == '-'
+                    || next() == '-'
                     || previous == '-'
-                    || (!next.is_ascii_digit() && (previous > '\u{2e80}' || next > '\u{2e80}'))
+                    || (!next().is_ascii_digit() && (previous > '\u{2e80}' || next() > '\u{2e80}'))
             }
-            '–' | '—' | '·' | '»' | '•' | '/' | '>' | '~' => previous == ' ' && next == ' ',
+            '–' | '—' | '·' | '»' | '•' | '/' | '>' | '~' => previous == ' ' && next() == ' ',
             _ => false,
         };
         if is_mark {

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use webmine_dom::Tag;
 
 use super::{FOREIGN, SHORT, SLIGHT, Selection, is_dateline};
-use crate::layout::{Frame, Hints, Layout};
+use crate::layout::{Frame, Hints, Layout, has};
 use crate::meta::Declared;
 
 /// So many like frames in a row are a list.
@@ -52,7 +52,7 @@ impl Selection {
         self.keep(self.thread(headline));
         self.keep(self.question(headline));
         let title = format!("{} {}", self.title, declared.title).to_ascii_lowercase();
-        let says_live = declared.linked.is_live || LIVE_TITLES.iter().any(|word| title.contains(word));
+        let says_live = declared.linked.is_live || LIVE_TITLES.iter().any(|word| has(&title, word));
         if says_live || self.mass() < 2.0 * SLIGHT {
             let lines = self.runs(headline).find_map(|run| {
                 if self.is_live(&run, says_live) {
@@ -238,7 +238,7 @@ fn is_stamp(text: &str) -> bool {
         .windows(4)
         .any(|bytes| matches!(bytes, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']));
     let is_dated = || {
-        [" ago", "天前", "时前", "時前", "钟前", "鐘前"].iter().any(|word| text.contains(word))
+        [" ago", "天前", "时前", "時前", "钟前", "鐘前"].iter().any(|word| has(text, word))
             || is_dateline(text)
     };
     has_clock || is_dated()

@@ -221,7 +221,7 @@ impl Selection {
 
 /// Whether an address or a link's text ends in the extension of an office document or an archive.
 fn names_document(name: &str) -> bool {
-    let path = name.split(['?', '#']).next().unwrap_or_default().trim_end();
-    path.rsplit_once('.')
-        .is_some_and(|(_, extension)| DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    let path = name[..memchr::memchr2(b'?', b'#', name.as_bytes()).unwrap_or(name.len())].trim_end();
+    memchr::memrchr(b'.', path.as_bytes())
+        .is_some_and(|dot| DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(&path[dot + 1..])))
 }

@@ -206,7 +206,12 @@ impl Arena<'_> {
     #[inline(always)]
     pub(super) fn add(&mut self, content: Content) -> u32 {
         let id = self.nodes.len() as u32;
-        self.nodes.push(Record { content, parent: self.current, previous: self.cursor.last_child, end: id + 1 });
+        self.nodes.push(Record {
+            content,
+            parent: self.current,
+            previous: self.cursor.last_child,
+            end: id + 1,
+        });
         self.cursor.last_child = id;
         id
     }

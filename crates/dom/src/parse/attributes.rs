@@ -80,34 +80,37 @@ pub(super) fn scan<S: Simd>(
     // A one-word Bloom filter of the names so far, which spares most searches for a repeat.
     let mut names = 0u64;
     loop {
-        let start = skip(bytes, at, SPACE | SLASH)?;
-        if bytes[start] == b'>' {
-            return Some(TagEnd { offset: start + 1, self_closing: start > at && bytes[start - 1] == b'/' });
-        }
+        // Nearly all attributes are spelt ` name="value"`, and each step tries that first.
+        let start = match *bytes.get(at..)? {
+            [b'>', ..] => return Some(TagEnd { offset: at + 1, self_closing: false }),
+            [b' ', b'a'..=b'z', ..] => at + 1,
+            _ => match skip(bytes, at, SPACE | SLASH)? {
+                end if bytes[end] == b'>' => {
+                    return Some(TagEnd { offset: end + 1, self_closing: bytes[end - 1] == b'/' });
+                }
+                start => start,
+            },
+        };
         at = find(simd, NotLowerCase, bytes, start);
-        let mut name = Span::new(start, at);
-        if at == start || *bytes.get(at)? != b'=' {
+        let (mut name, mut initial, mut value) = (Span::new(start, at), bytes[start], Span::default());
+        if at > start && bytes[at..].starts_with(b"=\"") {
+            (value, at) = quoted_value(simd, bytes, at + 2, b'"', has_nul, arena)?;
+        } else {
             let (end, _) = run(bytes, at.max(start + 1), ENDS_NAME)?;
-            name = arena.fold_name(Span::new(start, end));
+            if end > at {
+                name = arena.fold_name(Span::new(start, end));
+                initial = arena.strings.bytes(name)[0];
+            }
             at = skip(bytes, end, SPACE)?;
+            if bytes[at] == b'=' {
+                let start = skip(bytes, at + 1, SPACE)?;
+                (value, at) = match bytes[start] {
+                    quote @ (b'"' | b'\'') => quoted_value(simd, bytes, start + 1, quote, has_nul, arena)?,
+                    _ => bare_value(bytes, start, arena)?,
+                };
+            }
         }
-        let mut value = Span::default();
-        if bytes[at] == b'=' {
-            let start = skip(bytes, at + 1, SPACE)?;
-            let (range, plain) = if let quote @ (b'"' | b'\'') = bytes[start] {
-                let special = find(simd, [quote, b'&', b'\r'], bytes, start + 1);
-                let plain = *bytes.get(special)? == quote;
-                let end = if plain { special } else { find(simd, [quote], bytes, special) };
-                at = end + 1;
-                (start + 1..end, plain && !has_nul)
-            } else {
-                let (end, seen) = run(bytes, start, SPACE | CLOSE)?;
-                at = end;
-                (start..end, seen & DECODED == 0)
-            };
-            value = if plain { Span::new(range.start, range.end) } else { arena.decode(range, Place::Attribute) };
-        }
-        let bit = 1 << ((name.range().len() + 5 * usize::from(arena.strings.bytes(name)[0])) % 64);
+        let bit = 1 << ((name.end - name.start + 5 * u32::from(initial)) % u64::BITS);
         if names & bit != 0 && !is_new(name, first, arena)? {
             continue;
         }
@@ -116,12 +119,40 @@ pub(super) fn scan<S: Simd>(
     }
 }
 
+/// The value from `start` to the closing quote, and the offset after that.
+#[inline(always)]
+fn quoted_value<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    start: usize,
+    quote: u8,
+    has_nul: bool,
+    arena: &mut Arena<'_>,
+) -> Option<(Span, usize)> {
+    let special = find(simd, [quote, b'&', b'\r'], bytes, start);
+    if *bytes.get(special)? == quote && !has_nul {
+        return Some((Span::new(start, special), special + 1));
+    }
+    let end = find(simd, [quote], bytes, special);
+    Some((arena.decode(start..end, Place::Attribute), end + 1))
+}
+
+/// The value without quotes at `start`, and the offset after it.
+fn bare_value(bytes: &[u8], start: usize, arena: &mut Arena<'_>) -> Option<(Span, usize)> {
+    let (end, seen) = run(bytes, start, SPACE | CLOSE)?;
+    let value =
+        if seen & DECODED == 0 { Span::new(start, end) } else { arena.decode(start..end, Place::Attribute) };
+    Some((value, end))
+}
+
 /// Whether no attribute from `first` on has this name. `None` if there are too many.
 #[inline(never)]
 fn is_new(name: Span, first: usize, arena: &mut Arena<'_>) -> Option<bool> {
     let (earlier, name) = (&arena.attributes[first..], arena.strings.bytes(name));
     arena.steps += earlier.len();
-    if earlier.iter().any(|other| arena.strings.bytes(other.name) == name) && arena.steps <= arena.limits.max_steps {
+    if earlier.iter().any(|other| arena.strings.bytes(other.name) == name)
+        && arena.steps <= arena.limits.max_steps
+    {
         return Some(false);
     }
     if earlier.len() >= arena.limits.max_attributes {

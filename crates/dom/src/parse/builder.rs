@@ -11,8 +11,8 @@ use super::arena::Arena;
 use super::attributes::Shown;
 use super::shortcut::{Contents, Context, Element};
 use super::sink::{Handle, Sink, Text, Withheld};
-use crate::record::{Content, Span};
 use crate::Tag;
+use crate::record::{Content, Span};
 
 /// A start or end tag.
 #[derive(Clone, Copy)]
@@ -96,7 +96,8 @@ impl<'s> Builder<'s> {
     pub fn catch_up(&mut self, id: u32) {
         let Content { tag, name, data, source, .. } = *self.arena().content(id);
         self.stock.sink.known = Some(id);
-        let _ = self.tag(TagKind::StartTag, TagToken { tag, name, attributes: data, source, self_closing: false });
+        let _ = self
+            .tag(TagKind::StartTag, TagToken { tag, name, attributes: data, source, self_closing: false });
         self.stock.sink.known = None;
     }
 
@@ -183,7 +184,13 @@ impl<'s> Builder<'s> {
         // See `Sink::new_element`.
         let had_duplicate_attributes = !tag.is_formatting();
         self.stock.sink.token = Withheld { data: attributes, source };
-        self.send(tokenizer::TagToken(tokenizer::Tag { kind, name, self_closing, attrs, had_duplicate_attributes }))
+        self.send(tokenizer::TagToken(tokenizer::Tag {
+            kind,
+            name,
+            self_closing,
+            attrs,
+            had_duplicate_attributes,
+        }))
     }
 
     fn text(&mut self, Content { mut data, source, .. }: Content) {

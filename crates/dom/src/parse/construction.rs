@@ -8,10 +8,13 @@ use super::attributes::respell_for_drawing;
 use super::builder::{Builder, TagToken, Token};
 use super::shortcut::{self, Contents, Context, Rule};
 use crate::record::{Content, Span};
-use crate::{Error, Kind, Namespace, Tag};
+use crate::{Error, Kind, Namespace, Tag, TagSet};
 
 /// The builder compares a formatting tag with each open one, which costs it this many plain steps.
 const FORMATTING_STEPS: usize = 16;
+
+/// The tags whose rule does not say everything.
+static NEED_A_LOOK: TagSet = TagSet::new(&[Tag::Other, Tag::Svg, Tag::Noscript]);
 
 /// An open element that the builder has not been shown.
 struct Deferred {
@@ -72,7 +75,7 @@ impl<'s> Construction<'s> {
         let tag = token.tag;
         self.count_steps(tag);
         let rule = Rule::of(tag);
-        if !self.context.admits(rule) || matches!(tag, Tag::Other | Tag::Svg | Tag::Noscript) {
+        if !self.context.admits(rule) | NEED_A_LOOK.contains(tag) {
             return self.unusual_start_tag(token);
         }
         self.open(rule, element(token))
@@ -80,11 +83,8 @@ impl<'s> Construction<'s> {
 
     #[inline(never)]
     fn unusual_start_tag(&mut self, token: TagToken) -> Contents {
-        let opened = if self.context.is_in_drawing() {
-            self.open_in_drawing(token)
-        } else {
-            self.open_in_html(token)
-        };
+        let opened =
+            if self.context.is_in_drawing() { self.open_in_drawing(token) } else { self.open_in_html(token) };
         opened.unwrap_or_else(|| self.show(Token::StartTag(token)))
     }
 
@@ -152,21 +152,22 @@ impl<'s> Construction<'s> {
         }
     }
 
+    /// Closes the current node if the builder need not know, and `word` is its end tag from the slash on. Returns
+    /// the length of the tag.
     #[inline(always)]
-    pub fn end_tag(&mut self, token: TagToken) {
-        self.count_steps(token.tag);
-        match self.deferred.last() {
-            Some(open) if open.tag == token.tag && open.tag != Tag::Other => self.close(),
-            _ => self.unusual_end_tag(token),
-        }
+    pub fn expected_end_tag(&mut self, word: [u8; 8]) -> Option<usize> {
+        let length = self.deferred.last()?.tag.end_tag_in(word)?;
+        self.close();
+        Some(length)
     }
 
-    #[inline(never)]
-    fn unusual_end_tag(&mut self, token: TagToken) {
+    pub fn end_tag(&mut self, token: TagToken) {
+        self.count_steps(token.tag);
         let arena = self.builder.arena();
         let (name, open_name) = (arena.strings.bytes(token.name), arena.strings.bytes(arena.current().name));
         match (&self.deferred[..], token.tag) {
             ([.., open], _) if open.tag == Tag::Other && name.eq_ignore_ascii_case(open_name) => self.close(),
+            ([.., open], tag) if open.tag != Tag::Other && open.tag == tag => self.close(),
             ([.., outer, open], Tag::Table) if (outer.tag, open.tag) == (Tag::Table, Tag::Tbody) => {
                 self.close();
                 self.close();
@@ -175,7 +176,7 @@ impl<'s> Construction<'s> {
         }
     }
 
-    /// Each tag counts as the builder's work, whether it is shown or not: readers of the tree pay for depth too.
+    /// A tag counts as the builder's work even if it is not shown, as readers of the tree pay for depth too.
     #[inline(always)]
     fn count_steps(&mut self, tag: Tag) {
         let arena = self.arena();

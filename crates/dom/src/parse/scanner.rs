@@ -58,16 +58,25 @@ impl Scanner<'_> {
     fn run<S: Simd>(&mut self, simd: S) -> Result<(), Error> {
         let bytes = self.source.as_bytes();
         let mut at = if self.source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        while at < bytes.len() && !self.tree.must_restart() {
+        while at < bytes.len() {
             if bytes[at] != b'<' {
                 at = self.text(simd, bytes, at);
             }
+            if bytes.get(at + 1) == Some(&b'/')
+                && let Some(length) = self.tree.expected_end_tag(word_at(bytes, at + 1))
+            {
+                at += length;
+                continue;
+            }
             at = match bytes[at..] {
-                [_, b'/', letter, ..] if letter.is_ascii_alphabetic() => self.end_tag(simd, bytes, at),
                 [_, letter, ..] if letter.is_ascii_alphabetic() => self.start_tag(simd, bytes, at),
+                [_, b'/', letter, ..] if letter.is_ascii_alphabetic() => self.end_tag(simd, bytes, at),
                 _ => self.other_markup(at),
             };
             self.tree.arena().check()?;
+            if self.tree.must_restart() {
+                break;
+            }
         }
         Ok(())
     }
@@ -82,7 +91,10 @@ impl Scanner<'_> {
             return self.escaped_text(start, end);
         }
         let is_blank = find(simd, NotWhiteSpace, bytes, first) == end;
-        self.tree.text(Content { is_blank, ..Content::new(Kind::Text, Span::new(first, end), Span::new(start, end)) });
+        self.tree.text(Content {
+            is_blank,
+            ..Content::new(Kind::Text, Span::new(first, end), Span::new(start, end))
+        });
         end
     }
 

@@ -79,7 +79,7 @@ pub(super) fn find<S: Simd>(simd: S, needles: impl Needles, bytes: &[u8], mut at
 /// The eight bytes from `at` on, with zeros after the end.
 #[inline(always)]
 pub(super) fn word_at(bytes: &[u8], at: usize) -> [u8; 8] {
-    match bytes[at..].first_chunk() {
+    match bytes.get(at..).and_then(<[u8]>::first_chunk) {
         Some(&word) => word,
         None => padded(bytes, at),
     }

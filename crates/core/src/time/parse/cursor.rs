@@ -16,8 +16,15 @@ fn narrow(c: char) -> char {
     }
 }
 
+/// `str::contains`, for a set so short that a call costs more than the search.
+#[inline]
+fn is_among(c: char, set: &str) -> bool {
+    if c.is_ascii() { set.bytes().any(|byte| byte == c as u8) } else { set.chars().any(|member| member == c) }
+}
+
 fn han_digit(c: char) -> Option<i64> {
     match c {
+        ..='\u{ff}' => None,
         '○' | '零' => Some(0),
         _ => "〇一二三四五六七八九".chars().zip(0..).find(|(d, _)| *d == c).map(|(_, n)| n),
     }
@@ -32,14 +39,21 @@ impl<'a> Cursor<'a> {
         self.rest().chars().next().map(narrow)
     }
 
+    #[inline]
     pub fn take_if(&mut self, wanted: impl Fn(char) -> bool) -> Option<char> {
+        let byte = *self.text.as_bytes().get(self.at)?;
+        if byte.is_ascii() {
+            let c = Some(char::from(byte)).filter(|&c| wanted(c))?;
+            self.at += 1;
+            return Some(c);
+        }
         let c = self.rest().chars().next().filter(|&c| wanted(narrow(c)))?;
         self.at += c.len_utf8();
         Some(narrow(c))
     }
 
     pub fn one_of(&mut self, set: &str) -> Option<char> {
-        self.take_if(|c| set.contains(c))
+        self.take_if(|c| is_among(c, set))
     }
 
     /// Runs `read` on a copy, and keeps its position only if it succeeds.
@@ -52,7 +66,7 @@ impl<'a> Cursor<'a> {
 
     /// Skips white space and any of `marks`.
     pub fn skip(&mut self, marks: &str) {
-        while self.take_if(|c| c.is_whitespace() || marks.contains(c)).is_some() {}
+        while self.take_if(|c| c.is_whitespace() || is_among(c, marks)).is_some() {}
     }
 
     /// A whole run of digits and its length.
@@ -95,10 +109,11 @@ impl<'a> Cursor<'a> {
 
     /// Looks up the word of Latin letters here, in lower case.
     pub fn word<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        self.rest().chars().next().filter(|&c| is_latin(c))?;
         let mut lower = [0; 16];
         let (mut length, mut end) = (0, self.at);
         for c in self.rest().chars().take_while(|&c| is_latin(c)) {
-            let small = c.to_lowercase().next()?;
+            let small = if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next()? };
             small.encode_utf8(lower.get_mut(length..length + small.len_utf8())?);
             length += small.len_utf8();
             end += c.len_utf8();
@@ -110,7 +125,10 @@ impl<'a> Cursor<'a> {
 
     /// The first of `phrases` that the text goes on with.
     pub fn phrase(&mut self, phrases: &[&'static str]) -> Option<&'static str> {
-        let found = phrases.iter().find(|phrase| self.rest().starts_with(**phrase))?;
+        let rest = self.rest().as_bytes();
+        // Nearly all differ in their first byte.
+        let opens = |phrase: &[u8]| rest.first() == phrase.first() && rest.starts_with(phrase);
+        let found = phrases.iter().find(|phrase| opens(phrase.as_bytes()))?;
         self.at += found.len();
         Some(found)
     }
