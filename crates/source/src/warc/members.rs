@@ -1,15 +1,17 @@
 //! A WARC's bytes, unpacked one gzip member at a time so that records keep their offsets in the file.
 
 use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 
 use flate2::bufread::GzDecoder;
 
+use super::ahead::{Chunk, ReadAhead};
 use crate::body::GZIP_MAGIC;
 use crate::stream::{BUFFER_BYTES, Packing, Stream};
 
 /// The file as stored, and how far it has been read.
 pub(super) struct Counted {
-    stream: Stream,
+    stream: ReadAhead,
     position: u64,
 }
 
@@ -21,8 +23,8 @@ pub(super) enum Unpacked {
 }
 
 pub(super) struct Members {
-    /// `None` once the file has failed for good.
-    decoder: Option<GzDecoder<Counted>>,
+    /// `None` after the last member.
+    current: Option<Member>,
     /// Where the current member starts in the file.
     start: u64,
     /// How much of the current member, unpacked, has been consumed.
@@ -30,6 +32,14 @@ pub(super) struct Members {
     end: Option<End>,
     buffer: Vec<u8>,
     unread: std::ops::Range<usize>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a file has one at a time")]
+enum Member {
+    /// It is being inflated into the buffer.
+    Streamed(GzDecoder<Counted>),
+    /// It was inflated with this chunk, and the file is past it.
+    Ready(Arc<Chunk>, Counted),
 }
 
 /// How the current member ended.
@@ -42,20 +52,30 @@ enum End {
 
 impl Unpacked {
     pub(super) fn new(stream: Stream, packing: Packing, position: u64) -> Self {
-        let file = Counted { stream, position };
+        let file = Counted { stream: ReadAhead::new(stream), position };
         match packing {
             Packing::None => return Self::Plain(file),
             Packing::Undone => return Self::Undone(file),
             Packing::Gzip => {}
         }
         Self::Gzip(Box::new(Members {
-            decoder: Some(GzDecoder::new(file)),
+            current: Some(Member::Streamed(GzDecoder::new(file))),
             start: position,
             consumed: 0,
             end: None,
             buffer: vec![0; BUFFER_BYTES],
             unread: 0..0,
         }))
+    }
+
+    /// Chunks further on in the file, for another thread to inflate.
+    pub(super) fn share(&mut self) -> Vec<Arc<Chunk>> {
+        let Self::Gzip(members) = self else { return Vec::new() };
+        match &mut members.current {
+            Some(Member::Streamed(decoder)) => decoder.get_mut().stream.share(),
+            Some(Member::Ready(_, file)) => file.stream.share(),
+            None => Vec::new(),
+        }
     }
 
     /// The place of the next byte, just after `fill_buf`, and whether it is an offset in the file. Inside a
@@ -80,7 +100,11 @@ impl Members {
                 Some(end) => self.next_member(matches!(end, End::Reported))?,
                 None => {}
             }
-            let Some(decoder) = &mut self.decoder else { break };
+            let decoder = match &mut self.current {
+                Some(Member::Streamed(decoder)) => decoder,
+                Some(Member::Ready(..)) => continue,
+                None => break,
+            };
             self.unread = 0..0;
             while self.end.is_none() && self.unread.end < self.buffer.len() {
                 match decoder.read(&mut self.buffer[self.unread.end..]) {
@@ -101,7 +125,12 @@ impl Members {
 
     /// Starts on the next member, looking for it if the last one was damaged.
     fn next_member(&mut self, search: bool) -> io::Result<()> {
-        let Some(mut file) = self.decoder.take().map(GzDecoder::into_inner) else { return Ok(()) };
+        self.unread = 0..0;
+        let mut file = match self.current.take() {
+            Some(Member::Streamed(decoder)) => decoder.into_inner(),
+            Some(Member::Ready(_, file)) => file,
+            None => return Ok(()),
+        };
         loop {
             let buffer = file.fill_buf()?;
             if buffer.is_empty() {
@@ -116,18 +145,27 @@ impl Members {
             }
         }
         (self.start, self.consumed) = (file.position, 0);
-        self.decoder = Some(GzDecoder::new(file));
+        self.current = Some(match file.stream.member() {
+            Some(ready) => {
+                file.consume(ready.packed);
+                (self.unread, self.end) = (ready.bytes, Some(End::Whole));
+                Member::Ready(ready.chunk, file)
+            }
+            None => Member::Streamed(GzDecoder::new(file)),
+        });
         Ok(())
+    }
+
+    fn unread(&self) -> &[u8] {
+        match &self.current {
+            Some(Member::Ready(chunk, _)) => &chunk.inflate()[self.unread.clone()],
+            _ => &self.buffer[self.unread.clone()],
+        }
     }
 }
 
 impl BufRead for Counted {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if let Err(error) = self.stream.fill_buf() {
-            // A failing disk or pipe is reported once, and is the end.
-            self.stream = Box::new(io::empty());
-            return Err(error);
-        }
         self.stream.fill_buf()
     }
 
@@ -141,7 +179,7 @@ impl BufRead for Unpacked {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         match self {
             Self::Plain(file) | Self::Undone(file) => file.fill_buf(),
-            Self::Gzip(members) => members.refill().map(|()| &members.buffer[members.unread.clone()]),
+            Self::Gzip(members) => members.refill().map(|()| members.unread()),
         }
     }
 

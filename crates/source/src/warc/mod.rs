@@ -1,5 +1,6 @@
 //! WARC files (ISO 28500), plain or compressed.
 
+mod ahead;
 mod members;
 #[cfg(feature = "http")]
 pub(crate) mod write;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use url::Url;
 use webmine_core::{Page, Time, may_be_html};
 
+use self::ahead::Chunk;
 use self::members::Unpacked;
 use crate::body::{GZIP_MAGIC, dechunk, decompress, read_line};
 use crate::format::Format;
@@ -77,6 +79,8 @@ pub(crate) struct Record {
     pub(crate) header: Header,
     /// As it was sent: perhaps chunked and compressed.
     body: Vec<u8>,
+    /// Later parts of the file, which the thread that makes this record a page inflates for the reader.
+    chunks: Vec<Arc<Chunk>>,
 }
 
 impl Record {
@@ -105,6 +109,9 @@ impl Record {
     }
 
     pub(crate) fn into_page(mut self, limit: usize) -> Result<Page, Error> {
+        for chunk in self.chunks {
+            chunk.inflate();
+        }
         if self.holds == Holds::Text {
             self.body = page_of_text(&String::from_utf8_lossy(&self.body)).into();
             self.header = Header("Content-Type: text/html; charset=utf-8".into());
@@ -183,7 +190,7 @@ impl Records {
             if record.is_cut_short() {
                 listener.omit(Omission::Truncated);
             }
-            return Some(Ok(record));
+            return Some(Ok(Record { chunks: self.data.share(), ..record }));
         }
     }
 
@@ -299,6 +306,7 @@ fn start_record(
         fetched,
         header,
         body: Vec::new(),
+        chunks: Vec::new(),
     }))
 }
 

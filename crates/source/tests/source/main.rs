@@ -10,6 +10,7 @@ mod recorder;
 mod rows;
 mod sites;
 mod tables;
+mod warc_threads;
 
 use std::fs;
 use std::io::Write;
