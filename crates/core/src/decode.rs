@@ -165,6 +165,13 @@ mod tests {
     }
 
     #[test]
+    fn the_detector_reads_text_and_no_more_than_it_needs() {
+        assert_eq!(sample(b"<p>plain</p><p>caf\xe9 noir</p>\n\xe0 la"), b"caf\xe9 noir<\xe0 la");
+        assert_eq!(sample(&[0xb0; 2 * DETECTOR_EVIDENCE]).len(), DETECTOR_EVIDENCE);
+        assert_eq!(sample(&b"a long word and one \xe9 ".repeat(400)).len(), DETECTOR_SAMPLE);
+    }
+
+    #[test]
     fn a_byte_order_mark_wins_and_is_dropped() {
         assert_eq!(decode(b"\xef\xbb\xbfa", Some("text/html; charset=gbk")).text, "a");
         assert_eq!(decode(b"\xff\xfea\0", None).text, "a");

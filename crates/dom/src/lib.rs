@@ -1,7 +1,8 @@
 //! What is on this page: its tree, its text and its links.
 //!
 //! A [`Parser`] builds a [`Document`], the same tree as stock html5ever's, several times faster: our
-//! own scanner feeds html5ever's tree builder. A [`Node`] is a `Copy` handle into the document. Nodes
+//! own scanner leaves to html5ever's tree builder only the tokens that need a decision.
+//! A [`Node`] is a `Copy` handle into the document. Nodes
 //! lie in one vector in document order, so a document is `Send`, a subtree is a range, and nothing
 //! recurses. Text and attributes borrow from the source unless they hold character references.
 //!

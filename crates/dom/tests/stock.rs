@@ -7,7 +7,7 @@ use webmine_dom::{Document, Edge, Error, Limits, Parser, Tag, parse_stock};
 const NAMES: &str = "a b i font nobr p div span li ul dd h1 h2 table tr td th tbody caption col colgroup select \
     option form input button pre textarea title script style noscript noframes iframe xmp template svg math mi \
     annotation-xml foreignObject desc path html head body frameset frame br img image hr meta object ruby rt \
-    my-Element blockquote DIV";
+    my-Element blockquote DIV ol dl dt thead optgroup g clipPath marquee rb search dialog address isindex";
 const ATTRIBUTES: &[&str] = &[
     "",
     "",
@@ -23,6 +23,7 @@ const ATTRIBUTES: &[&str] = &[
     " x=y/",
     " encoding='text/html'",
     " viewbox='0 1'",
+    " viewBox=\"0 1\" refx=1",
     " xlink:href=#a",
     " href='?a&copy=1&amp;b&not;&lt'",
     " =a",
@@ -142,12 +143,51 @@ fn tangle() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..50).prop_map(|pieces| pieces.concat())
 }
 
+/// Mostly well-nested markup of a few names, in which the builder is seldom needed and then has to catch up.
+fn nested() -> impl Strategy<Value = String> {
+    let names = prop::collection::vec(prop::sample::select(NAMES.split(' ').collect::<Vec<_>>()), 2..10);
+    let text = prop::sample::select(
+        &["x", " ", "\r\n", "\r\n y\r\n", "<!--c-->", "&#32;", "<", "<!doctype html>"][..],
+    );
+    let step = (0..20_u8, any::<prop::sample::Index>(), prop::sample::select(ATTRIBUTES), text);
+    (names, prop::collection::vec(step, 0..40)).prop_map(|(names, steps)| {
+        let (mut html, mut open) = (String::new(), Vec::new());
+        for (action, index, attributes, text) in steps {
+            let name = match (open.last(), action) {
+                (Some(&"table"), 0..6) => "tr",
+                (Some(&"tr"), 0..6) => "td",
+                (Some(&"select"), 0..6) => "option",
+                _ => index.get(&names),
+            };
+            match action {
+                0..9 => {
+                    html += &format!("<{name}{attributes}>");
+                    open.push(name);
+                }
+                9..13 => html += &format!("</{}>", open.pop().unwrap_or(name)),
+                13..15 => html += &format!("</{name}>"),
+                _ => html += text,
+            }
+        }
+        html
+    })
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn the_tree_is_stock_html5evers(html in prop_oneof![markup(&["<plaintext>", "\0", "<a\0 b\0='\0'>"]), markup(&["x"]), tangle()]) {
         prop_assert_eq!(format!("{:?}", Document::parse(&html).unwrap()), format!("{:?}", parse_stock(&html).unwrap()));
+    }
+
+    #[test]
+    fn so_it_is_where_the_builder_is_spared(html in nested()) {
+        let document = Document::parse(&html).unwrap();
+        prop_assert_eq!(format!("{document:?}"), format!("{:?}", parse_stock(&html).unwrap()));
+        for node in document.nodes() {
+            prop_assert_eq!(node.is_blank(), node.as_text().is_some_and(|text| text.trim_ascii().is_empty()));
+        }
     }
 
     #[test]
