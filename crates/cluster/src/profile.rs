@@ -76,6 +76,9 @@ pub(crate) enum AssetKind {
 
 impl Profile {
     /// Parses and reads a page. One with no URL is taken to lie at its id, as a path.
+    ///
+    /// # Errors
+    /// If the page is past one of the default [`Limits`](webmine_dom::Limits).
     pub fn new(page: &Page) -> Result<Self, webmine_dom::Error> {
         Ok(Self::from_document(&page.id, &Document::from_page(page)?))
     }

@@ -19,10 +19,16 @@ use crate::Page;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Fetch: Send + Sync {
-    /// Answers a request, following redirects. Any status but 2xx is an error.
+    /// Answers a request, following redirects.
+    ///
+    /// # Errors
+    /// If there is no answer, the request is refused, or the status is not 2xx.
     fn fetch(&self, request: &Request) -> Result<Response, FetchError>;
 
     /// The page at an address.
+    ///
+    /// # Errors
+    /// As for [`fetch`](Self::fetch).
     fn get(&self, url: &Url) -> Result<Page, FetchError> {
         Ok(self.fetch(&Request::get(url.clone()))?.page)
     }

@@ -9,6 +9,9 @@ use crate::{Document, Error, Kind, Limits};
 
 /// Parses with html5ever's own tokenizer into an `RcDom`, then converts that: the slow reference that
 /// [`Document::parse`] is tested against.
+///
+/// # Errors
+/// If the tree is past one of the default [`Limits`].
 pub fn parse_stock(html: &str) -> Result<Document<'static>, Error> {
     let mut options = html5ever::ParseOpts::default();
     // html5ever would also drop a U+FEFF that follows a script.

@@ -31,6 +31,9 @@ pub struct Selector(SelectorList<Css>);
 
 impl Selector {
     /// Parses a selector list.
+    ///
+    /// # Errors
+    /// [`Error::Selector`] if the text is no selector, or is one that cannot match a saved page.
     pub fn parse(text: &str) -> Result<Self, Error> {
         SelectorList::parse(&Css, &mut cssparser::Parser::new(text), ParseRelative::No).map(Self).map_err(
             |error| Error::Selector { selector: text.to_owned(), cause: format!("{:?}", error.kind) },

@@ -47,6 +47,9 @@ impl Counts {
     }
 
     /// Counts a tree whose states are all known.
+    ///
+    /// # Errors
+    /// If there is not one state for each node, or one of them does not exist. Nothing is counted then.
     pub fn observe(&mut self, tree: &Tree, states: &[usize]) -> Result<(), Error> {
         check_size("states of nodes", tree.len(), states.len())?;
         states.iter().try_for_each(|&state| check_index("state", state, self.roots.len()))?;
@@ -60,6 +63,9 @@ impl Counts {
     }
 
     /// Adds other counts to these.
+    ///
+    /// # Errors
+    /// If they are for another number of states.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
         check_size("states", self.roots.len(), other.roots.len())?;
         self.roots += &other.roots;
@@ -69,6 +75,9 @@ impl Counts {
 
     /// The likeliest model once `smoothing` is added to every count. A distribution that nothing was
     /// counted for is even.
+    ///
+    /// # Errors
+    /// If `smoothing` is negative or not finite, or there are no states.
     pub fn model(&self, smoothing: f64) -> Result<Hmt, Error> {
         check_values("smoothing", &[smoothing], 1)?;
         let normalise = |mut row: ArrayViewMut1<f64>| {

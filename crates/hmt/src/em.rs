@@ -17,12 +17,18 @@ pub struct Observed {
 
 impl Observed {
     /// `likelihood` is as for [`Hmt::posteriors`].
+    ///
+    /// # Errors
+    /// If `likelihood` has not one row for each node.
     pub fn new(tree: Tree, likelihood: Array2<f64>) -> Result<Self, Error> {
         check_size("rows of likelihoods", tree.len(), likelihood.nrows())?;
         Ok(Self { tree, likelihood })
     }
 
     /// Says that `node` is known to be in `state`.
+    ///
+    /// # Errors
+    /// If there is no such node or state.
     pub fn label(mut self, node: usize, state: usize) -> Result<Self, Error> {
         check_index("node", node, self.tree.len())?;
         check_index("state", state, self.likelihood.ncols())?;
@@ -40,6 +46,9 @@ impl Hmt {
     }
 
     /// EM's expectation step, on rayon's threads: the expected counts and the log-likelihood.
+    ///
+    /// # Errors
+    /// As for [`Hmt::posteriors`], on the first tree that fails.
     pub fn expected_counts(&self, trees: &[Observed]) -> Result<(Counts, f64), Error> {
         let total = |parts: &mut dyn Iterator<Item = Result<(Counts, f64), Error>>| {
             let mut sum = (Counts::new(self.states()), 0.0);
@@ -120,11 +129,17 @@ impl Em {
     }
 
     /// Improves `start` on these trees.
+    ///
+    /// # Errors
+    /// As for [`Hmt::posteriors`] on any tree, or if the smoothing is negative or not finite.
     pub fn fit(&self, start: &Hmt, trees: &[Observed]) -> Result<Fit, Error> {
         self.update(start, &Counts::new(start.states()), trees)
     }
 
     /// Incremental EM: improves `start` on a new batch, while `earlier` stands for the batches before it.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit), or if `earlier` is for another number of states.
     pub fn update(&self, start: &Hmt, earlier: &Counts, trees: &[Observed]) -> Result<Fit, Error> {
         let mut fit = Fit {
             model: start.clone(),

@@ -50,6 +50,9 @@ impl LogProduct {
 
 impl<'a> GrowingTree<'a> {
     /// A tree of one node, number 0, with these likelihoods.
+    ///
+    /// # Errors
+    /// If there is not one finite, non-negative likelihood for each state, or no state explains them.
     pub fn new(model: &'a Hmt, likelihood: &[f64]) -> Result<Self, Error> {
         let row = vec![0.0; model.states()];
         let scratch = [row.clone(), row.clone()];
@@ -73,6 +76,9 @@ impl<'a> GrowingTree<'a> {
     }
 
     /// Adds a child to `parent`, and returns its number. After an error the tree is as it was.
+    ///
+    /// # Errors
+    /// If there is no such parent, or as for [`new`](Self::new).
     pub fn add_leaf(&mut self, parent: usize, likelihood: &[f64]) -> Result<usize, Error> {
         let leaf = self.parents.len();
         check_index("node", parent, leaf)?;

@@ -18,6 +18,9 @@ pub struct Assignment {
 impl Hmt {
     /// The likeliest joint assignment of states (MAP; on a chain, the Viterbi path). Ties go to the
     /// lower state. `likelihood` is as for [`Hmt::posteriors`].
+    ///
+    /// # Errors
+    /// As for [`Hmt::posteriors`].
     pub fn most_likely(&self, tree: &Tree, likelihood: &ArrayRef2<f64>) -> Result<Assignment, Error> {
         let likelihood = self.row_major(tree, likelihood)?;
         let likelihood = likelihood.as_slice().unwrap_or_default();

@@ -33,6 +33,9 @@ struct Parameters {
 impl Hmt {
     /// A model in which a root is in state `k` with probability `initial[k]`, and a child of a node in
     /// state `j` with probability `transition[[j, k]]`. `initial` and each row must sum to 1.
+    ///
+    /// # Errors
+    /// If there are no states, the sizes differ, a number is negative or not finite, or a sum is not 1.
     pub fn new(initial: Array1<f64>, transition: Array2<f64>) -> Result<Self, Error> {
         check_size("rows of the transition matrix", initial.len(), transition.nrows())?;
         Parameters { initial: initial.to_vec(), transition: transition.iter().copied().collect() }.try_into()
@@ -40,6 +43,9 @@ impl Hmt {
 
     /// A model in which a child keeps its parent's state with probability `stay`, and otherwise draws
     /// one evenly, as a root does. It is a good start for [`Em`](crate::Em).
+    ///
+    /// # Errors
+    /// If there are no states, or `stay` gives a transition no valid probability.
     pub fn sticky(states: usize, stay: f64) -> Result<Self, Error> {
         let even = 1.0 / states as f64;
         Self::new(Array1::from_elem(states, even), Array2::eye(states) * stay + (1.0 - stay) * even)

@@ -23,6 +23,10 @@ impl Hmt {
     ///
     /// `likelihood[[u, k]]` is the probability or density of node `u`'s observation in state `k`.
     /// Rows need not sum to 1, and a node without an observation has a row of ones.
+    ///
+    /// # Errors
+    /// If `likelihood` has not a row for each node and a column for each state, if a number in it is negative or
+    /// not finite, or if no states explain the observations.
     pub fn posteriors<'a>(
         &'a self,
         tree: &'a Tree,

@@ -15,6 +15,9 @@ pub struct Tree {
 
 impl Tree {
     /// Builds a forest from each node's parent; a root has none.
+    ///
+    /// # Errors
+    /// If a parent does not exist, the parents form a cycle, or there are 2³² − 1 nodes or more.
     pub fn new(parents: impl IntoIterator<Item = Option<usize>>) -> Result<Self, Error> {
         let parents: Vec<Option<usize>> = parents.into_iter().collect();
         let len = parents.len();
@@ -47,6 +50,9 @@ impl Tree {
     }
 
     /// A sequence, on which the model is a hidden Markov model: node `i` is the parent of `i + 1`.
+    ///
+    /// # Errors
+    /// If there are 2³² − 1 nodes or more.
     pub fn chain(len: usize) -> Result<Self, Error> {
         Self::new((0..len).map(|node| node.checked_sub(1)))
     }

@@ -13,7 +13,7 @@ const MAX_BATCH: usize = 64;
 /// Applies `work` to each item on rayon's current pool, and hands the results to `sink` in input order.
 ///
 /// Only a few batches per thread are held at a time, so `items` may be endless. Each thread makes its own
-/// scratch space with `init` (pass `|| ()` if you need none). The first error of `sink` ends the run. The
+/// scratch space with `init` (pass `|| ()` if you need none). The
 /// threads take turns at reading and at `sink`, so none is set aside for them; on a pool of one thread this
 /// is a plain loop.
 ///
@@ -26,6 +26,9 @@ const MAX_BATCH: usize = 64;
 /// assert_eq!(squares, [1, 4, 9, 16]);
 /// # Ok::<(), std::io::Error>(())
 /// ```
+///
+/// # Errors
+/// The first error of `sink`, which ends the run.
 pub fn par_map<T, S, U: Send, E: Send>(
     items: impl IntoIterator<Item = T, IntoIter: Send>,
     init: impl Fn() -> S + Sync,

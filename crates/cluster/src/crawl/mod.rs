@@ -102,6 +102,9 @@ impl Crawler {
     }
 
     /// Like [`crawl`](Self::crawl), but hands each page to `take` as it comes. Returns the links skipped.
+    ///
+    /// # Errors
+    /// Only if the home page cannot be read.
     pub fn visit(
         &self,
         fetch: &dyn Fetch,

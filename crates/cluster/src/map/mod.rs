@@ -96,6 +96,9 @@ impl SiteMap {
     }
 
     /// Writes the map to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, self)?)
     }
@@ -107,6 +110,9 @@ impl SiteMap {
     }
 
     /// Reads a map that [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is no site map, or is from a newer release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let map: Self = FORMAT.load_or(&path, |payload| {
             let (classes, matcher): (Vec<ClassV1>, _) = payload.decode()?;

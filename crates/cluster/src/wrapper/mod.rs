@@ -78,6 +78,9 @@ impl Wrapper {
     }
 
     /// Parses a page and takes the fields and records from it.
+    ///
+    /// # Errors
+    /// If the page is past one of the default [`Limits`](webmine_dom::Limits).
     pub fn scrape(&self, page: &Page) -> Result<Scraped, webmine_dom::Error> {
         Ok(self.scrape_document(&Document::from_page(page)?))
     }
@@ -143,6 +146,9 @@ impl Wrapper {
     }
 
     /// Writes the wrapper to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         file::write_atomically(path, self.to_string().as_bytes())
@@ -150,6 +156,9 @@ impl Wrapper {
     }
 
     /// Reads a wrapper that was saved or written by hand.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or its text is not a usable wrapper.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = std::fs::read_to_string(path).map_err(|error| file::Error::Io(error).at(path))?;

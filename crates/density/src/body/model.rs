@@ -44,16 +44,25 @@ impl Model {
     }
 
     /// Reads a model's file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self(Arc::new(FORMAT.load(path)?)))
     }
 
     /// Reads the bytes of a model's file.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, are no extraction model, or are from a newer release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Ok(Self(Arc::new(FORMAT.decode(bytes)?)))
     }
 
     /// Writes the model to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, &*self.0)?)
     }

@@ -52,6 +52,9 @@ impl Parser {
     }
 
     /// Parses markup.
+    ///
+    /// # Errors
+    /// Only if it is past one of the [`Limits`]: all markup has a tree.
     pub fn parse<'s>(&self, html: impl Into<Cow<'s, str>>) -> Result<Document<'s>, Error> {
         let html = html.into();
         if html.len() > self.limits.max_bytes {
@@ -61,6 +64,9 @@ impl Parser {
     }
 
     /// Decodes and parses a page, keeping its id, address, time of download and encoding.
+    ///
+    /// # Errors
+    /// Only if it is past one of the [`Limits`].
     pub fn parse_page<'s>(&self, page: &'s Page) -> Result<Document<'s>, Error> {
         let decoded = page.decode();
         Ok(Document {
@@ -75,11 +81,17 @@ impl Parser {
 
 impl<'s> Document<'s> {
     /// Parses markup with the default [`Parser`].
+    ///
+    /// # Errors
+    /// Only if it is past one of the default [`Limits`].
     pub fn parse(html: impl Into<Cow<'s, str>>) -> Result<Self, Error> {
         Parser::default().parse(html)
     }
 
     /// Decodes and parses a page with the default [`Parser`].
+    ///
+    /// # Errors
+    /// Only if it is past one of the default [`Limits`].
     pub fn from_page(page: &'s Page) -> Result<Self, Error> {
         Parser::default().parse_page(page)
     }
