@@ -83,58 +83,79 @@ pub(crate) fn store<S: Simd, V: SimdFloat<S, Element = f64>>(vector: V, values: 
     vector.store_slice(&mut values[at..at + V::LEN]);
 }
 
-/// Multiplies `R` row vectors by a padded matrix, and hands `emit` each piece of the result with its
-/// row and first column. A piece of the matrix is loaded once for all `R` rows.
+/// A padded square matrix, and the end at which a product starts to read it.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<'a> {
+    pub(crate) entries: &'a [f64],
+    pub(crate) stride: usize,
+    /// A product that starts with the columns at which the last one ended finds them still in the cache.
+    pub(crate) from_the_right: bool,
+}
+
+/// Multiplies `R` row vectors by a matrix, and hands `emit` each piece of the result with its row and first
+/// column. A piece of the matrix is loaded once for all `R` rows.
 #[inline(always)]
 pub(crate) fn product<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize>(
     simd: S,
     rows: [&[f64]; R],
-    matrix: &[f64],
-    stride: usize,
+    matrix: Matrix,
     mut emit: impl FnMut(usize, usize, V),
 ) {
-    let mut column = 0;
-    // A tile's sums must fit in sixteen registers.
-    while R == 1 && column + 4 * V::LEN <= stride {
-        column = tile::<S, V, R, 4>(simd, rows, matrix, stride, column, &mut emit);
+    // A tile's sums must fit in sixteen registers, and eight of them keep the multipliers busy.
+    let mut left = matrix.stride / V::LEN;
+    while R == 1 && left >= 8 && left.is_multiple_of(8) {
+        left = tile::<S, V, R, 8>(simd, rows, matrix, left, &mut emit);
     }
-    while column + 2 * V::LEN <= stride {
-        column = tile::<S, V, R, 2>(simd, rows, matrix, stride, column, &mut emit);
+    while R == 1 && left >= 6 {
+        left = tile::<S, V, R, 6>(simd, rows, matrix, left, &mut emit);
     }
-    if column < stride {
-        tile::<S, V, R, 1>(simd, rows, matrix, stride, column, &mut emit);
+    if R == 1 && left >= 4 {
+        left = tile::<S, V, R, 4>(simd, rows, matrix, left, &mut emit);
+    }
+    while left >= 2 {
+        left = tile::<S, V, R, 2>(simd, rows, matrix, left, &mut emit);
+    }
+    if left == 1 {
+        tile::<S, V, R, 1>(simd, rows, matrix, left, &mut emit);
     }
 }
 
-/// `W` vectors' worth of columns of the product. Returns the column after them.
+/// The next `W` of the `left` vectors' worth of columns of the product. Returns how many are left then.
 #[inline(always)]
 fn tile<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize, const W: usize>(
     simd: S,
     rows: [&[f64]; R],
-    matrix: &[f64],
-    stride: usize,
-    column: usize,
+    Matrix { entries, stride, from_the_right }: Matrix,
+    left: usize,
     emit: &mut impl FnMut(usize, usize, V),
 ) -> usize {
+    let column = if from_the_right { (left - W) * V::LEN } else { stride - left * V::LEN };
     let width = rows[0].len();
     let mut sums = [[V::splat(simd, 0.0); W]; R];
     let mut odd = sums;
-    let mut i = 0;
-    // A lone row would wait for each addition in turn, so its odd terms are summed apart.
-    while R == 1 && i + 1 < width {
-        add_term(simd, &mut sums, rows, i, &matrix[i * stride + column..][..W * V::LEN]);
-        add_term(simd, &mut odd, rows, i + 1, &matrix[(i + 1) * stride + column..][..W * V::LEN]);
-        i += 2;
+    // Fewer than eight sums would wait for each addition in turn, so their odd terms are summed apart.
+    let is_split = R * W < 8;
+    let (mut i, mut rest) = (0, entries);
+    while is_split
+        && i + 1 < width
+        && let Some((pair, later)) = rest.split_at_checked(2 * stride)
+    {
+        add_term(simd, &mut sums, rows, i, &pair[column..][..W * V::LEN]);
+        add_term(simd, &mut odd, rows, i + 1, &pair[stride + column..][..W * V::LEN]);
+        (i, rest) = (i + 2, later);
     }
-    for i in i..width {
-        add_term(simd, &mut sums, rows, i, &matrix[i * stride + column..][..W * V::LEN]);
+    while i < width
+        && let Some((line, later)) = rest.split_at_checked(stride)
+    {
+        add_term(simd, &mut sums, rows, i, &line[column..][..W * V::LEN]);
+        (i, rest) = (i + 1, later);
     }
     for r in 0..R {
         for w in 0..W {
-            emit(r, column + w * V::LEN, if R == 1 { sums[r][w] + odd[r][w] } else { sums[r][w] });
+            emit(r, column + w * V::LEN, if is_split { sums[r][w] + odd[r][w] } else { sums[r][w] });
         }
     }
-    column + W * V::LEN
+    left - W
 }
 
 #[inline(always)]

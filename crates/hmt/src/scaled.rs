@@ -12,7 +12,7 @@ use std::f64::consts::LN_2;
 use fearless_simd::{Level, dispatch, f64x2, f64x4, prelude::*};
 
 use crate::error::check_values;
-use crate::kernel::{Rows, load, product, store, stride_for};
+use crate::kernel::{Matrix, Rows, load, product, store, stride_for};
 use crate::{Error, Hmt, Tree};
 
 const FLOOR: f64 = power_of_two(-200);
@@ -24,6 +24,8 @@ const INTACT: std::ops::Range<f64> = power_of_two(-500)..power_of_two(500);
 const SAFE_FACTORS: usize = 4;
 /// Independent nodes that share one matrix product.
 const BATCH: usize = 4;
+/// With so many states, a matrix outgrows the first-level cache.
+const LARGE: usize = 64;
 
 /// Fills `table` with the beliefs and, after them, the posteriors. Returns the log-likelihood, or
 /// `None` if the problem needs logarithms.
@@ -130,6 +132,13 @@ impl Passes<'_> {
         Some(log_likelihood)
     }
 
+    /// The matrix for the product with this number.
+    #[inline(always)]
+    fn matrix<'m>(&self, rows: &'m Rows, product: usize) -> Matrix<'m> {
+        let entries = &rows.padded()[..self.states * self.stride];
+        Matrix { entries, stride: self.stride, from_the_right: self.stride >= LARGE && product % 2 == 1 }
+    }
+
     /// The beliefs and messages of the `R` nodes from place `first` on.
     #[inline(always)]
     fn upward<S: Simd, V: SimdFloat<S, Element = f64>, const R: usize>(
@@ -152,8 +161,7 @@ impl Passes<'_> {
         product(
             simd,
             rows,
-            &self.model.by_child.padded()[..states * stride],
-            stride,
+            self.matrix(&self.model.by_child, first / R),
             #[inline(always)]
             |r, column, message: V| {
                 store(message, self.messages, starts[r] + column);
@@ -233,8 +241,7 @@ impl Passes<'_> {
         product(
             simd,
             rows,
-            &self.model.by_parent.padded()[..states * stride],
-            stride,
+            self.matrix(&self.model.by_parent, first / R),
             #[inline(always)]
             |r, column, prior: V| {
                 let at = starts[r] + column;
