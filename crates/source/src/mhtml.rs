@@ -2,7 +2,8 @@
 
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
-use mail_parser::{MessageParser, MessagePart, MimeHeaders};
+use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
+use memchr::memmem;
 use url::Url;
 use webmine_core::{Page, without_credentials};
 
@@ -39,15 +40,13 @@ pub(crate) fn unpack(saved: Page) -> Result<Page, Cause> {
     }
     let malformed = |problem: &str| Cause::Malformed(format!("the MHTML file {problem}"));
     let raw = without_preamble(&saved.bytes);
-    let message = MessageParser::default().parse(raw).ok_or_else(|| malformed("has no header"))?;
-    // Frames follow the page itself, unless `start` names another part as the root.
-    let start = message
-        .content_type()
-        .and_then(|media| media.attribute("start"))
-        .map(|id| id.trim_matches(['<', '>']));
-    let mut pages = message.parts.iter().filter(|part| is_html(part));
-    let root =
-        pages.clone().find(|part| start.is_some() && part.content_id() == start).or_else(|| pages.next());
+    // The parser decodes every picture, and the page nearly always comes before them.
+    let opening = up_to_second_part(raw).and_then(|opening| MessageParser::default().parse(opening));
+    let message = match opening.filter(|opening| named_root(opening).is_some()) {
+        Some(opening) => opening,
+        None => MessageParser::default().parse(raw).ok_or_else(|| malformed("has no header"))?,
+    };
+    let root = named_root(&message).or_else(|| message.parts.iter().find(|part| is_html(part)));
     let root = root.ok_or_else(|| malformed("holds no HTML page"))?;
     // The parser's own text of a part ignores a charset that only `<meta>` declares.
     let body = raw.get(root.offset_body as usize..root.offset_end as usize).unwrap_or_default();
@@ -70,6 +69,23 @@ pub(crate) fn unpack(saved: Page) -> Result<Page, Cause> {
         fetched: message.header_raw("Date").and_then(|date| date.parse().ok()),
         bytes: bytes.ok_or_else(|| malformed("has a damaged page"))?,
     })
+}
+
+/// The message as far as the delimiter that ends its first part.
+fn up_to_second_part(raw: &[u8]) -> Option<&[u8]> {
+    let header = MessageParser::default().parse_headers(raw)?;
+    let delimiter = format!("\n--{}", header.content_type()?.attribute("boundary")?);
+    let is_whole_line = |end: &usize| matches!(raw.get(*end), Some(b'\r' | b'\n'));
+    let mut ends = memmem::find_iter(raw, &delimiter).map(|at| at + delimiter.len()).filter(is_whole_line);
+    ends.nth(1).map(|end| &raw[..end])
+}
+
+/// The page that `start` names, or without one the first: frames follow the page itself.
+fn named_root<'m>(message: &'m Message) -> Option<&'m MessagePart<'m>> {
+    let start = message.content_type().and_then(|media| media.attribute("start"));
+    let is_named =
+        |part: &MessagePart| start.is_none_or(|id| part.content_id() == Some(id.trim_matches(['<', '>'])));
+    message.parts.iter().find(|part| is_html(part) && is_named(part))
 }
 
 fn is_html(part: &MessagePart) -> bool {

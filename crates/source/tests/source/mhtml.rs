@@ -42,3 +42,21 @@ fn a_saved_file_without_a_page_says_so() {
     let error = Reader::default().pages([folder.path()]).next().unwrap().unwrap_err().to_string();
     assert!(error.contains("a.mhtml") && error.contains("holds no HTML page"), "{error}");
 }
+
+#[test]
+fn the_page_is_whole_wherever_it_stands() {
+    let page = saved("Content-Type: text/html", "<p>first</p>");
+    let named = page
+        .replace("type=\"text/html\"", "start=\"<root>\"")
+        .replace("\n\n<p>a frame", "\nContent-ID: <root>\n\n<p>a frame");
+    for (text, want) in [
+        (page.clone(), "<p>first</p>"),
+        (page.replace('\n', "\r\n"), "<p>first</p>"),
+        (page.replace("type=\"text/html\"", "start=\"<absent>\""), "<p>first</p>"),
+        (named, "<p>a frame</p>"),
+        (saved("Content-Type: text/css", "p {}"), "<p>a frame</p>"),
+    ] {
+        let folder = folder(&[("a.mhtml", text.as_bytes())]);
+        assert_eq!(Reader::default().pages([folder.path()]).next().unwrap().unwrap().text(), want, "{text}");
+    }
+}
