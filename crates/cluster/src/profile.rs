@@ -205,6 +205,8 @@ impl Reader {
                     open.push(frame);
                     frame = self.element(node, frame);
                 }
+            } else if node.is_blank() {
+                continue;
             } else if frame.in_link {
                 if let Some(link) = self.links.last_mut() {
                     link.label_bytes += node.as_text().unwrap_or_default().trim_ascii().len();
@@ -270,21 +272,23 @@ impl Reader {
     fn element(&mut self, node: Node, outer: Frame) -> Frame {
         let (tag, name) = (node.tag(), hash(0, node.name()));
         let (mut class, mut id, mut href, mut src) = ("", "", None, None);
-        for (attribute, value) in node.attrs() {
-            match attribute {
-                "class" => class = value,
-                "id" => id = value,
-                "href" => href = Some(value),
-                "src" => src = src.or(Some(value)),
-                "data-src" | "data-original" => src = Some(value),
-                "bgcolor" if !outer.in_prose => self.paint.extend(["background:", value, ";"]),
-                "style" if !outer.in_prose && value.contains("background") => self.paint.extend([value, ";"]),
+        for attr in node.lazy_attrs() {
+            match attr.name() {
+                b"class" => class = attr.value(),
+                b"id" => id = attr.value(),
+                b"href" => href = Some(attr.value()),
+                b"src" => src = src.or(Some(attr.value())),
+                b"data-src" | b"data-original" => src = Some(attr.value()),
+                b"bgcolor" if !outer.in_prose => self.paint.extend(["background:", attr.value(), ";"]),
+                b"style" if !outer.in_prose && attr.value().contains("background") => {
+                    self.paint.extend([attr.value(), ";"]);
+                }
                 _ => {}
             }
         }
         let is_root = matches!(tag, Tag::Html | Tag::Body);
         let mut frame = Frame { end: node.subtree().end, path: join(outer.path, name), ..outer };
-        frame.muted = frame.muted || (names_pager(class) || names_pager(id)) && is_small(node);
+        frame.muted = frame.muted || is_small(node) && (names_pager(class) || names_pager(id));
         frame.context = join(outer.context, name);
         if !frame.muted {
             let kind = if outer.in_prose { Kind::Prose } else { Kind::Layout };
@@ -377,6 +381,11 @@ impl Reader {
 
 /// Whether a class or id names a pager. Which of its buttons show depends on a page's place in a series.
 fn names_pager(name: &str) -> bool {
+    // As numbers, each is one comparison that nearly always fails.
+    const NEXT: u32 = u32::from_be_bytes(*b"next");
+    const PAGI: u32 = u32::from_be_bytes(*b"pagi");
+    const PREV: u32 = u32::from_be_bytes(*b"prev");
+    const PAGE: u32 = u32::from_be_bytes(*b"page");
     let name = name.as_bytes();
     let starts = |rest: &[u8], word: &str| {
         rest.get(..word.len()).is_some_and(|r| r.eq_ignore_ascii_case(word.as_bytes()))
@@ -386,10 +395,10 @@ fn names_pager(name: &str) -> bool {
     for (at, byte) in name.iter().enumerate() {
         window = window << 8 | u32::from(byte | 0x20);
         let rest = &name[at + 1..];
-        let found = match &window.to_be_bytes() {
-            b"next" | b"pagi" => true,
-            b"prev" => !starts(rest, "iew"),
-            b"page" => {
+        let found = match window {
+            NEXT | PAGI => true,
+            PREV => !starts(rest, "iew"),
+            PAGE => {
                 let word = rest.strip_prefix(b"-").or(rest.strip_prefix(b"_")).unwrap_or(rest);
                 starts(rest, "r") || ["nav", "num", "list", "bar", "link"].iter().any(|end| starts(word, end))
             }

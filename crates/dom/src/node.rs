@@ -174,15 +174,17 @@ impl<'d> Node<'d> {
             if matches!(edge, Edge::Open(_)) && node.tag().is_opaque() && node != self {
                 walk.skip_children();
             }
-            for (index, word) in node.as_text().unwrap_or_default().split(char::is_whitespace).enumerate() {
-                gap |= index > 0;
-                if !word.is_empty() {
-                    if std::mem::take(&mut gap) && !line.is_empty() {
-                        line.push(' ');
-                    }
-                    line.push_str(word);
-                }
+            let Some(text) = node.as_text() else { continue };
+            let words = text.trim();
+            gap |= text.starts_with(char::is_whitespace);
+            if words.is_empty() {
+                continue;
             }
+            if gap && !line.is_empty() {
+                line.push(' ');
+            }
+            push_single_spaced(&mut line, words);
+            gap = text.ends_with(char::is_whitespace);
         }
         line
     }
@@ -259,6 +261,29 @@ impl<'d> Node<'d> {
     /// The first element below it with this tag.
     pub fn find(self, tag: Tag) -> Option<Self> {
         self.descendants().find(|node| node.tag() == tag)
+    }
+}
+
+/// Appends a trimmed text, with each run of white space as one space.
+fn push_single_spaced(line: &mut String, text: &str) {
+    // Each other kind of space has one of these pairs of bytes. With no branch, this vectorises.
+    let is_odd = |a: u8, b: u8| {
+        (a < b' ')
+            | (a == b' ') & (b == b' ')
+            | (a == 0xc2) & ((b == 0x85) | (b == 0xa0))
+            | (a == 0xe1)
+            | (a == 0xe2)
+            | (a == 0x80) & (b == 0x80)
+    };
+    let bytes = text.as_bytes();
+    if !bytes.iter().zip(&bytes[1..]).fold(false, |any, (&a, &b)| any | is_odd(a, b)) {
+        return line.push_str(text);
+    }
+    for (index, word) in text.split_whitespace().enumerate() {
+        if index > 0 {
+            line.push(' ');
+        }
+        line.push_str(word);
     }
 }
 

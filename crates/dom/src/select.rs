@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use cssparser::ToCss;
 use precomputed_hash::PrecomputedHash;
@@ -11,7 +12,7 @@ use selectors::matching::{
     self, ElementSelectorFlags, MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags,
     QuirksMode, SelectorCaches,
 };
-use selectors::parser::{NonTSPseudoClass, ParseRelative, PseudoElement, SelectorParseErrorKind};
+use selectors::parser::{Component, NonTSPseudoClass, ParseRelative, PseudoElement, SelectorParseErrorKind};
 use selectors::{Element, OpaqueElement, SelectorImpl, SelectorList};
 
 use crate::{Document, Error, Kind, Namespace, Node, Tag};
@@ -27,7 +28,46 @@ use crate::{Document, Error, Kind, Namespace, Node, Tag};
 /// # Ok::<(), webmine_dom::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Selector(SelectorList<Css>);
+pub struct Selector {
+    list: SelectorList<Css>,
+    /// One for each selector of the list.
+    keys: Arc<[Key]>,
+}
+
+/// What a selector asks of the element itself. Most elements fail that, which is quick to see.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Key {
+    tag: Option<Tag>,
+    id: Option<Name>,
+    class: Option<Name>,
+}
+
+impl Key {
+    fn of(selector: &selectors::parser::Selector<Css>) -> Self {
+        let mut key = Self::default();
+        // This ends at the last combinator.
+        for component in selector.iter() {
+            match component {
+                Component::LocalName(name) => key.tag = Some(Tag::from_name(&name.lower_name.0)),
+                Component::ID(id) => key.id = Some(id.clone()),
+                Component::Class(class) => key.class = Some(class.clone()),
+                _ => {}
+            }
+        }
+        key
+    }
+
+    #[inline]
+    fn admits(&self, element: Node<'_>) -> bool {
+        // Inside a drawing, an element of any name has the tag `Other`.
+        self.tag.is_none_or(|tag| element.tag() == tag || element.tag() == Tag::Other)
+            && self.id.as_ref().is_none_or(|id| element.attr("id") == Some(&id.0))
+            && self
+                .class
+                .as_ref()
+                .is_none_or(|class| element.attr("class").is_some_and(|own| own.len() >= class.0.len()))
+    }
+}
 
 impl Selector {
     /// Parses a selector list.
@@ -35,28 +75,32 @@ impl Selector {
     /// # Errors
     /// [`Error::Selector`] if the text is no selector, or is one that cannot match a saved page.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        SelectorList::parse(&Css, &mut cssparser::Parser::new(text), ParseRelative::No).map(Self).map_err(
+        let list = SelectorList::parse(&Css, &mut cssparser::Parser::new(text), ParseRelative::No).map_err(
             |error| Error::Selector { selector: text.to_owned(), cause: format!("{:?}", error.kind) },
-        )
+        )?;
+        Ok(Self { keys: list.slice().iter().map(Key::of).collect(), list })
     }
 
     /// Whether the node is an element that it selects.
     pub fn matches(&self, node: Node<'_>) -> bool {
-        self.matches_with(node, &mut SelectorCaches::default())
+        self.may_match(node) && self.matches_with(node, &mut SelectorCaches::default())
     }
 
-    fn matches_with(&self, node: Node<'_>, caches: &mut SelectorCaches) -> bool {
-        node.is_element() && {
-            let mut context = MatchingContext::new(
-                MatchingMode::Normal,
-                None,
-                caches,
-                QuirksMode::NoQuirks,
-                NeedsSelectorFlags::No,
-                MatchingForInvalidation::No,
-            );
-            matching::matches_selector_list(&self.0, Subject(node), &mut context)
-        }
+    #[inline]
+    fn may_match(&self, node: Node<'_>) -> bool {
+        node.is_element() && self.keys.iter().any(|key| key.admits(node))
+    }
+
+    fn matches_with(&self, element: Node<'_>, caches: &mut SelectorCaches) -> bool {
+        let mut context = MatchingContext::new(
+            MatchingMode::Normal,
+            None,
+            caches,
+            QuirksMode::NoQuirks,
+            NeedsSelectorFlags::No,
+            MatchingForInvalidation::No,
+        );
+        matching::matches_selector_list(&self.list, Subject(element), &mut context)
     }
 }
 
@@ -70,7 +114,7 @@ impl FromStr for Selector {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_css(f)
+        self.list.to_css(f)
     }
 }
 
@@ -78,7 +122,8 @@ impl<'d> Node<'d> {
     /// The elements below it that match, in document order.
     pub fn select(self, selector: &Selector) -> impl Iterator<Item = Node<'d>> {
         let mut caches = SelectorCaches::default();
-        self.descendants().filter(move |node| selector.matches_with(*node, &mut caches))
+        self.descendants()
+            .filter(move |&node| selector.may_match(node) && selector.matches_with(node, &mut caches))
     }
 }
 
@@ -308,7 +353,8 @@ mod tests {
 
     #[test]
     fn selects_as_css_does() {
-        let html = "<dl id=facts><dt>A<dd class='x y'>B<dt>C<dd data-unit=kg><b>D</b></dl>";
+        let html =
+            "<dl id=facts><dt>A<dd class='x y'>B<dt>C<dd data-unit=kg><b>D</b></dl><svg><a>E</a><g>F</svg>";
         let document = Document::parse(html).unwrap();
         for (css, want) in [
             ("DD.y", "B"),
@@ -316,6 +362,8 @@ mod tests {
             ("dd[data-unit^=k], dt:nth-of-type(1)", "AD"),
             ("dd:has(b)", "D"),
             ("dd:not(.x)", "D"),
+            ("dl#facts", "A B C D"),
+            ("a, g", "EF"),
         ] {
             let selector = Selector::parse(css).unwrap();
             assert_eq!(document.select(&selector).map(Node::text).collect::<String>(), want, "{css}");

@@ -228,6 +228,14 @@ fn text_is_what_a_reader_sees() {
 }
 
 #[test]
+fn every_kind_of_white_space_reads_as_a_space() {
+    for space in ('\0'..='\u{ffff}').filter(|c| c.is_whitespace()) {
+        let html = format!("<b>a{space}b</b>{space}<b>c {space}d{space}</b>");
+        assert_eq!(Document::parse(html).unwrap().root().text(), "a b c d", "{space:?}");
+    }
+}
+
+#[test]
 fn noscript_can_hold_elements() {
     let html = "<p><noscript><img src=a></noscript>";
     assert!(Document::parse(html).unwrap().find(Tag::Img).is_none());

@@ -124,7 +124,7 @@ fn expectation(examples: &[&str]) -> Expect {
 }
 
 fn is_hit(value: &Option<String>, told: Told) -> bool {
-    matches!((value, told), (Some(value), Told::Value(wanted)) if ink(value).eq(ink(wanted)))
+    matches!((value, told), (Some(value), Told::Value(wanted)) if value == wanted || ink(value).eq(ink(wanted)))
 }
 
 /// Right, silent or wrong.
@@ -188,13 +188,25 @@ fn judge_unlabelled(candidates: &mut [Candidate], pages: &[usize], examples: &[&
         }
     }
     let all: f32 = voices.iter().map(|(_, weight)| weight).sum();
+    let examples: Vec<_> = examples.iter().map(|example| Make::of(example)).collect();
+    // Many rules find the same value on a page, which is judged once.
+    let mut worths: HashMap<(usize, &str), f32> = HashMap::default();
+    for &page in pages {
+        for value in voices.iter().filter_map(|(values, _)| values[page].as_deref()) {
+            worths.entry((page, value)).or_insert_with(|| {
+                let make = Make::of(value);
+                let likeness = examples.iter().map(|example| make.likeness(example)).fold(0.0, f32::max);
+                let agreeing = voices.iter().filter(|(values, _)| values[page].as_deref() == Some(value));
+                3.0 * (likeness - 0.5) + agreeing.map(|(_, weight)| weight).sum::<f32>() / all
+            });
+        }
+    }
     for candidate in candidates {
         let mut sum = 0.0;
         for &page in pages {
-            let Some(value) = &candidate.values[page] else { continue };
-            let likeness = examples.iter().map(|example| likeness(value, example)).fold(0.0, f32::max);
-            let agreeing = voices.iter().filter(|(values, _)| values[page].as_ref() == Some(value));
-            sum += 3.0 * (likeness - 0.5) + agreeing.map(|(_, weight)| weight).sum::<f32>() / all;
+            if let Some(value) = &candidate.values[page] {
+                sum += worths[&(page, value.as_str())];
+            }
         }
         let mut found = candidate.values.iter().flatten();
         let first = found.next();
@@ -203,10 +215,22 @@ fn judge_unlabelled(candidates: &mut [Candidate], pages: &[usize], examples: &[&
     }
 }
 
-/// 1 for values of one make and length, down to 0.
-fn likeness(a: &str, b: &str) -> f32 {
-    let overlap: f32 = shape(a).into_iter().zip(shape(b)).map(|(a, b)| a.min(b)).sum();
-    overlap * (a.len().min(b.len()) as f32 / a.len().max(b.len()) as f32).powf(0.3)
+/// What a value looks like.
+struct Make {
+    shape: [f32; 3],
+    bytes: usize,
+}
+
+impl Make {
+    fn of(value: &str) -> Self {
+        Self { shape: shape(value), bytes: value.len() }
+    }
+
+    /// 1 for values of one shape and length, down to 0.
+    fn likeness(&self, other: &Self) -> f32 {
+        let overlap: f32 = self.shape.into_iter().zip(other.shape).map(|(a, b)| a.min(b)).sum();
+        overlap * (self.bytes.min(other.bytes) as f32 / self.bytes.max(other.bytes) as f32).powf(0.3)
+    }
 }
 
 /// The best rule, then those that can stand in where it finds nothing; and what they give together.

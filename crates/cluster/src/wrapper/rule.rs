@@ -253,7 +253,7 @@ impl Rule {
         if let Some((before, _)) = self.until.as_ref().and_then(|until| value.split_once(until)) {
             value = before.trim_end();
         }
-        Some(value.into())
+        Some(if value.len() == text.len() { text } else { value.into() })
     }
 }
 

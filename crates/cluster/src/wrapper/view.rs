@@ -41,7 +41,8 @@ impl<'d> View<'d> {
         while let Some(node) = nodes.next() {
             if node.tag().is_opaque() {
                 nodes.skip_subtree(node);
-            } else if let (Some(text), Some(holder)) = (node.as_text(), node.parent())
+            } else if !node.is_blank()
+                && let (Some(text), Some(holder)) = (node.as_text(), node.parent())
                 && !bare(text).is_empty()
             {
                 texts.push(Text { node, holder, text: one_line(text) });
@@ -119,12 +120,12 @@ impl Text<'_> {
     /// The text as a label, if it could be one.
     pub fn label(&self) -> Option<&str> {
         let label = bare(&self.text);
-        (label.chars().count() <= LABEL_CHARS && label.contains(char::is_alphabetic)).then_some(label)
+        (label.chars().count() <= LABEL_CHARS && label.contains(is_letter)).then_some(label)
     }
 
     /// Whether it is more than a separator.
     pub fn has_words(&self) -> bool {
-        self.text.contains(char::is_alphanumeric)
+        self.text.contains(|c: char| is_letter(c) || c.is_numeric())
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -174,6 +175,15 @@ pub(super) fn one_line(text: &str) -> String {
     line
 }
 
+fn is_han(c: char) -> bool {
+    ('\u{4e00}'..='\u{9fff}').contains(&c)
+}
+
+/// [`char::is_alphabetic`], without a search of Unicode's tables for the usual Han characters.
+fn is_letter(c: char) -> bool {
+    is_han(c) || c.is_alphabetic()
+}
+
 /// Without the spaces and colons around it.
 pub(super) fn bare(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == ':' || c == '：')
@@ -190,6 +200,14 @@ pub(super) fn ink(text: &str) -> impl Iterator<Item = char> + Clone {
 
 /// Whether two labels are the same but for spaces, colons and letter case.
 pub(super) fn same_label(a: &str, b: &str) -> bool {
+    // Most differ in their first byte.
+    if let ([first, ..], [other, ..]) = (a.as_bytes(), b.as_bytes())
+        && first.is_ascii_alphanumeric()
+        && other.is_ascii_alphanumeric()
+        && !first.eq_ignore_ascii_case(other)
+    {
+        return false;
+    }
     let letters = |text| ink(bare(text)).map(|c| c.to_ascii_lowercase());
     letters(a).eq(letters(b))
 }
@@ -215,9 +233,9 @@ pub(super) fn column_heading(node: Node<'_>) -> Option<Node<'_>> {
 pub(super) fn shape(value: &str) -> [f32; 3] {
     let mut counts = [0.0; 3];
     ink(value).for_each(|c| {
-        counts[if c.is_numeric() {
+        counts[if !is_han(c) && c.is_numeric() {
             0
-        } else if c.is_alphabetic() {
+        } else if is_letter(c) {
             1
         } else {
             2
@@ -230,7 +248,7 @@ pub(super) fn shape(value: &str) -> [f32; 3] {
 /// The labels and values of a text such as `Club price: $7` or `来源：日报 作者：王明`.
 pub(super) fn labelled_parts(text: &str) -> Vec<(&str, &str)> {
     let is_label = |label: &str| {
-        (1..=16).contains(&label.chars().count()) && label.chars().all(|c| c.is_alphabetic() || c == ' ')
+        (1..=16).contains(&label.chars().count()) && label.chars().all(|c| is_letter(c) || c == ' ')
     };
     // Each label's start, its colon, and its value's start.
     let mut labels: Vec<[usize; 3]> = Vec::new();
