@@ -38,6 +38,21 @@ pub fn site_of(url: &Url) -> Option<&str> {
     }
 }
 
+/// Whether a URL's scheme is HTTP or HTTPS.
+pub fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+/// Whether `host` is `domain` or one of its subdomains. Both must be in the same letter case.
+///
+/// ```
+/// assert!(webmine_core::is_in_domain("news.daily.example", "daily.example"));
+/// assert!(!webmine_core::is_in_domain("mydaily.example", "daily.example"));
+/// ```
+pub fn is_in_domain(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
 /// A URL without its `user:password@`, fit for results and messages.
 pub fn without_credentials(url: &Url) -> Url {
     let mut url = url.clone();

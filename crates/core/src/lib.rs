@@ -27,7 +27,7 @@ mod page;
 pub mod time;
 
 #[cfg(feature = "web")]
-pub use address::{is_download, site_of, without_credentials, without_tracking};
+pub use address::{is_download, is_in_domain, is_web, site_of, without_credentials, without_tracking};
 pub use article::{Article, is_chinese};
 #[cfg(feature = "web")]
 pub use decode::{Decoded, decode};
