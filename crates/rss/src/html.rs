@@ -4,7 +4,7 @@ use webmine_dom::{Document, Edge, unescape_attribute};
 
 /// HTML as text, one paragraph a line.
 pub(crate) fn paragraphs(html: &str) -> String {
-    let document = html.contains('<').then(|| Document::parse(html).ok()).flatten();
+    let document = if html.contains('<') { Document::parse(html).ok() } else { None };
     let Some(document) = document else { return tidy(&unescape_attribute(html)) };
     // Where there is no block markup, the author's own line ends divide the paragraphs.
     let has_blocks =
@@ -50,7 +50,9 @@ fn push_line(out: &mut String, mut text: &str) {
     while let Some(c) = text.chars().next() {
         text = &text[c.len_utf8()..];
         if c.is_whitespace() {
-            out.extend((!out.ends_with(' ')).then_some(' '));
+            if !out.ends_with(' ') {
+                out.push(' ');
+            }
             text = text.trim_start();
         } else if !c.is_control() {
             out.push(c);
@@ -72,7 +74,7 @@ pub(crate) fn headline(text: &str, declared: bool) -> String {
 
 /// Plain text as HTML, each line a paragraph.
 pub(crate) fn from_text(text: &str) -> String {
-    text.lines().flat_map(|line| ["<p>".into(), crate::xml::escape(line), "</p>".into()]).collect()
+    text.lines().map(|line| format!("<p>{}</p>", crate::xml::escape(line))).collect()
 }
 
 #[cfg(test)]

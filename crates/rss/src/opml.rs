@@ -1,7 +1,7 @@
 //! Lists of feeds, as feed readers export and import them.
 
 use serde::Serialize;
-use webmine_core::{Fetch, Page, Url};
+use webmine_core::{Fetch, Page, Url, is_web};
 
 use crate::Error;
 use crate::xml::{Scanner, Shape, escape};
@@ -33,17 +33,24 @@ impl List {
     pub fn follow(&self, fetch: &dyn Fetch) -> Vec<Url> {
         let urls: Vec<_> = self.feeds.iter().map(|feed| feed.url.clone()).collect();
         if !self.is_from_server {
-            urls.iter().for_each(|url| fetch.allow(url));
+            for url in &urls {
+                fetch.allow(url);
+            }
         }
         urls
     }
 }
 
 /// Reads an OPML file, well-formed or not.
+///
+/// # Errors
+/// [`Error::NotOpml`] if its first element is not `<opml>`.
 pub fn parse(page: &Page) -> Result<List, Error> {
     let text = page.text();
     let mut tags = Scanner::new(&text);
-    tags.next().filter(|root| root.is("opml")).ok_or(Error::NotOpml)?;
+    if !tags.next().is_some_and(|root| root.is("opml")) {
+        return Err(Error::NotOpml);
+    }
     let mut list = List { is_from_server: page.url.is_some(), ..List::default() };
     let mut seen = foldhash::HashSet::default();
     for tag in tags.filter(|tag| tag.is("outline") && tag.shape != Shape::Close) {
@@ -51,10 +58,11 @@ pub fn parse(page: &Page) -> Result<List, Error> {
         let title = tag.attribute("title").or_else(|| tag.attribute("text")).unwrap_or_default().into_owned();
         let address = match address.strip_prefix("feed:") {
             Some(rest) if rest.starts_with("//") => format!("http:{rest}"),
-            rest => rest.unwrap_or(&address).to_owned(),
+            Some(rest) => rest.to_owned(),
+            None => address.to_string(),
         };
         match Url::options().base_url(page.url.as_ref()).parse(&address) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Ok(url) if is_web(&url) => {
                 if seen.insert(url.clone()) {
                     list.feeds.push(Subscription { url, title });
                 }

@@ -1,12 +1,20 @@
 //! Keeping a feed's keys out of results. Results are passed around, and a feed's address often holds a token.
 
 use url::{Position, Url, form_urlencoded};
+use webmine_core::is_web;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Words that announce a secret, in a parameter's name or the segment before it.
 const SECRET_WORDS: [&str; 9] = ["token", "key", "secret", "pass", "pwd", "auth", "sig", "private", "access"];
+/// These announce one at the end of a longer word too, as in `authtoken`.
+const SECRET_ENDINGS: [&str; 7] =
+    ["token", "secret", "password", "apikey", "appkey", "accesskey", "signature"];
 const MAX_WORD_CHARS: usize = 15;
-/// The longest run of them in a word such as `sportsnews`.
+/// A word this short may be all capitals.
+const MAX_ACRONYM_BYTES: usize = 4;
+/// A word may end in this many digits, as `rss20` does.
+const MAX_SUFFIX_DIGITS: usize = 2;
+/// The longest run of consonants in a word such as `sportsnews`.
 const MAX_CONSONANTS: usize = 4;
 /// Numbers this short are sections and years.
 const MAX_NUMBER_DIGITS: usize = 6;
@@ -30,7 +38,7 @@ pub fn public_name(feed: &str) -> String {
     let mut name = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]);
     for segment in segments(&url) {
         name.push('/');
-        let is_shown = is_digest(segment.text) || is_plain(segment.text) && segment.announced.is_none();
+        let is_shown = is_digest(segment.text) || (is_plain(segment.text) && segment.announced.is_none());
         name += &if is_shown { segment.text.to_owned() } else { digest(segment.text) };
     }
     match url.query().filter(|query| !query.is_empty()) {
@@ -78,7 +86,9 @@ impl Secrets {
             }
         }
         let address = webmine_core::without_credentials(&url).to_string();
-        self.addresses.extend((public_name(&address) != address).then_some(address));
+        if public_name(&address) != address {
+            self.addresses.push(address);
+        }
         self.host = url.host_str().map(String::from);
     }
 
@@ -158,29 +168,28 @@ fn announces_secret(name: &str) -> bool {
     let is_among = |word: &str| {
         SECRET_WORDS.iter().any(|known| word.strip_suffix('s').unwrap_or(word) == *known || word == *known)
     };
-    name.split(['_', '-', '.']).any(is_among)
-        || ["token", "secret", "password", "apikey", "appkey", "accesskey", "signature"]
-            .iter()
-            .any(|word| name.ends_with(word))
+    name.split(['_', '-', '.']).any(is_among) || SECRET_ENDINGS.iter().any(|word| name.ends_with(word))
 }
 
 /// Whether a segment is made of words and short numbers, as `world-news`, `rss20.xml` and `国内` are.
 fn is_plain(segment: &str) -> bool {
     let decoded: String =
         form_urlencoded::parse(segment.as_bytes()).map(|(name, value)| name + value).collect();
-    let mut numbers = 0;
-    decoded.split(['-', '_', '.', ' ', '@']).all(|piece| {
-        let word = piece.trim_end_matches(|c: char| c.is_ascii_digit());
-        let digits = piece.len() - word.len();
-        let capitals = word.chars().skip(1).filter(|c| c.is_uppercase()).count();
-        numbers += digits;
-        word.chars().all(char::is_alphabetic)
-            && word.chars().count() <= MAX_WORD_CHARS
-            && !has_random_letters(word)
-            && (capitals <= 1 || word.len() <= 4)
-            && (word.is_empty() || digits <= 2)
-            && numbers <= MAX_NUMBER_DIGITS
-    })
+    let has_few_digits = decoded.chars().filter(char::is_ascii_digit).count() <= MAX_NUMBER_DIGITS;
+    has_few_digits && decoded.split(['-', '_', '.', ' ', '@']).all(is_word_or_number)
+}
+
+fn is_word_or_number(piece: &str) -> bool {
+    let word = piece.trim_end_matches(|c: char| c.is_ascii_digit());
+    if word.is_empty() {
+        return true;
+    }
+    let inner_capitals = word.chars().skip(1).filter(|c| c.is_uppercase()).count();
+    word.chars().all(char::is_alphabetic)
+        && word.chars().count() <= MAX_WORD_CHARS
+        && !has_random_letters(word)
+        && (inner_capitals <= 1 || word.len() <= MAX_ACRONYM_BYTES)
+        && piece.len() - word.len() <= MAX_SUFFIX_DIGITS
 }
 
 /// Whether a word cannot be spoken.
@@ -193,7 +202,7 @@ fn has_random_letters(word: &str) -> bool {
 fn is_token(value: &str) -> bool {
     let is_mixed =
         value.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
-    value.len() >= TOKEN_CHARS || is_mixed && !value.contains('%')
+    value.len() >= TOKEN_CHARS || (is_mixed && !value.contains('%'))
 }
 
 /// Enough bits to tell feeds apart, and too few to find a token by.
@@ -207,7 +216,7 @@ fn is_digest(part: &str) -> bool {
 }
 
 fn web_address(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    Url::parse(text).ok().filter(is_web)
 }
 
 #[cfg(test)]

@@ -10,9 +10,9 @@ use webmine_text::{Query, Segment, Segmented};
 /// The cosine with the examples' centroid from which an article resembles them. This and the two factors
 /// were chosen on the half of the topics that `eval_relevance` leaves out.
 const THRESHOLD: f32 = 0.12;
-/// A title and summary settle it at this many times the threshold,
+/// A title and summary settle that an entry is on the topic from this many times the threshold.
 const SURELY_ON: f32 = 1.5;
-/// and below this many times.
+/// They settle that it is not below this many times the threshold.
 const SURELY_OFF: f32 = 0.2;
 /// Metadata with fewer words than this never rules an entry out.
 const MIN_WORDS: usize = 4;
@@ -20,6 +20,8 @@ const MIN_WORDS: usize = 4;
 const PROFILE_WORDS: usize = 100;
 /// Puts the likeness of gists, by which an article is compared with examples in the other language, on the cosine's scale.
 const GIST_SCALE: f32 = 0.5;
+/// A word in the title counts as this many in the body.
+const TITLE_WEIGHT: f32 = 2.0;
 
 /// A subject, given by a query, by example articles, or by both. With both, an article must match the query
 /// and resemble the examples; with neither, every article is on it.
@@ -35,8 +37,15 @@ pub struct Topic {
 struct Examples {
     /// Of length 1.
     centroid: SparseVector,
-    /// The gist of those in each language, beside the profile of one of them.
-    gists: Vec<(Profile, Gist)>,
+    languages: Vec<LanguageGist>,
+}
+
+/// The gist of the examples in one language.
+#[derive(Debug, Clone)]
+struct LanguageGist {
+    /// The profile of one of them, which tells the language.
+    sample: Profile,
+    gist: Gist,
 }
 
 /// An article's words, in each form as it comes to be needed.
@@ -58,10 +67,14 @@ impl<'a> Words<'a> {
 
     fn resemblance(&self, examples: &Examples) -> f32 {
         let profile = self.profile.get_or_init(|| Profile::new(self.text));
-        let foreign = examples.gists.iter().filter(|(example, _)| example.is_foreign_to(profile));
-        let scores = foreign
-            .map(|(_, gist)| GIST_SCALE * gist.likeness(self.gist.get_or_init(|| Gist::new([profile]))));
-        scores.fold(examples.centroid.dot(self.vector()), f32::max)
+        let mut best = examples.centroid.dot(self.vector());
+        for language in &examples.languages {
+            if language.sample.is_foreign_to(profile) {
+                let gist = self.gist.get_or_init(|| Gist::new([profile]));
+                best = best.max(GIST_SCALE * language.gist.likeness(gist));
+            }
+        }
+        best
     }
 }
 
@@ -82,7 +95,8 @@ impl Topic {
     /// ten are enough, and they find articles in both Chinese and English.
     #[must_use]
     pub fn examples(mut self, examples: impl IntoIterator<Item = impl Borrow<Segmented>>) -> Self {
-        let (mut centroid, mut profiles) = (SparseVector::new(), Vec::new());
+        let mut centroid = SparseVector::new();
+        let mut profiles = Vec::new();
         for example in examples {
             centroid.add_scaled(&vector(example.borrow()), 1.0);
             profiles.push(Profile::new(example.borrow()));
@@ -92,9 +106,13 @@ impl Topic {
         profiles.sort_by_key(Profile::is_empty);
         let (same, other): (Vec<_>, _) =
             profiles.iter().partition(|profile| !profile.is_foreign_to(&profiles[0]));
-        let gist = |language: Vec<&Profile>| Some(((*language.first()?).clone(), Gist::new(language)));
-        let gists = [same, other].into_iter().filter_map(gist).collect();
-        self.examples = (!profiles.is_empty()).then_some(Examples { centroid, gists });
+        let mut languages = Vec::new();
+        for of_language in [same, other] {
+            if let Some(&sample) = of_language.first() {
+                languages.push(LanguageGist { sample: sample.clone(), gist: Gist::new(of_language) });
+            }
+        }
+        self.examples = (!profiles.is_empty()).then_some(Examples { centroid, languages });
         self
     }
 
@@ -126,9 +144,24 @@ impl Topic {
         topics
             .iter()
             .zip(verdicts)
-            .filter(|(_, verdict)| *verdict == Some(true))
+            .filter(|(_, verdict)| *verdict == Verdict::On)
             .map(|(topic, _)| topic)
             .collect()
+    }
+}
+
+/// Whether a text is on a topic.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    On,
+    Off,
+    /// The rest of the article could turn it either way.
+    Undecided,
+}
+
+impl From<bool> for Verdict {
+    fn from(is_on: bool) -> Self {
+        if is_on { Self::On } else { Self::Off }
     }
 }
 
@@ -139,14 +172,14 @@ pub(crate) enum Extent {
     Excerpt,
 }
 
-/// For each topic, whether the text is on it; `None` where the rest of an excerpt could change that.
+/// For each topic, whether the text is on it.
 pub(crate) fn judge(
     topics: &[Topic],
     segmenter: &dyn Segment,
     title: &str,
     text: &str,
     extent: Extent,
-) -> Vec<Option<bool>> {
+) -> Vec<Verdict> {
     verdicts(topics, title, text, extent, || segmenter.segment(title, text))
 }
 
@@ -156,40 +189,48 @@ fn verdicts<S: Borrow<Segmented>>(
     text: &str,
     extent: Extent,
     segment: impl FnOnce() -> S,
-) -> Vec<Option<bool>> {
+) -> Vec<Verdict> {
     let segmented = LazyCell::new(segment);
     let words = LazyCell::new(|| Words::new((*segmented).borrow()));
     let verdict = |topic: &Topic| {
-        let by_query = topic.query.as_ref().map_or(Some(true), |query| match extent {
-            Extent::Whole => Some(query.matches(title, text)),
-            Extent::Excerpt => query.matches_partial(title, text),
-        });
-        let Some(examples) = topic.examples.as_ref().filter(|_| by_query != Some(false)) else {
-            return by_query;
+        let by_query = match (&topic.query, extent) {
+            (None, _) => Verdict::On,
+            (Some(query), Extent::Whole) => query.matches(title, text).into(),
+            (Some(query), Extent::Excerpt) => {
+                query.matches_partial(title, text).map_or(Verdict::Undecided, Verdict::from)
+            }
         };
+        let Some(examples) = &topic.examples else { return by_query };
+        if by_query == Verdict::Off {
+            return Verdict::Off;
+        }
         let score = words.resemblance(examples);
         match extent {
-            Extent::Whole => Some(score >= topic.threshold),
+            Extent::Whole => (score >= topic.threshold).into(),
             Extent::Excerpt if score >= topic.threshold * SURELY_ON => by_query,
             Extent::Excerpt if score < topic.threshold * SURELY_OFF && words.vector().len() >= MIN_WORDS => {
-                Some(false)
+                Verdict::Off
             }
-            Extent::Excerpt => None,
+            Extent::Excerpt => Verdict::Undecided,
         }
     };
     topics.iter().map(verdict).collect()
 }
 
-/// The unit TF-IDF vector of a text's content words. A word in the title counts twice.
+/// The unit TF-IDF vector of a text's content words.
 fn vector(segmented: &Segmented) -> SparseVector {
-    let mut words: foldhash::HashMap<&str, (f32, f32)> = foldhash::HashMap::default();
+    struct Word {
+        count: f32,
+        idf: f32,
+    }
+    let mut words = foldhash::HashMap::default();
     for token in segmented.tokens().filter(|token| token.is_content()) {
-        words.entry(token.term).or_insert_with(|| (0.0, token.idf())).0 +=
-            if token.in_title() { 2.0 } else { 1.0 };
+        let word = words.entry(token.term).or_insert_with(|| Word { count: 0.0, idf: token.idf() });
+        word.count += if token.in_title() { TITLE_WEIGHT } else { 1.0 };
     }
     let index = |term: &str| xxhash_rust::xxh3::xxh3_64(term.as_bytes()) as u32;
     let mut vector: SparseVector =
-        words.into_iter().map(|(term, (count, idf))| (index(term), sublinear(count) * idf)).collect();
+        words.into_iter().map(|(term, word)| (index(term), sublinear(word.count) * word.idf)).collect();
     vector.normalize();
     vector
 }

@@ -11,6 +11,8 @@ use memchr::{memchr, memchr2, memmem};
 use webmine_dom::unescape_attribute;
 
 const CDATA: &str = "<![CDATA[";
+/// How many times a text may be read again on account of unclosed markup.
+const MAX_RESCANS: usize = 16;
 static CDATA_START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(CDATA));
 static CDATA_END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("]]>"));
 
@@ -44,7 +46,10 @@ impl<'a> Tag<'a> {
 
     /// An attribute's value, unless it is blank.
     pub(crate) fn attribute(&self, wanted: &str) -> Option<Cow<'a, str>> {
-        let mut rest = Some(self.attributes).filter(|all| all.len() > wanted.len())?;
+        let mut rest = self.attributes;
+        if rest.len() <= wanted.len() {
+            return None;
+        }
         loop {
             let (name, after) = rest.split_once('=')?;
             let after = after.trim_start();
@@ -67,12 +72,12 @@ pub(crate) struct Scanner<'a> {
     /// Local names of the elements that hold entries. An unclosed field never reaches past their tags.
     pub(crate) boundaries: &'static [&'static str],
     /// How many more bytes may be read twice on account of unclosed markup, which keeps time linear.
-    patience: usize,
+    rescan_budget: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, boundaries: &[], patience: text.len() * 16 }
+        Self { text, at: 0, boundaries: &[], rescan_budget: text.len() * MAX_RESCANS }
     }
 
     /// The content of the element that `tag` has just opened. If it is never closed, the text up to the
@@ -96,13 +101,16 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        self.at = first_tag.filter(|&first| self.bear(end - first)).unwrap_or(end);
-        &self.text[start..first_tag.unwrap_or(end)]
+        let content_end = first_tag.unwrap_or(end);
+        // The tags inside are the next elements, so the scanner goes back to them.
+        self.at = if self.spend_on_rescan(end - content_end) { content_end } else { end };
+        &self.text[start..content_end]
     }
 
-    fn bear(&mut self, bytes: usize) -> bool {
-        self.patience = self.patience.saturating_sub(bytes);
-        self.patience > 0
+    /// Returns whether the budget allows reading this many bytes again.
+    fn spend_on_rescan(&mut self, bytes: usize) -> bool {
+        self.rescan_budget = self.rescan_budget.saturating_sub(bytes);
+        self.rescan_budget > 0
     }
 
     /// The next tag and where it starts, inside the element called `within`.
@@ -113,11 +121,7 @@ impl<'a> Scanner<'a> {
             self.at = start + 1;
             match &bytes[self.at..] {
                 [b'!', b'[', ..] if bytes[start..].starts_with(CDATA.as_bytes()) => self.skip_cdata(within),
-                [b'!', b'-', b'-', rest @ ..] if self.patience > 0 => match memmem::find(rest, b"-->") {
-                    // A comment that a cut summary leaves open must not hide the entries after it.
-                    Some(length) if find_close(&rest[..length], within).is_none() => self.at += length + 6,
-                    length => _ = self.bear(length.unwrap_or(rest.len())),
-                },
+                [b'!', b'-', b'-', ..] if self.rescan_budget > 0 => self.skip_comment(within),
                 _ => {
                     if let Some(tag) = self.tag() {
                         return Some((start, tag));
@@ -127,14 +131,34 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Moves past a comment. One that a cut summary left open must not hide the entries after it, so it is taken as
+    /// text.
+    fn skip_comment(&mut self, within: &str) {
+        let rest = &self.text.as_bytes()[self.at + "!--".len()..];
+        let end = memmem::find(rest, b"-->");
+        let comment = &rest[..end.unwrap_or(rest.len())];
+        if end.is_some() && find_close(comment, within).is_none() {
+            self.at += "!--".len() + comment.len() + "-->".len();
+        } else {
+            self.spend_on_rescan(comment.len());
+        }
+    }
+
     /// Moves past a CDATA section. One that was left open ends with its element.
     fn skip_cdata(&mut self, within: &str) {
         let rest = &self.text.as_bytes()[self.at..];
         let end = CDATA_END.find(rest);
         let section = &rest[..end.unwrap_or(rest.len())];
-        let left_open = CDATA_START.find(section).or(end.is_none().then_some(rest.len()));
-        let close = left_open.and_then(|next| find_close(&section[..next], within));
-        self.at += close.filter(|_| self.bear(section.len())).or(end).unwrap_or(rest.len());
+        // It was left open if it never ends, or if another starts before that.
+        let open_part = match CDATA_START.find(section) {
+            Some(next_start) => &section[..next_start],
+            None if end.is_none() => section,
+            None => &[],
+        };
+        self.at += match find_close(open_part, within) {
+            Some(close) if self.spend_on_rescan(section.len()) => close,
+            _ => section.len(),
+        };
     }
 
     /// Reads the tag whose `<` was just passed, if it is one.
@@ -143,13 +167,17 @@ impl<'a> Scanner<'a> {
         let closing = rest.starts_with('/');
         let rest = &rest[usize::from(closing)..];
         let bytes = rest.as_bytes();
-        bytes.first().filter(|b| b.is_ascii_alphabetic() || **b == b'_')?;
+        if !bytes.first().is_some_and(|&b| b.is_ascii_alphabetic() || b == b'_') {
+            return None;
+        }
         let length = bytes.iter().position(|b| matches!(b, 0..=b' ' | b'/' | b'<' | b'>'))?;
         let end = length + tag_end(&bytes[length..])?;
         self.at += usize::from(closing) + end + 1;
         let (name, attributes) = (&rest[..length], &rest[length..end]);
-        let colon = name.bytes().position(|b| b == b':');
-        let (prefix, local) = colon.map_or(("", name), |colon| (&name[..colon], &name[colon + 1..]));
+        let (prefix, local) = match name.bytes().position(|b| b == b':') {
+            Some(colon) => (&name[..colon], &name[colon + 1..]),
+            None => ("", name),
+        };
         let (shape, attributes) = match attributes.strip_suffix('/') {
             _ if closing => (Shape::Close, ""),
             Some(attributes) => (Shape::Empty, attributes),
@@ -205,7 +233,7 @@ pub(crate) fn text(raw: &str) -> Cow<'_, str> {
         rest = &rest[start + CDATA.len()..];
         let end = CDATA_END.find(rest.as_bytes()).unwrap_or(rest.len());
         out += &rest[..end];
-        rest = rest.get(end + 3..).unwrap_or("");
+        rest = rest.get(end + "]]>".len()..).unwrap_or("");
     }
     out += unescape_attribute(rest);
     // Some generators escape their own CDATA markers.

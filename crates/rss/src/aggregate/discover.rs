@@ -1,11 +1,16 @@
 //! Finding further feeds from the articles that were relevant.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use serde::Serialize;
 use webmine_core::{Fetch, Url, without_credentials};
 use webmine_dom::Document;
 
-use super::pages::{Leads, get_html};
+use super::leads::Leads;
+use super::pages::get_html;
+use super::poll::Purpose;
 use super::{Aggregator, Item, Rating, State, hosts};
 
 /// How many of a new feed's entries are judged to rate it.
@@ -33,33 +38,19 @@ impl Aggregator {
         budget: usize,
     ) -> Discovery {
         let items: Vec<_> = items.into_iter().collect();
-        let mut links = by_frequency(items.iter().flat_map(|item| &item.leads.links));
-        // A page that the feed made needless to read still names its site's other feeds.
-        let unread = items.iter().filter(|item| item.leads == Leads::default());
-        links.extend(unread.filter_map(|item| Url::parse(item.article.url.as_ref()?).ok()));
-        let mut origins = HashSet::default();
-        links.retain(|link| origins.insert(link.origin()));
-        links.truncate(budget);
-        let linked = hosts::map(
-            &links,
-            self.connections,
-            |link| Some(link),
-            |link| Some(Leads::of(&Document::from_page(&get_html(fetch, link).ok()?).ok()?)),
-        );
+        let links = links_to_follow(&items, budget);
+        let linked = hosts::map(&links, self.connections, Some, |link| leads_at(fetch, link));
 
         let leads = items.iter().map(|item| &item.leads).chain(linked.iter().flatten());
         let mut candidates = by_frequency(leads.flat_map(|leads| &leads.feeds));
         let known: HashSet<Url> = known.iter().map(without_credentials).collect();
         candidates.retain(|url| !known.contains(url));
         candidates.truncate(budget);
-        let mut feeds = self
-            .clone()
-            .max_entries(SAMPLE)
-            .poll_once(fetch, &candidates, &mut State::default(), true)
-            .ratings;
+        let sampler = self.clone().max_entries(SAMPLE);
+        let mut feeds = sampler.poll_for(Purpose::Sample, fetch, &candidates, &mut State::default()).ratings;
         feeds.retain(|feed| feed.judged > 0);
-        let dead_ends =
-            linked.iter().filter(|leads| leads.is_none()).count() + candidates.len() - feeds.len();
+        let unreadable_pages = linked.iter().filter(|leads| leads.is_none()).count();
+        let dead_ends = unreadable_pages + candidates.len() - feeds.len();
         // One entry of one is weaker evidence than nine of ten.
         let likely_share = |feed: &Rating| feed.relevant as f64 / (feed.judged + 1) as f64;
         feeds.sort_by(|a, b| likely_share(b).total_cmp(&likely_share(a)));
@@ -67,11 +58,31 @@ impl Aggregator {
     }
 }
 
+/// Up to `budget` pages that may name feeds, one for each site.
+fn links_to_follow(items: &[&Item], budget: usize) -> Vec<Url> {
+    let mut links = by_frequency(items.iter().flat_map(|item| &item.leads.links));
+    // A page that the feed made needless to read still names its site's other feeds.
+    let unread = items.iter().filter(|item| item.leads == Leads::default());
+    links.extend(unread.filter_map(|item| Url::parse(item.article.url.as_ref()?).ok()));
+    let mut origins = HashSet::default();
+    links.retain(|link| origins.insert(link.origin()));
+    links.truncate(budget);
+    links
+}
+
+/// `None` if the page cannot be read.
+fn leads_at(fetch: &dyn Fetch, url: &Url) -> Option<Leads> {
+    let page = get_html(fetch, url).ok()?;
+    Some(Leads::of(&Document::from_page(&page).ok()?))
+}
+
 /// Each address once, the most frequent first.
 fn by_frequency<'u>(urls: impl Iterator<Item = &'u Url>) -> Vec<Url> {
-    let mut counts = std::collections::BTreeMap::new();
-    urls.for_each(|url| *counts.entry(without_credentials(url)).or_insert(0) += 1);
+    let mut counts: BTreeMap<Url, usize> = BTreeMap::new();
+    for url in urls {
+        *counts.entry(without_credentials(url)).or_default() += 1;
+    }
     let mut urls: Vec<_> = counts.into_iter().collect();
-    urls.sort_by_key(|(_, count)| -count);
+    urls.sort_by_key(|&(_, count)| Reverse(count));
     urls.into_iter().map(|(url, _)| url).collect()
 }

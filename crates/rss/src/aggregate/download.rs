@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use webmine_core::{Fetch, Request, Url, without_credentials};
 
-use super::state::Memory;
+use super::state::FeedState;
 use super::{Aggregator, Failure};
 use crate::{Entry, Error, Feed, Flaw, Format};
 
@@ -37,41 +37,58 @@ pub(super) struct Download {
 impl Download {
     /// Notes what the next request for the feed needs. With entries still `waiting`, or some cut off, it needs
     /// the feed even if that has not changed.
-    pub(super) fn remember(&self, memory: &mut Memory, waiting: usize) {
-        let is_whole = waiting == 0 && !self.feed.flaws.iter().any(|flaw| matches!(flaw, Flaw::Cut { .. }));
-        memory.etag = self.etag.clone().filter(|_| is_whole);
-        memory.last_modified = self.last_modified.clone().filter(|_| is_whole);
-        memory.is_feed |= self.feed.format != Format::Listing;
+    pub(super) fn remember(&self, known: &mut FeedState, waiting: usize) {
+        let is_cut = self.feed.flaws.iter().any(|flaw| matches!(flaw, Flaw::Cut { .. }));
+        if waiting > 0 || is_cut {
+            known.forget_validators();
+        } else {
+            known.etag.clone_from(&self.etag);
+            known.last_modified.clone_from(&self.last_modified);
+        }
+        known.is_feed |= self.feed.format != Format::Listing;
     }
 }
 
 impl Aggregator {
-    pub(super) fn download(&self, fetch: &dyn Fetch, url: &Url, memory: &Memory) -> Result<Download, Error> {
+    pub(super) fn download(
+        &self,
+        fetch: &dyn Fetch,
+        url: &Url,
+        known: &FeedState,
+    ) -> Result<Download, Error> {
         let mut request = Request::get(url.clone());
-        for (name, value) in [("If-None-Match", &memory.etag), ("If-Modified-Since", &memory.last_modified)] {
+        for (name, value) in [("If-None-Match", &known.etag), ("If-Modified-Since", &known.last_modified)] {
             if let Some(value) = value {
                 request = request.with_header(name, value);
             }
         }
-        let mut download = self.download_one(fetch, &request)?;
-        if download.feed.format == Format::Listing && memory.is_feed {
+        let download = self.download_one(fetch, &request)?;
+        if download.feed.format == Format::Listing && known.is_feed {
             return Err(Error::PageForFeed);
         }
         if download.feed.format == Format::SitemapIndex {
-            for url in newest_sitemaps(std::mem::take(&mut download.feed.entries)) {
-                match self.download_one(fetch, &Request::get(url.clone())) {
-                    Ok(part) if matches!(part.feed.format, Format::SitemapIndex | Format::Listing) => {
-                        download.failures.push(Failure::of_feed(&url, Error::NotFeed));
-                    }
-                    // Each sitemap lists its newest last.
-                    Ok(part) => drop(download.feed.entries.splice(..0, part.feed.entries)),
-                    Err(error) => download.failures.push(Failure::of_feed(&url, error)),
-                }
-            }
-            // An index stays the same while its sitemaps change.
-            (download.feed.format, download.etag, download.last_modified) = (Format::Sitemap, None, None);
+            return Ok(self.download_sitemaps(fetch, download.feed));
         }
         Ok(download)
+    }
+
+    /// The newest sitemaps of an index, as one. It has no validators: an index stays the same while they change.
+    fn download_sitemaps(&self, fetch: &dyn Fetch, mut index: Feed) -> Download {
+        let mut failures = Vec::new();
+        for url in newest_sitemaps(std::mem::take(&mut index.entries)) {
+            match self.download_one(fetch, &Request::get(url.clone())) {
+                Ok(part) if matches!(part.feed.format, Format::SitemapIndex | Format::Listing) => {
+                    failures.push(Failure::of_feed(&url, Error::NotFeed));
+                }
+                // A sitemap lists its newest last, so an older one goes in front.
+                Ok(part) => {
+                    index.entries.splice(..0, part.feed.entries);
+                }
+                Err(error) => failures.push(Failure::of_feed(&url, error)),
+            }
+        }
+        index.format = Format::Sitemap;
+        Download { feed: index, etag: None, last_modified: None, failures }
     }
 
     fn download_one(&self, fetch: &dyn Fetch, request: &Request) -> Result<Download, Error> {

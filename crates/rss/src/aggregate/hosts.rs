@@ -11,7 +11,7 @@ use webmine_core::Url;
 pub(super) fn map<'j, J: Sync, U: Send>(
     jobs: &'j [J],
     threads: usize,
-    url: impl Fn(&J) -> Option<&Url>,
+    url: impl Fn(&'j J) -> Option<&'j Url>,
     work: impl Fn(&'j J) -> U + Sync,
 ) -> Vec<U> {
     let mut hosts: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
@@ -22,8 +22,13 @@ pub(super) fn map<'j, J: Sync, U: Send>(
     queues.sort_by_key(|queue| std::cmp::Reverse(queue.len()));
     let next = AtomicUsize::new(0);
     let serve = || {
-        let taken = std::iter::from_fn(|| queues.get(next.fetch_add(1, Ordering::Relaxed)));
-        taken.flatten().map(|&index| (index, work(&jobs[index]))).collect::<Vec<_>>()
+        let mut results = Vec::new();
+        while let Some(queue) = queues.get(next.fetch_add(1, Ordering::Relaxed)) {
+            for &index in queue {
+                results.push((index, work(&jobs[index])));
+            }
+        }
+        results
     };
     let mut results = thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads.min(queues.len())).map(|_| scope.spawn(serve)).collect();

@@ -3,12 +3,12 @@
 //! No single field says so. Feeds lack guids, change them at every poll and use them again; a bulletin keeps
 //! its link and title from day to day; a correction changes its title, text and date.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use webmine_core::{Time, Url, without_tracking};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::judge::Job;
+use super::job::Job;
 use crate::Format;
 
 /// Other content at the same link, dated this much later, is the next issue and no correction.
@@ -16,8 +16,11 @@ const NEXT_ISSUE_SECONDS: i64 = 12 * 3600;
 /// A teaser that returns with a date this much later may lead to another page.
 const REDATED_SECONDS: i64 = 50 * 60;
 const SHINGLE_CHARS: usize = 4;
-/// How many of the 16 MinHash values two versions of one text share at least.
-const SIMILAR: usize = 6;
+const MINHASH_VALUES: usize = 16;
+/// How many of them two versions of one text share at least.
+const MIN_SHARED_VALUES: usize = 6;
+/// Up to this many entries with a new date are no sign that the feed dates all its entries anew.
+const FEW_REDATED: usize = 2;
 
 /// What is remembered of an entry: hashes, which are 0 for what it lacks, and times.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +35,7 @@ pub(super) struct Fingerprint {
     text: u64,
     published: Option<i64>,
     updated: Option<i64>,
-    minhash: [u8; 16],
+    minhash: [u8; MINHASH_VALUES],
 }
 
 /// How an entry stands to those seen before, which are given by position.
@@ -48,7 +51,7 @@ impl Fingerprint {
         let (entry, text) = (job.entry, &job.article.text);
         let link = entry.url.as_deref().map_or(0, address_hash);
         let guid = if entry.has_guid { address_hash(&entry.id) } else { 0 };
-        let mut print = Self {
+        let mut fingerprint = Self {
             key: 0,
             issue: None,
             guid: if guid == link { 0 } else { guid },
@@ -59,14 +62,29 @@ impl Fingerprint {
             updated: entry.updated.map(Time::timestamp),
             minhash: minhash(&entry.title, text),
         };
-        let parts = [print.guid, print.link, print.content(), print.published.unwrap_or(0) as u64];
-        print.key =
+        let parts = [fingerprint.guid, fingerprint.link, fingerprint.content(), fingerprint.time_bits()];
+        fingerprint.key =
             xxh3_64_with_seed(parts.map(u64::to_le_bytes).as_flattened(), xxh3_64(job.feed.id.as_bytes()));
-        print
+        fingerprint
     }
 
     fn content(&self) -> u64 {
         self.title.rotate_left(1) ^ self.text
+    }
+
+    fn time_bits(&self) -> u64 {
+        self.published.unwrap_or(0) as u64
+    }
+
+    /// What its article's id is made from.
+    fn name(&self) -> u64 {
+        if self.link != 0 {
+            self.link
+        } else if self.guid != 0 {
+            self.guid
+        } else {
+            self.title ^ self.time_bits()
+        }
     }
 
     fn seconds_after(&self, other: &Self) -> i64 {
@@ -78,7 +96,8 @@ impl Fingerprint {
     }
 
     fn is_similar(&self, other: &Self) -> bool {
-        self.minhash.iter().zip(other.minhash).filter(|(a, b)| **a != 0 && **a == *b).count() >= SIMILAR
+        self.minhash.iter().zip(other.minhash).filter(|(a, b)| **a != 0 && **a == *b).count()
+            >= MIN_SHARED_VALUES
     }
 
     /// Whether this, with other content, is a later version of `old`.
@@ -88,10 +107,11 @@ impl Fingerprint {
         let same_time = is_exact && self.published == old.published;
         if self.has_guid_of(old) {
             let same_page = self.link != 0 && self.link == old.link;
-            self.is_similar(old) || !is_next_issue && (same_page || self.title == old.title)
+            self.is_similar(old) || (!is_next_issue && (same_page || self.title == old.title))
         } else if self.link != old.link {
             false
-        } else if job.url.is_none() || self.guid != 0 && old.guid != 0 {
+        } else if job.url.is_none() || (self.guid != 0 && old.guid != 0) {
+            // The link is not the entry's own, or the guids differ, so only a close likeness counts.
             same_time && self.is_similar(old) && (self.guid == 0 || self.title == old.title)
         } else {
             // A bare headline says too little to tell, and is more often reworded than replaced.
@@ -101,107 +121,161 @@ impl Fingerprint {
     }
 }
 
-/// Matches a feed's entries with those `seen` before, the most recent first. Each is matched once.
-pub(super) fn compare(jobs: &[Job<'_>], prints: &mut [Fingerprint], seen: &[Fingerprint]) -> Vec<Change> {
-    let mut changes = vec![Change::New; prints.len()];
-    let mut taken = vec![false; seen.len()];
-    let mut pass = |key: &dyn Fn(&Fingerprint) -> Option<[u64; 3]>,
-                    decide: &dyn Fn(usize, usize) -> Option<Change>| {
-        let mut waiting: HashMap<[u64; 3], Vec<usize>> = HashMap::default();
-        for (position, old) in seen.iter().enumerate().rev().filter(|(position, _)| !taken[*position]) {
-            if let Some(key) = key(old) {
-                waiting.entry(key).or_default().push(position);
-            }
+/// What an entry must have in common with one seen before to be matched with it.
+#[derive(Clone, Copy)]
+enum Rule {
+    LinkContentAndTime,
+    GuidAndContent,
+    LinkAndContent,
+    Guid,
+    LinkAndTime,
+    Link,
+}
+
+impl Rule {
+    /// The surest first.
+    const IN_ORDER: [Self; 6] = [
+        Self::LinkContentAndTime,
+        Self::GuidAndContent,
+        Self::LinkAndContent,
+        Self::Guid,
+        Self::LinkAndTime,
+        Self::Link,
+    ];
+
+    /// The values that must be equal; `None` if the rule does not apply to this entry.
+    fn key(self, entry: &Fingerprint) -> Option<[u64; 3]> {
+        match self {
+            Self::GuidAndContent | Self::Guid if entry.guid == 0 => None,
+            Self::Link if entry.link == 0 => None,
+            Self::LinkContentAndTime => Some([entry.link, entry.content(), entry.time_bits()]),
+            Self::GuidAndContent => Some([entry.guid, entry.content(), 0]),
+            Self::LinkAndContent => Some([entry.link, entry.content(), 0]),
+            Self::Guid => Some([entry.guid, 0, 0]),
+            Self::LinkAndTime => Some([entry.link, entry.time_bits(), 0]),
+            Self::Link => Some([entry.link, 0, 0]),
         }
-        for (index, change) in changes.iter_mut().enumerate().filter(|(_, change)| **change == Change::New) {
-            let Some(candidates) = key(&prints[index]).and_then(|key| waiting.get_mut(&key)) else {
+    }
+
+    fn compares_content(self) -> bool {
+        matches!(self, Self::LinkContentAndTime | Self::GuidAndContent | Self::LinkAndContent)
+    }
+}
+
+/// Matches a feed's entries with those `seen` before, the most recent first. Each is matched once.
+pub(super) fn compare(
+    jobs: &[Job<'_>],
+    fingerprints: &mut [Fingerprint],
+    seen: &[Fingerprint],
+) -> Vec<Change> {
+    let mut changes = vec![Change::New; fingerprints.len()];
+    let mut is_matched = vec![false; seen.len()];
+    for rule in Rule::IN_ORDER {
+        let mut unmatched = unmatched_by_key(rule, seen, &is_matched);
+        for (index, fingerprint) in fingerprints.iter().enumerate() {
+            if changes[index] != Change::New {
+                continue;
+            }
+            let Some(candidates) = rule.key(fingerprint).and_then(|key| unmatched.get_mut(&key)) else {
                 continue;
             };
-            if let Some(&position) = candidates.last()
-                && let Some(found) = decide(index, position)
-            {
-                (*change, taken[position]) = (found, true);
-                candidates.pop();
+            let Some(&position) = candidates.last() else { continue };
+            if rule.compares_content() {
+                changes[index] = Change::Same(position);
+            } else if fingerprint.is_edit_of(&seen[position], &jobs[index]) {
+                changes[index] = Change::Edited(position);
+            } else {
+                continue;
             }
+            is_matched[position] = true;
+            candidates.pop();
         }
-    };
-    let time = |print: &Fingerprint| print.published.unwrap_or(0) as u64;
-    let same = |_, position| Some(Change::Same(position));
-    let edit = |index: usize, position| {
-        prints[index].is_edit_of(&seen[position], &jobs[index]).then_some(Change::Edited(position))
-    };
-    pass(&|print| Some([print.link, print.content(), time(print)]), &same);
-    pass(&|print| (print.guid != 0).then_some([print.guid, print.content(), 0]), &same);
-    pass(&|print| Some([print.link, print.content(), 0]), &same);
-    pass(&|print| (print.guid != 0).then_some([print.guid, 0, 0]), &edit);
-    pass(&|print| Some([print.link, time(print), 0]), &edit);
-    pass(&|print| (print.link != 0).then_some([print.link, 0, 0]), &edit);
-
-    heed_new_dates(jobs, prints, seen, &mut changes);
-    name_entries(prints, seen, &changes);
+    }
+    review_redated(jobs, fingerprints, seen, &mut changes);
+    name_entries(fingerprints, seen, &changes);
     changes
 }
 
+/// The positions of the seen entries that are still free, with the most recent of each key last.
+fn unmatched_by_key(rule: Rule, seen: &[Fingerprint], is_matched: &[bool]) -> HashMap<[u64; 3], Vec<usize>> {
+    let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
+    for (position, old) in seen.iter().enumerate().rev() {
+        if !is_matched[position]
+            && let Some(key) = rule.key(old)
+        {
+            positions.entry(key).or_default().push(position);
+        }
+    }
+    positions
+}
+
 /// A teaser that is unchanged but for its date has a changed page, unless the feed dates all its entries anew.
-fn heed_new_dates(jobs: &[Job<'_>], prints: &[Fingerprint], seen: &[Fingerprint], changes: &mut [Change]) {
-    let unchanged = |(index, change): (usize, &Change)| match *change {
-        Change::Same(position) => Some((index, position)),
-        _ => None,
-    };
-    let unchanged: Vec<_> = changes.iter().enumerate().filter_map(unchanged).collect();
-    let is_redated = |&(index, position): &(usize, usize)| {
-        (prints[index].published, prints[index].updated) != (seen[position].published, seen[position].updated)
-    };
-    let redated: Vec<_> = unchanged.iter().copied().filter(is_redated).collect();
-    if redated.len() > 2 && redated.len() * 2 > unchanged.len() {
+fn review_redated(
+    jobs: &[Job<'_>],
+    fingerprints: &[Fingerprint],
+    seen: &[Fingerprint],
+    changes: &mut [Change],
+) {
+    let mut unchanged = 0;
+    let mut redated = Vec::new();
+    for (index, (fingerprint, &change)) in fingerprints.iter().zip(&*changes).enumerate() {
+        if let Change::Same(position) = change {
+            unchanged += 1;
+            if fingerprint.published != seen[position].published
+                || fingerprint.updated != seen[position].updated
+            {
+                redated.push((index, position));
+            }
+        }
+    }
+    if redated.len() > FEW_REDATED && redated.len() * 2 > unchanged {
         return;
     }
     for (index, position) in redated {
-        let (job, print, old) = (&jobs[index], &prints[index], &seen[position]);
-        let is_later = print.seconds_after(old) >= REDATED_SECONDS && print.published != print.updated;
-        if is_later && !print.has_guid_of(old) && !job.is_whole && job.feed.format != Format::Sitemap {
+        let (job, fingerprint, old) = (&jobs[index], &fingerprints[index], &seen[position]);
+        if job.is_whole {
+            continue;
+        }
+        let is_later =
+            fingerprint.seconds_after(old) >= REDATED_SECONDS && fingerprint.published != fingerprint.updated;
+        if is_later && !fingerprint.has_guid_of(old) && job.feed.format != Format::Sitemap {
             changes[index] = Change::New;
-        } else if job.url.is_some() && !job.is_whole && (is_later || print.updated > old.updated) {
+        } else if job.url.is_some() && (is_later || fingerprint.updated > old.updated) {
             changes[index] = Change::Edited(position);
         }
     }
 }
 
 /// A known entry keeps its key. A new one whose link, guid or dated title is taken gets an issue number.
-fn name_entries(prints: &mut [Fingerprint], seen: &[Fingerprint], changes: &[Change]) {
-    let name = |print: &Fingerprint| match (print.link, print.guid) {
-        (0, 0) => print.title ^ print.published.unwrap_or(0) as u64,
-        (0, guid) => guid,
-        (link, _) => link,
-    };
-    let mut names: foldhash::HashSet<u64> = seen.iter().map(name).collect();
-    for (print, change) in prints.iter_mut().zip(changes) {
-        match *change {
-            Change::Same(position) | Change::Edited(position) => {
-                (print.key, print.issue) = (seen[position].key, seen[position].issue);
-            }
-            Change::New if !names.insert(name(print)) => {
-                // It leaves the feed out, so that two feeds give one issue one id.
-                print.issue = Some((print.content() ^ print.published.unwrap_or(0) as u64) as u32);
-            }
-            Change::New => {}
+fn name_entries(fingerprints: &mut [Fingerprint], seen: &[Fingerprint], changes: &[Change]) {
+    let mut names: HashSet<u64> = seen.iter().map(Fingerprint::name).collect();
+    for (fingerprint, &change) in fingerprints.iter_mut().zip(changes) {
+        if let Change::Same(position) | Change::Edited(position) = change {
+            fingerprint.key = seen[position].key;
+            fingerprint.issue = seen[position].issue;
+        } else if !names.insert(fingerprint.name()) {
+            // It leaves the feed out, so that two feeds give one issue one id.
+            fingerprint.issue = Some((fingerprint.content() ^ fingerprint.time_bits()) as u32);
         }
     }
 }
 
+/// A web address is hashed without its scheme and tracking parameters, and any other text as it is.
 fn address_hash(text: &str) -> u64 {
-    let url = Url::parse(text).ok().filter(Url::has_host).map(|url| without_tracking(&url));
-    xxh3_64(url.as_ref().map_or(text, |url| &url[url::Position::BeforeHost..]).as_bytes())
+    match Url::parse(text) {
+        Ok(url) if url.has_host() => xxh3_64(without_tracking(&url)[url::Position::BeforeHost..].as_bytes()),
+        _ => xxh3_64(text.as_bytes()),
+    }
 }
 
 /// One-permutation MinHash of the shingles, a byte for each bucket; 0 for an empty one.
-fn minhash(title: &str, text: &str) -> [u8; 16] {
-    let mut least = [u64::MAX; 16];
+fn minhash(title: &str, text: &str) -> [u8; MINHASH_VALUES] {
+    let mut least = [u64::MAX; MINHASH_VALUES];
     for part in [title, text] {
         let starts = || part.char_indices().map(|(at, _)| at).chain([part.len()]);
         for (start, end) in starts().zip(starts().skip(SHINGLE_CHARS)) {
             let hash = xxh3_64(&part.as_bytes()[start..end]);
-            let bucket = &mut least[hash as usize % 16];
+            let bucket = &mut least[hash as usize % MINHASH_VALUES];
             *bucket = hash.min(*bucket);
         }
     }

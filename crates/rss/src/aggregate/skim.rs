@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use webmine_core::{Article, Fetch, FetchError, Url};
 
-use super::judge::{Job, PageLink};
-use super::state::Memory;
-use super::{Aggregator, Failure, Rating, State, rating};
+use super::job::{Job, PageLink};
+use super::state::FeedState;
+use super::{Aggregator, Failure, Rating, State};
 use crate::{Error, Feed, Flaw};
 
 /// All that is new or edited in a feed, from [`Aggregator::skim`].
@@ -53,18 +53,18 @@ impl Aggregator {
     /// # Errors
     /// If the feed cannot be fetched or read; for OPML, [`Error::ListOfFeeds`].
     pub fn skim(&self, fetch: &dyn Fetch, url: &Url, state: &mut State) -> Result<Skim, Error> {
-        let memory = state.memory(url);
-        match self.download(fetch, url, memory) {
+        let known = state.feed_mut(url);
+        match self.download(fetch, url, known) {
             Ok(download) => {
-                download.remember(memory, 0);
-                Ok(Skim { failures: download.failures, ..skim(&download.feed, Some(url), memory) })
+                download.remember(known, 0);
+                Ok(Skim { failures: download.failures, ..skim(&download.feed, Some(url), known) })
             }
             Err(Error::Fetch(FetchError::NotModified)) => {
-                let rating = rating(&crate::public_name(url.as_str()), Some(url), memory, 0);
+                let rating = known.rating(&crate::public_name(url.as_str()), Some(url), 0);
                 Ok(Skim { entries: Vec::new(), rating, failures: Vec::new(), flaws: Vec::new() })
             }
             Err(error) => {
-                memory.forget_validators();
+                known.forget_validators();
                 Err(error)
             }
         }
@@ -72,48 +72,45 @@ impl Aggregator {
 
     /// As [`skim`](Self::skim), for a saved feed. Its entries have no page to request.
     pub fn skim_saved(&self, feed: &Feed, state: &mut State) -> Skim {
-        skim(feed, None, state.memory_of_saved(&feed.id))
+        skim(feed, None, state.saved_feed_mut(&feed.id))
     }
 
     /// Reads an entry's pages, and adds what they say to what the feed said.
     pub fn complete(&self, fetch: &dyn Fetch, teaser: &Teaser) -> Completion {
         let mut article = teaser.article.clone();
         let Some(page) = &teaser.page else { return Completion { article: Some(article), failure: None } };
-        let (is_read, error) = match self.read_pages(fetch, &page.url) {
+        match self.read_pages(fetch, &page.url) {
             Ok(reading) => {
                 page.merge(&mut article, reading.article);
-                (true, reading.error)
+                let failure = reading.error.map(|error| Failure::of_page(&article, error));
+                Completion { article: Some(article), failure }
             }
-            Err(error) => (false, Some(error)),
-        };
-        Completion {
-            failure: error.map(|error| Failure::of_page(&article, error)),
-            article: is_read.then_some(article),
+            Err(error) => Completion { article: None, failure: Some(Failure::of_page(&article, error)) },
         }
     }
 }
 
-fn skim(feed: &Feed, url: Option<&Url>, memory: &mut Memory) -> Skim {
+fn skim(feed: &Feed, url: Option<&Url>, known: &mut FeedState) -> Skim {
     let jobs = Job::all(feed);
-    let mut comparison = memory.compare(&jobs);
+    let mut comparison = known.compare(&jobs);
     let mut entries = Vec::new();
-    for (index, job) in jobs.iter().enumerate().filter(|(index, _)| !comparison.is_done[*index]) {
-        let (print, edited) = (&comparison.prints[index], comparison.is_edited(index));
-        memory.judged += u64::from(!edited);
+    for (index, job) in jobs.iter().enumerate() {
+        if comparison.is_done[index] {
+            continue;
+        }
+        let fingerprint = &comparison.fingerprints[index];
+        let edited = comparison.is_edited(index);
+        known.judged += u64::from(!edited);
+        let is_saved = url.is_none();
         entries.push(Teaser {
-            key: print.key,
+            key: fingerprint.key,
             edited,
-            article: job.article_of_issue(print.issue),
-            page: job.page().filter(|_| url.is_some() && !job.is_whole),
+            article: job.article_of_issue(fingerprint.issue),
+            page: if is_saved || job.is_whole { None } else { job.page() },
         });
     }
     comparison.is_done.fill(true);
-    memory.update(&jobs, comparison);
-    memory.title.clone_from(&feed.title);
-    Skim {
-        entries,
-        rating: rating(&feed.id, url, memory, 0),
-        failures: Vec::new(),
-        flaws: feed.flaws.clone(),
-    }
+    known.update(&jobs, comparison);
+    known.title.clone_from(&feed.title);
+    Skim { entries, rating: known.rating(&feed.id, url, 0), failures: Vec::new(), flaws: feed.flaws.clone() }
 }

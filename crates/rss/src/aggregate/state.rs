@@ -9,9 +9,9 @@ use webmine_core::{Url, without_credentials};
 use webmine_learn::file::{self, Format};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Item;
 use super::identity::{self, Change, Fingerprint};
-use super::judge::Job;
+use super::job::Job;
+use super::{Item, Rating};
 use crate::{Entry, Error};
 
 const FORMAT: Format = Format::new("feed state", 2);
@@ -26,13 +26,13 @@ const DELIVERED_KEPT: usize = 100_000;
 /// Save it after you have stored a poll's items: a crash between the two then repeats them, and loses none.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
-    feeds: BTreeMap<u64, Memory>,
+    feeds: BTreeMap<u64, FeedState>,
     delivered: VecDeque<u64>,
 }
 
 /// What is known of one feed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Memory {
+pub(super) struct FeedState {
     pub(super) etag: Option<String>,
     pub(super) last_modified: Option<String>,
     pub(super) title: String,
@@ -50,12 +50,12 @@ pub(super) struct Memory {
 
 #[derive(Deserialize)]
 struct StateV1 {
-    feeds: BTreeMap<u64, MemoryV1>,
+    feeds: BTreeMap<u64, FeedStateV1>,
     delivered: VecDeque<u64>,
 }
 
 #[derive(Deserialize)]
-struct MemoryV1 {
+struct FeedStateV1 {
     etag: Option<String>,
     last_modified: Option<String>,
     title: String,
@@ -67,23 +67,15 @@ struct MemoryV1 {
 
 impl From<StateV1> for State {
     fn from(old: StateV1) -> Self {
-        let upgrade = |(key, old): (u64, MemoryV1)| {
-            let MemoryV1 { etag, last_modified, title, seen, failures, judged, relevant } = old;
-            (
-                key,
-                Memory {
-                    etag,
-                    last_modified,
-                    title,
-                    seen_v1: seen,
-                    failures,
-                    judged,
-                    relevant,
-                    ..Memory::default()
-                },
-            )
-        };
-        Self { feeds: old.feeds.into_iter().map(upgrade).collect(), delivered: old.delivered }
+        let feeds = old.feeds.into_iter().map(|(key, feed)| (key, feed.into())).collect();
+        Self { feeds, delivered: old.delivered }
+    }
+}
+
+impl From<FeedStateV1> for FeedState {
+    fn from(old: FeedStateV1) -> Self {
+        let FeedStateV1 { etag, last_modified, title, seen, failures, judged, relevant } = old;
+        Self { etag, last_modified, title, seen_v1: seen, failures, judged, relevant, ..Self::default() }
     }
 }
 
@@ -135,7 +127,7 @@ impl State {
     fn decode(bytes: &[u8]) -> Result<Self, file::Error> {
         let state: Self = FORMAT.decode_or(bytes, |older| Ok(older.decode::<StateV1>()?.into()))?;
         // No polling could have reached such counts, and a poll would overflow them.
-        let is_sound = state.feeds.values().all(|memory| memory.judged.max(memory.relevant) < u64::MAX / 2);
+        let is_sound = state.feeds.values().all(|known| known.judged.max(known.relevant) < u64::MAX / 2);
         if is_sound { Ok(state) } else { Err(file::Error::Damaged("its counts are out of range".into())) }
     }
 
@@ -143,17 +135,18 @@ impl State {
     #[must_use]
     pub fn of_feed(&self, feed: &Url) -> Self {
         let key = feed_key(feed);
-        Self {
-            feeds: self.feeds.get(&key).map(|memory| (key, memory.clone())).into_iter().collect(),
-            ..Self::default()
+        let mut own = Self::default();
+        if let Some(known) = self.feeds.get(&key) {
+            own.feeds.insert(key, known.clone());
         }
+        own
     }
 
-    pub(super) fn memory(&mut self, feed: &Url) -> &mut Memory {
+    pub(super) fn feed_mut(&mut self, feed: &Url) -> &mut FeedState {
         self.feeds.entry(feed_key(feed)).or_default()
     }
 
-    pub(super) fn memory_of_saved(&mut self, id: &str) -> &mut Memory {
+    pub(super) fn saved_feed_mut(&mut self, id: &str) -> &mut FeedState {
         self.feeds.entry(xxh3_64(id.as_bytes())).or_default()
     }
 
@@ -180,7 +173,7 @@ impl State {
 
 /// A feed's entries beside what was remembered of them. Each vector follows the feed's order.
 pub(super) struct Comparison {
-    pub(super) prints: Vec<Fingerprint>,
+    pub(super) fingerprints: Vec<Fingerprint>,
     changes: Vec<Change>,
     /// Whether the entry needs nothing more.
     pub(super) is_done: Vec<bool>,
@@ -192,15 +185,28 @@ impl Comparison {
     }
 }
 
-impl Memory {
-    /// For after a failure: a server may choke on its own validators.
+impl FeedState {
+    /// For after a failure: some servers fail on their own validators.
     pub(super) fn forget_validators(&mut self) {
-        (self.etag, self.last_modified) = (None, None);
+        self.etag = None;
+        self.last_modified = None;
+    }
+
+    /// The feed's rating, with this many entries `waiting`.
+    pub(super) fn rating(&self, feed: &str, url: Option<&Url>, waiting: usize) -> Rating {
+        Rating {
+            feed: feed.into(),
+            url: url.map(without_credentials),
+            title: self.title.clone(),
+            judged: self.judged,
+            relevant: self.relevant,
+            waiting,
+        }
     }
 
     pub(super) fn compare(&self, jobs: &[Job<'_>]) -> Comparison {
-        let mut prints: Vec<_> = jobs.iter().map(Fingerprint::of).collect();
-        let changes = identity::compare(jobs, &mut prints, &self.seen);
+        let mut fingerprints: Vec<_> = jobs.iter().map(Fingerprint::of).collect();
+        let changes = identity::compare(jobs, &mut fingerprints, &self.seen);
         let seen_v1: HashSet<u64> = self.seen_v1.iter().copied().collect();
         let is_done = |(job, change): (&Job<'_>, &Change)| match change {
             Change::Same(_) => true,
@@ -208,22 +214,22 @@ impl Memory {
             Change::New => keys_v1(job.entry).iter().any(|key| seen_v1.contains(key)),
         };
         let is_done = jobs.iter().zip(&changes).map(is_done).collect();
-        Comparison { prints, changes, is_done }
+        Comparison { fingerprints, changes, is_done }
     }
 
     /// Remembers the entries that are done. The others will be new, or edited, at the next poll too.
     pub(super) fn update(&mut self, jobs: &[Job<'_>], comparison: Comparison) {
         let mut earlier: Vec<_> = std::mem::take(&mut self.seen).into_iter().map(Some).collect();
         let mut waiting = HashSet::default();
-        for (index, print) in comparison.prints.into_iter().enumerate() {
+        for (index, fingerprint) in comparison.fingerprints.into_iter().enumerate() {
             let old = match comparison.changes[index] {
                 Change::Same(position) | Change::Edited(position) => earlier[position].take(),
                 Change::New => None,
             };
             if comparison.is_done[index] {
-                self.seen.push(print);
+                self.seen.push(fingerprint);
             } else {
-                waiting.insert(print.key);
+                waiting.insert(fingerprint.key);
                 self.seen.extend(old);
             }
         }
@@ -243,7 +249,7 @@ mod tests {
     #[test]
     fn impossible_counts_are_refused() {
         for (judged, relevant, opens) in [(5, 2, true), (u64::MAX, 0, false), (0, u64::MAX, false)] {
-            let feeds = [(1, Memory { judged, relevant, ..Memory::default() })].into();
+            let feeds = [(1, FeedState { judged, relevant, ..FeedState::default() })].into();
             let bytes = State { feeds, ..State::default() }.to_bytes().unwrap();
             assert_eq!(State::from_bytes(&bytes).is_ok(), opens);
         }

@@ -6,12 +6,15 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::{Dates, Entry, Feed, Flaw, Format, UPDATED};
+use super::dates::{DateKind, Dates, WrittenDate};
+use super::{Entry, Feed, Flaw, Format};
 use crate::html;
 
 /// The feed and its entries' dates; `None` if the text is not a JSON Feed.
 pub(super) fn read(text: &str) -> Option<(Feed, Vec<Dates<'static>>)> {
-    text.trim_start().starts_with('{').then_some(())?;
+    if !text.trim_start().starts_with('{') {
+        return None;
+    }
     let mut parts = Parts { head: Map::new(), feed: Feed::new(Format::Json), dates: Vec::new() };
     let whole = serde_json::Deserializer::from_str(text).deserialize_map(&mut parts).is_ok();
     let Parts { head, mut feed, dates } = parts;
@@ -21,8 +24,9 @@ pub(super) fn read(text: &str) -> Option<(Feed, Vec<Dates<'static>>)> {
         return None;
     }
     feed.title = html::one_line(&field(&head, "title").unwrap_or_default());
-    (feed.site, feed.language) = (field(&head, "home_page_url"), field(&head, "language"));
-    feed.inherit(author(&head));
+    feed.site = field(&head, "home_page_url");
+    feed.language = field(&head, "language");
+    feed.set_default_author(author(&head));
     if !whole {
         feed.flaws.push(Flaw::Cut { entries: feed.entries.len() });
     }
@@ -63,6 +67,16 @@ fn entry(item: &Value) -> Entry {
     }
 }
 
+fn dates(item: &Value) -> Dates<'static> {
+    let mut dates = Dates::new();
+    for (kind, name) in [(DateKind::Published, "date_published"), (DateKind::Updated, "date_modified")] {
+        if let Some(text) = field(item, name) {
+            dates.push(WrittenDate { kind, text: text.into() });
+        }
+    }
+    dates
+}
+
 /// Keeps each item as it is read, so that a cut loses only what follows it.
 struct Parts {
     head: Map<String, Value>,
@@ -91,10 +105,7 @@ impl<'de> Visitor<'de> for &mut Parts {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(item) = items.next_element::<Value>()? {
             if item.as_object().is_some_and(|fields| !fields.is_empty()) {
-                let dates = [(0, "date_published"), (UPDATED, "date_modified")].into_iter();
-                self.dates.push(
-                    dates.filter_map(|(rank, name)| Some((rank, field(&item, name)?.into()))).collect(),
-                );
+                self.dates.push(dates(&item));
                 self.feed.entries.push(entry(&item));
             }
         }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use webmine_core::Url;
 
-use super::{Dates, Entry, Feed, Flaw, Format, MAX_SHARED_BYTES, UPDATED, is_web_address, resolve};
+use super::dates::{DateKind, Dates, WrittenDate};
+use super::{Entry, Feed, Flaw, Format, MAX_SHARED_BYTES, is_web_address, resolve};
 use crate::html::{self, one_line};
 use crate::xml::{self, Scanner, Shape, Tag};
 
@@ -15,8 +16,9 @@ pub(super) fn read<'a>(text: &'a str, address: Option<&Url>) -> Option<(Feed, Ve
     let (root, format) = find_root(&mut scanner)?;
     let is_sitemap = matches!(format, Format::Sitemap | Format::SitemapIndex);
     scanner.boundaries = if is_sitemap { &["url", "sitemap"] } else { &["item", "entry"] };
-    let mut reader = Reader { scanner, feed: Feed::new(format), dates: Vec::new(), prefix: root.prefix };
-    reader.read(root, address);
+    let mut reader =
+        Reader { scanner, feed: Feed::new(format), dates: Vec::new(), prefix: root.prefix, address };
+    reader.read(root);
     Some((reader.feed, reader.dates))
 }
 
@@ -36,19 +38,37 @@ fn find_root<'a>(scanner: &mut Scanner<'a>) -> Option<(Tag<'a>, Format)> {
     }
 }
 
-/// The best of several elements that give one field: the first of the lowest rank.
+/// How good a source of a field an element is. The variants go from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// The element that is meant for the field.
+    Own,
+    /// Another way to say the same, such as an extension's element.
+    Alternative,
+    /// It may say something a little different, as the title of an attached video does.
+    Weak,
+    /// It is meant for something else, as a guid that happens to be a link is.
+    Fallback,
+    LastResort,
+}
+
+/// The best of several elements that give one field. Of equals, the first.
 #[derive(Default)]
-struct Best(Option<(u8, String)>);
+struct Best {
+    rank: Option<Rank>,
+    value: Option<String>,
+}
 
 impl Best {
-    fn offer(&mut self, rank: u8, value: impl FnOnce() -> String) {
-        if self.0.as_ref().is_none_or(|(best, _)| rank < *best) {
-            self.0 = Some((rank, value())).filter(|(_, value)| !value.is_empty()).or(self.0.take());
+    /// `value` is worked out only if it would be taken. An empty one is not.
+    fn offer(&mut self, rank: Rank, value: impl FnOnce() -> String) {
+        if self.rank.is_some_and(|best| best <= rank) {
+            return;
         }
-    }
-
-    fn get(self) -> Option<String> {
-        self.0.map(|(_, value)| value)
+        let value = value();
+        if !value.is_empty() {
+            *self = Self { rank: Some(rank), value: Some(value) };
+        }
     }
 }
 
@@ -69,127 +89,183 @@ struct Fields<'a> {
     base: Option<Url>,
 }
 
-struct Reader<'a> {
+impl<'a> Fields<'a> {
+    fn add_date(&mut self, kind: DateKind, raw: &'a str) {
+        let text = xml::text(raw);
+        if !text.is_empty() {
+            self.dates.push(WrittenDate { kind, text });
+        }
+    }
+
+    fn add_language_attribute(&mut self, tag: &Tag<'_>) {
+        self.language.offer(Rank::Weak, || tag.attribute("xml:lang").unwrap_or_default().into());
+    }
+
+    /// Takes RSS's `<link>…</link>` or Atom's `<link href=…>`.
+    fn add_link(&mut self, tag: &Tag<'a>, raw: &'a str, base: Option<&Url>) {
+        let (rank, link) = match tag.attribute("href") {
+            None => (Rank::Own, xml::text(raw)),
+            Some(_) if tag.attribute("rel").is_some_and(|rel| rel != "alternate") => return,
+            Some(href) if tag.attribute("type").is_some_and(|kind| !kind.contains("html")) => {
+                (Rank::Weak, href)
+            }
+            Some(href) => (Rank::Alternative, href),
+        };
+        if !link.is_empty() {
+            // Some generators escape their links twice.
+            self.link.offer(rank, || resolve(&link.replace("&amp;", "&"), base).unwrap_or_default());
+        }
+    }
+
+    /// Takes a `<guid>` or `<id>`, which is also the link if it may be one and there is no other.
+    fn add_guid(&mut self, tag: &Tag<'a>, raw: &'a str) {
+        let id = xml::text(raw);
+        let may_be_link = tag.attribute("isPermaLink").is_none_or(|flag| !flag.eq_ignore_ascii_case("false"));
+        if may_be_link && is_web_address(&id) {
+            self.link.offer(Rank::Fallback, || id.to_string());
+        }
+        self.id.offer(Rank::Own, || id.into());
+    }
+
+    /// Takes RSS 1.0's `rdf:about` likewise.
+    fn add_about(&mut self, about: &str) {
+        if is_web_address(about) {
+            self.link.offer(Rank::LastResort, || about.into());
+        }
+        self.id.offer(Rank::Alternative, || about.into());
+    }
+
+    /// Takes RSS's `<source>`, which is a name, or Atom's, which holds the original feed's fields.
+    fn add_source(&mut self, raw: &str) {
+        if has_children(raw) {
+            self.credit.offer(Rank::Own, || one_line(&xml::child(raw, "title").unwrap_or_default()));
+            self.author.offer(Rank::Fallback, || byline(&xml::child(raw, "author").unwrap_or_default()));
+        } else {
+            self.credit.offer(Rank::Own, || text_line(raw));
+        }
+    }
+
+    fn add_category(&mut self, tag: &Tag<'a>, raw: &str) {
+        let name = tag
+            .attribute("label")
+            .or_else(|| tag.attribute("term"))
+            .map_or_else(|| text_line(raw), String::from);
+        if !name.is_empty() {
+            self.categories.push(name);
+        }
+    }
+}
+
+struct Reader<'a, 'u> {
     scanner: Scanner<'a>,
     feed: Feed,
     dates: Vec<Dates<'a>>,
     /// The prefix of the format's own elements.
     prefix: &'a str,
+    /// Where the feed came from.
+    address: Option<&'u Url>,
 }
 
-impl<'a> Reader<'a> {
-    fn read(&mut self, root: Tag<'a>, address: Option<&Url>) {
-        let rebased = |tag: &Tag<'_>, outer: Option<&Url>| {
-            let base = tag.attribute("xml:base");
-            base.and_then(|base| Url::options().base_url(outer.or(address)).parse(&base).ok())
-                .filter(|base| base.as_str().len() <= MAX_SHARED_BYTES)
-                .or_else(|| outer.cloned())
-        };
-        let mut channel = Fields { base: rebased(&root, None), ..Fields::default() };
-        channel.language.offer(2, || root.attribute("xml:lang").unwrap_or_default().into());
+impl<'a> Reader<'a, '_> {
+    fn read(&mut self, root: Tag<'a>) {
+        let mut channel = Fields { base: self.base_in(&root, None), ..Fields::default() };
+        channel.add_language_attribute(&root);
         let mut entry: Option<Fields<'a>> = None;
-        let mut closed = root.shape == Shape::Empty;
+        let mut is_closed = root.shape == Shape::Empty;
         while let Some(tag) = self.scanner.next() {
             let is_boundary = self.scanner.boundaries.iter().any(|name| tag.is(name)) && self.is_own(&tag);
             if is_boundary {
                 self.push(entry.take());
                 if tag.shape == Shape::Open {
-                    let fields = entry
-                        .insert(Fields { base: rebased(&tag, channel.base.as_ref()), ..Fields::default() });
-                    fields.language.offer(2, || tag.attribute("xml:lang").unwrap_or_default().into());
-                    if let Some(about) = tag.attribute("rdf:about") {
-                        identify(fields, 1, about, true);
-                    }
+                    entry = Some(self.open_entry(&tag, &channel));
                 }
             } else if tag.shape == Shape::Close {
-                closed |= tag.is(root.local);
+                is_closed |= tag.is(root.local);
             } else if tag.is("channel") && entry.is_none() {
                 self.prefix = tag.prefix;
-                channel.language.offer(2, || tag.attribute("xml:lang").unwrap_or_default().into());
-                channel.base = rebased(&tag, channel.base.as_ref());
-            } else if !(tag.is("group") || tag.is("news")) {
-                let fields = entry.as_mut().unwrap_or(&mut channel);
+                channel.add_language_attribute(&tag);
+                channel.base = self.base_in(&tag, channel.base.as_ref());
+            } else if tag.is("group") || tag.is("news") {
+                // These only wrap fields, which are read as the entry's own.
+            } else {
                 let raw = self.scanner.content(&tag);
-                let base = tag.is("link").then(|| rebased(&tag, fields.base.as_ref())).flatten();
-                self.field(fields, &tag, raw, base.as_ref());
+                self.add_field(entry.as_mut().unwrap_or(&mut channel), &tag, raw);
             }
         }
         self.push(entry);
-        if !closed {
+        if !is_closed {
             self.feed.flaws.push(Flaw::Cut { entries: self.feed.entries.len() });
         }
-        (self.feed.title, self.feed.site) = (channel.title.get().unwrap_or_default(), channel.link.get());
-        self.feed.language = channel.language.get();
-        self.feed.inherit(channel.author.get());
+        self.feed.title = channel.title.value.unwrap_or_default();
+        self.feed.site = channel.link.value;
+        self.feed.language = channel.language.value;
+        self.feed.set_default_author(channel.author.value);
+    }
+
+    fn open_entry(&self, tag: &Tag<'a>, channel: &Fields<'a>) -> Fields<'a> {
+        let mut fields = Fields { base: self.base_in(tag, channel.base.as_ref()), ..Fields::default() };
+        fields.add_language_attribute(tag);
+        if let Some(about) = tag.attribute("rdf:about") {
+            fields.add_about(&about);
+        }
+        fields
+    }
+
+    /// The `xml:base` inside an element, given that of the `outer` one.
+    fn base_in(&self, tag: &Tag<'_>, outer: Option<&Url>) -> Option<Url> {
+        if let Some(stated) = tag.attribute("xml:base")
+            && let Ok(base) = Url::options().base_url(outer.or(self.address)).parse(&stated)
+            && base.as_str().len() <= MAX_SHARED_BYTES
+        {
+            return Some(base);
+        }
+        outer.cloned()
     }
 
     fn is_own(&self, tag: &Tag<'_>) -> bool {
         tag.prefix.is_empty() || tag.prefix == self.prefix || matches!(tag.prefix, "rss" | "atom")
     }
 
-    fn field(&self, fields: &mut Fields<'a>, tag: &Tag<'a>, raw: &'a str, base: Option<&Url>) {
+    fn add_field(&self, fields: &mut Fields<'a>, tag: &Tag<'a>, raw: &'a str) {
         // An extension's element stands in where the format's own is missing.
-        let foreign = u8::from(!tag.prefix.is_empty() && tag.prefix != self.prefix);
-        let own = self.is_own(tag);
-        let is_atom = self.feed.format == Format::Atom;
-        let line = || one_line(&xml::text(raw));
-        let mut date =
-            |rank| fields.dates.extend(Some((rank, xml::text(raw))).filter(|(_, text)| !text.is_empty()));
+        let is_extension = !tag.prefix.is_empty() && tag.prefix != self.prefix;
+        let rank = if is_extension { Rank::Alternative } else { Rank::Own };
+        let is_own = self.is_own(tag);
+        let construct = || Construct::read(tag, raw, self.feed.format == Format::Atom);
         match &*tag.key() {
-            "pubdate" | "published" | "publication_date" => date(foreign),
-            "issued" => date(2),
-            "date" | "pubtime" => date(3),
-            "created" => date(4),
-            "updated" | "modified" | "lastmod" => date(UPDATED),
-            "title" => {
-                fields.title.offer(foreign + u8::from(tag.prefix == "media"), || {
-                    match Construct::read(tag, raw, is_atom) {
-                        Construct::Text(text) => one_line(&text),
-                        Construct::Html(text) => html::headline(&text, true),
-                        Construct::Unstated(text) => html::headline(&text, false),
-                    }
-                })
+            "pubdate" | "published" | "publication_date" => {
+                fields.add_date(
+                    if is_extension { DateKind::PublishedByExtension } else { DateKind::Published },
+                    raw,
+                );
             }
-            "link" | "loc" if own || tag.attribute("href").is_some() => {
-                let (rank, link) = match tag.attribute("href") {
-                    None => (0, xml::text(raw)),
-                    Some(_) if tag.attribute("rel").is_some_and(|rel| rel != "alternate") => return,
-                    Some(href) => {
-                        (1 + u8::from(tag.attribute("type").is_some_and(|kind| !kind.contains("html"))), href)
-                    }
-                };
-                if !link.is_empty() {
-                    let link = if link.contains("&amp;") { link.replace("&amp;", "&").into() } else { link };
-                    fields.link.offer(rank, || resolve(&link, base).unwrap_or_default());
-                }
+            "issued" => fields.add_date(DateKind::Issued, raw),
+            "date" | "pubtime" => fields.add_date(DateKind::Plain, raw),
+            "created" => fields.add_date(DateKind::Created, raw),
+            "updated" | "modified" | "lastmod" => fields.add_date(DateKind::Updated, raw),
+            "title" if tag.prefix == "media" => {
+                fields.title.offer(Rank::Weak, || construct().into_headline())
             }
-            "guid" | "id" if own => {
-                let is_link =
-                    tag.attribute("isPermaLink").is_none_or(|flag| !flag.eq_ignore_ascii_case("false"));
-                identify(fields, 0, xml::text(raw), is_link);
+            "title" => fields.title.offer(rank, || construct().into_headline()),
+            "link" | "loc" if is_own || tag.attribute("href").is_some() => {
+                let base = if tag.is("link") { self.base_in(tag, fields.base.as_ref()) } else { None };
+                fields.add_link(tag, raw, base.as_ref());
             }
-            "description" | "summary" => {
-                fields.summary.offer(foreign, || Construct::read(tag, raw, is_atom).into_html())
-            }
+            "guid" | "id" if is_own => fields.add_guid(tag, raw),
+            "description" | "summary" => fields.summary.offer(rank, || construct().into_html()),
             "encoded" | "content" | "fulltext" | "full-text" if tag.prefix != "media" => {
-                fields.content.offer(0, || Construct::read(tag, raw, is_atom).into_html());
+                fields.content.offer(Rank::Own, || construct().into_html());
             }
-            "body" if tag.prefix == "xhtml" || own => fields.content.offer(1, || raw.trim().into()),
-            "creator" => fields.author.offer(0, line),
-            "author" => fields.author.offer(1 + foreign, || byline(raw)),
-            "source" if own && Scanner::new(raw).next().is_none() => fields.credit.offer(0, line),
-            "source" if own => {
-                fields.credit.offer(0, || one_line(&xml::child(raw, "title").unwrap_or_default()));
-                fields
-                    .author
-                    .offer(3, || xml::child(raw, "author").map(|author| byline(&author)).unwrap_or_default());
+            "body" if tag.prefix == "xhtml" || is_own => {
+                fields.content.offer(Rank::Alternative, || raw.trim().into())
             }
-            "language" => fields.language.offer(foreign, line),
-            "category" | "subject" | "keywords" => {
-                let name =
-                    tag.attribute("label").or_else(|| tag.attribute("term")).map_or_else(line, String::from);
-                fields.categories.extend(Some(name).filter(|name| !name.is_empty()));
-            }
+            // RSS's own `<author>` is often a mere mail address.
+            "creator" => fields.author.offer(Rank::Own, || text_line(raw)),
+            "author" if is_extension => fields.author.offer(Rank::Weak, || byline(raw)),
+            "author" => fields.author.offer(Rank::Alternative, || byline(raw)),
+            "source" if is_own => fields.add_source(raw),
+            "language" => fields.language.offer(rank, || text_line(raw)),
+            "category" | "subject" | "keywords" => fields.add_category(tag, raw),
             _ => {}
         }
     }
@@ -197,15 +273,15 @@ impl<'a> Reader<'a> {
     fn push(&mut self, fields: Option<Fields<'a>>) {
         let Some(fields) = fields else { return };
         let entry = Entry {
-            id: fields.id.get().unwrap_or_default(),
-            title: fields.title.get().unwrap_or_default(),
-            url: fields.link.get(),
-            author: fields.author.get(),
-            language: fields.language.get(),
-            credit: fields.credit.get(),
+            id: fields.id.value.unwrap_or_default(),
+            title: fields.title.value.unwrap_or_default(),
+            url: fields.link.value,
+            author: fields.author.value,
+            language: fields.language.value,
+            credit: fields.credit.value,
             categories: fields.categories,
-            summary_html: fields.summary.get().unwrap_or_default(),
-            content_html: fields.content.get().unwrap_or_default(),
+            summary_html: fields.summary.value.unwrap_or_default(),
+            content_html: fields.content.value.unwrap_or_default(),
             ..Entry::default()
         };
         if entry != Entry::default() || !fields.dates.is_empty() {
@@ -215,25 +291,27 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Takes an id, which is also the link if it may be one and there is no other.
-fn identify(fields: &mut Fields<'_>, rank: u8, id: Cow<'_, str>, may_be_link: bool) {
-    if may_be_link && is_web_address(&id) {
-        fields.link.offer(3 + rank, || id.to_string());
-    }
-    fields.id.offer(rank, || id.into());
+fn has_children(raw: &str) -> bool {
+    Scanner::new(raw).next().is_some()
+}
+
+fn text_line(raw: &str) -> String {
+    one_line(&xml::text(raw))
 }
 
 /// The name in Atom's `<name>`, or in RSS's `desk@daily.example (News desk)`.
 fn byline(raw: &str) -> String {
-    if Scanner::new(raw).next().is_some() {
+    if has_children(raw) {
         return one_line(&xml::child(raw, "name").unwrap_or_default());
     }
     let text = xml::text(raw);
-    let name = text
-        .split_once('(')
-        .filter(|(address, _)| address.contains('@'))
-        .and_then(|(_, name)| name.strip_suffix(')'));
-    one_line(name.unwrap_or(&text))
+    if let Some((address, rest)) = text.split_once('(')
+        && address.contains('@')
+        && let Some(name) = rest.strip_suffix(')')
+    {
+        return one_line(name);
+    }
+    one_line(&text)
 }
 
 /// An element's content, by what its `type` and `mode` say it is.
@@ -267,9 +345,17 @@ impl<'a> Construct<'a> {
         }
     }
 
+    fn into_headline(self) -> String {
+        match self {
+            Self::Text(text) => one_line(&text),
+            Self::Html(text) => html::headline(&text, true),
+            Self::Unstated(text) => html::headline(&text, false),
+        }
+    }
+
     fn into_html(self) -> String {
         // Publishers put whole pages of HTML where text is declared.
-        let is_markup = |text: &str| text.contains("</p>") || text.starts_with('<') && text.contains("</");
+        let is_markup = |text: &str| text.contains("</p>") || (text.starts_with('<') && text.contains("</"));
         match self {
             Self::Text(text) if !is_markup(&text) => html::from_text(&text),
             Self::Text(html) | Self::Html(html) | Self::Unstated(html) => html.into(),

@@ -1,14 +1,13 @@
 //! Feeds in every format, read into one shape.
 
+mod dates;
+mod ids;
 mod json;
 mod listing;
 mod markup;
 
-use std::borrow::Cow;
-
-use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
-use webmine_core::{Article, Page, Time, TimeError, Url, Zone, is_chinese, site_of};
+use webmine_core::{Article, Page, Time, TimeError, Url, Zone, is_in_domain, site_of};
 
 #[cfg(feature = "aggregate")]
 pub(crate) use self::listing::declared_feeds;
@@ -141,12 +140,6 @@ const PLATFORMS: [&str; 14] = [
     "zhihu.com",
 ];
 
-/// The rank of the date of an entry's last change.
-const UPDATED: u8 = 5;
-
-/// An entry's dates as written, each with its rank: the lowest that can be read counts.
-type Dates<'a> = Vec<(u8, Cow<'a, str>)>;
-
 impl Feed {
     /// Reads a feed, a sitemap or a listing page, whichever `page` is.
     ///
@@ -157,18 +150,24 @@ impl Feed {
     /// If the page is none of these, is OPML, or is a web page at what is plainly a feed's address.
     pub fn parse(page: &Page, zone: Option<Zone>) -> Result<Self, Error> {
         let text = page.decode();
-        let read = json::read(&text.text).or_else(|| markup::read(&text.text, page.url.as_ref()));
-        let other =
-            || opml::parse(page).map_or_else(|_| listing::read(page), |list| Err(Error::ListOfFeeds(list)));
-        let (mut feed, dates) = read.map_or_else(other, Ok)?;
-        (feed.id, feed.secrets) = (public_name(&page.id), Secrets::of(&page.id));
+        let (mut feed, dates) = if let Some(read) = json::read(&text.text) {
+            read
+        } else if let Some(read) = markup::read(&text.text, page.url.as_ref()) {
+            read
+        } else if let Ok(list) = opml::parse(page) {
+            return Err(Error::ListOfFeeds(list));
+        } else {
+            listing::read(page)?
+        };
+        feed.id = public_name(&page.id);
+        feed.secrets = Secrets::of(&page.id);
         if let Some(url) = &page.url {
             feed.secrets.add(url.as_str());
         }
         if feed.format == Format::Listing {
-            if Url::parse(&page.id).is_ok_and(|url| is_named_as_feed(&url) || url.path().ends_with(".xml"))
-                || listing::is_parked(&feed.title)
-            {
+            let is_feeds_address =
+                Url::parse(&page.id).is_ok_and(|url| is_named_as_feed(&url) || url.path().ends_with(".xml"));
+            if is_feeds_address || listing::is_parked(&feed.title) {
                 return Err(Error::PageForFeed);
             }
             feed.secrets.keep_announced();
@@ -179,7 +178,7 @@ impl Feed {
         feed.site.take_if(|site| site.len() > MAX_SHARED_BYTES);
         feed.resolve_links(page.url.as_ref());
         feed.read_dates(dates, zone);
-        feed.settle_ids();
+        ids::settle(&mut feed.entries);
         Ok(feed)
     }
 
@@ -189,33 +188,51 @@ impl Feed {
     }
 
     pub(crate) fn article(&self, entry: &Entry) -> Article {
-        let url = entry.url.as_ref().and_then(|url| Url::parse(url).ok());
-        let account = || {
-            Some(&*self.title).filter(|title| !title.is_empty() && url.as_ref().is_some_and(is_on_platform))
-        };
-        let source = self.outlet.as_deref().or_else(account).or_else(|| url.as_ref().and_then(site_of));
         let mut article = Article {
             url: entry.url.as_deref().map(|link| self.secrets.hide_in_link(link)),
             title: self.secrets.hide(&entry.title),
             published: entry.published,
             author: entry.author.clone(),
-            source: source.map(String::from),
+            source: self.source_of(entry),
             credit: entry.credit.clone(),
             ..Article::new(self.secrets.hide_in_link(&entry.id), self.secrets.hide(entry.text()))
         };
-        let declared =
-            entry.language.as_ref().or(self.language.as_ref()).and_then(|tag| tag.split(['-', '_']).next());
-        article.language = article.is_chinese().then_some("zh").or(declared).map(str::to_ascii_lowercase);
+        if article.is_chinese() {
+            article.language = Some("zh".into());
+        } else if let Some(tag) = entry.language.as_ref().or(self.language.as_ref()) {
+            article.language = tag.split(['-', '_']).next().map(str::to_ascii_lowercase);
+        }
         article
     }
 
+    /// The outlet that the user named, or the account on a platform, or else the site of the entry's link.
+    fn source_of(&self, entry: &Entry) -> Option<String> {
+        if self.outlet.is_some() {
+            return self.outlet.clone();
+        }
+        let url = Url::parse(entry.url.as_ref()?).ok()?;
+        if !self.title.is_empty() && is_on_platform(&url) {
+            return Some(self.title.clone());
+        }
+        site_of(&url).map(String::from)
+    }
+
     fn new(format: Format) -> Self {
-        let (id, outlet, title, site, language, entries, flaws, secrets) = Default::default();
-        Self { id, outlet, format, title, site, language, entries, flaws, secrets }
+        Self {
+            id: String::new(),
+            outlet: None,
+            format,
+            title: String::new(),
+            site: None,
+            language: None,
+            entries: Vec::new(),
+            flaws: Vec::new(),
+            secrets: Secrets::default(),
+        }
     }
 
     /// Gives the feed's author to the entries that name none.
-    fn inherit(&mut self, author: Option<String>) {
+    fn set_default_author(&mut self, author: Option<String>) {
         let author = author.filter(|author| author.len() <= MAX_SHARED_BYTES);
         for entry in self.entries.iter_mut().filter(|entry| entry.author.is_none()) {
             entry.author.clone_from(&author);
@@ -231,80 +248,11 @@ impl Feed {
             }
         }
     }
-
-    fn read_dates(&mut self, dates: Vec<Dates<'_>>, zone: Option<Zone>) {
-        // Blog software declares English whatever the blog is in, so the headlines count too.
-        let declared = self
-            .language
-            .as_ref()
-            .is_some_and(|tag| tag.get(..2).is_some_and(|tag| tag.eq_ignore_ascii_case("zh")));
-        let headlines = self.entries.iter().take(20).map(|entry| entry.title.as_str());
-        let in_chinese = |text: &str| text.contains(webmine_text::is_han) && is_chinese(text);
-        let chinese = || declared || in_chinese(&self.title) || in_chinese(&headlines.collect::<String>());
-        let is_zone_given = zone.is_some();
-        let zone = zone.unwrap_or_else(|| if chinese() { Zone::CHINA } else { Zone::UTC });
-        let mut has_unknown_zone = false;
-        for (index, (entry, mut dates)) in self.entries.iter_mut().zip(dates).enumerate() {
-            dates.reverse();
-            dates.sort_by_key(|(rank, _)| *rank);
-            let parsed = || dates.iter().map(|(_, text)| Time::parse(text, zone));
-            let found = || dates.iter().find_map(|(_, text)| Time::find(text, zone));
-            let stated = parsed().flatten().next();
-            entry.published = stated.or_else(found);
-            if self.format == Format::Listing {
-                continue;
-            }
-            let mut changes = dates.iter().filter(|(rank, _)| *rank == UPDATED);
-            entry.updated = changes.find_map(|(_, text)| Time::parse(text, zone).ok());
-            match parsed().find_map(Result::err).filter(|_| stated.is_none()) {
-                Some(error) if entry.published.is_none() => {
-                    self.flaws.push(Flaw::Date { entry: index + 1, error })
-                }
-                Some(TimeError::Zone { zone, .. }) if !is_zone_given && !has_unknown_zone => {
-                    has_unknown_zone = true;
-                    self.flaws.push(Flaw::Zone(zone));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Ids do not depend on an entry's position if that can be helped, so they hold from poll to poll.
-    fn settle_ids(&mut self) {
-        let link = |entry: &Entry| entry.url.clone().unwrap_or_default();
-        let digest = |entry: &Entry| {
-            let text = if entry.title.is_empty() { &entry.summary_html } else { &entry.title };
-            let facts = format!("{text} {}", entry.published.map_or(0, Time::timestamp));
-            format!("{}#{:016x}", link(entry), xxhash_rust::xxh3::xxh3_64(facts.as_bytes()))
-        };
-        self.entries.iter_mut().for_each(|entry| entry.has_guid = true);
-        for fallback in [&link as &dyn Fn(&Entry) -> String, &digest] {
-            let mut uses: HashMap<&str, usize> = HashMap::with_capacity(self.entries.len());
-            self.entries.iter().for_each(|entry| *uses.entry(&entry.id).or_default() += 1);
-            let unfit: Vec<_> =
-                self.entries.iter().map(|entry| entry.id.is_empty() || uses[&*entry.id] > 1).collect();
-            if !unfit.contains(&true) {
-                return;
-            }
-            for (entry, _) in self.entries.iter_mut().zip(unfit).filter(|(_, unfit)| *unfit) {
-                (entry.id, entry.has_guid) = (fallback(entry), false);
-            }
-        }
-        let mut taken = HashSet::default();
-        for (index, entry) in self.entries.iter_mut().enumerate() {
-            while !taken.insert(entry.id.clone()) {
-                entry.id = format!("{}#{}", entry.id, index + 1);
-            }
-        }
-    }
 }
 
 fn is_on_platform(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    PLATFORMS
-        .iter()
-        .filter_map(|platform| host.strip_suffix(platform))
-        .any(|rest| rest.is_empty() || rest.ends_with('.'))
+    PLATFORMS.iter().any(|platform| is_in_domain(host, platform))
 }
 
 /// Whether an address looks like a feed's.
