@@ -130,10 +130,14 @@ pub enum Error {
 
 fn describe_damage(rows: &[(i64, String)]) -> String {
     const NAMED: usize = 20;
-    let named =
-        rows.iter().take(NAMED).map(|(number, cause)| format!("article {number} is damaged: {cause}"));
-    let more = (rows.len() > NAMED).then(|| format!("and {} more", rows.len() - NAMED));
-    named.chain(more).collect::<Vec<_>>().join("; ")
+    let mut parts = Vec::new();
+    for (number, cause) in rows.iter().take(NAMED) {
+        parts.push(format!("article {number} is damaged: {cause}"));
+    }
+    if rows.len() > NAMED {
+        parts.push(format!("and {} more", rows.len() - NAMED));
+    }
+    parts.join("; ")
 }
 
 impl From<webmine_rss::Failure> for Error {

@@ -42,23 +42,19 @@ impl Feeds {
             if let Some(url) = as_url(location.as_ref()) {
                 fetch.allow(&url);
                 feeds.urls.push(url);
-                continue;
-            }
-            // A mistyped address may hold a key, so it is not shown as a missing file would be.
-            if (location.contains("://") || location.contains('?'))
-                && !std::path::Path::new(&location).exists()
-            {
+            } else if is_mistyped_address(&location) {
+                // It may hold a key, so it is not shown as a missing file would be.
                 let cause = format!("feed {number} is neither an http or https URL nor a file");
                 feeds.failures.push((format!("feed {number}"), ConfigError::new(cause).into()));
-                continue;
-            }
-            let known = feeds.saved.len();
-            match reader.open(location) {
-                Ok(input) => feeds.add(input, fetch, zone),
-                Err(error) => feeds.failures.push((error.place.to_string(), error.into())),
-            }
-            if let Some(feed) = feeds.saved.get_mut(known) {
-                feed.outlet.clone_from(&definition.name);
+            } else {
+                let position = feeds.saved.len();
+                match reader.open(location) {
+                    Ok(input) => feeds.add(input, fetch, zone),
+                    Err(error) => feeds.failures.push((error.place.to_string(), error.into())),
+                }
+                if let Some(added) = feeds.saved.get_mut(position) {
+                    added.outlet.clone_from(&definition.name);
+                }
             }
         }
         feeds
@@ -67,29 +63,31 @@ impl Feeds {
     /// Adds a feed or a list of feeds.
     pub(crate) fn add(&mut self, input: Input, fetch: &dyn Fetch, zone: Option<Zone>) {
         let name = public_name(input.name());
-        let mut fail = |error| self.failures.push((name.clone(), error));
-        match input.into_page().map(|page| Feed::parse(&page, zone)) {
-            Ok(Ok(mut feed)) => {
+        let page = match input.into_page() {
+            Ok(page) => page,
+            Err(error) => return self.failures.push((name, error.into())),
+        };
+        match Feed::parse(&page, zone) {
+            Ok(mut feed) => {
                 feed.id = self.ids.claim(feed.id);
                 self.saved.push(feed);
             }
-            Ok(Err(webmine_rss::Error::ListOfFeeds(list))) => {
+            Err(webmine_rss::Error::ListOfFeeds(list)) => {
                 self.urls.extend(list.follow(fetch));
                 for title in list.unusable {
-                    fail(Error::NoAddress(name.clone(), title));
+                    self.failures.push((name.clone(), Error::NoAddress(name.clone(), title)));
                 }
             }
-            Ok(Err(cause)) => fail(Error::Feed { name: name.clone(), cause: cause.into() }),
-            Err(error) => fail(error.into()),
+            Err(cause) => self.failures.push((name.clone(), Error::Feed { name, cause: cause.into() })),
         }
     }
 
     /// Takes out all that went wrong in opening these feeds and in a poll of them.
     pub fn take_failures(&mut self, poll: &mut Poll) -> Vec<Error> {
-        (self.failures.drain(..).map(|(_, error)| error))
-            .chain(poll.failures.drain(..).map(Error::from))
-            .chain(poll.flaws.drain(..).map(|(feed, flaw)| Error::Flaw(feed, flaw)))
-            .collect()
+        let mut errors: Vec<_> = self.failures.drain(..).map(|(_, error)| error).collect();
+        errors.extend(poll.failures.drain(..).map(Error::from));
+        errors.extend(poll.flaws.drain(..).map(|(feed, flaw)| Error::Flaw(feed, flaw)));
+        errors
     }
 
     /// What is new since `state` in the live feeds, then in the saved ones. The pages of saved feeds are
@@ -113,4 +111,8 @@ impl Feeds {
         }
         poll
     }
+}
+
+fn is_mistyped_address(location: &str) -> bool {
+    (location.contains("://") || location.contains('?')) && !std::path::Path::new(location).exists()
 }

@@ -1,7 +1,12 @@
 //! Which articles a job wants.
 
-use webmine_core::{Article, Time, Url};
+use webmine_core::{Article, Time, Url, is_in_domain};
 use webmine_text::fold_str;
+
+/// A language's code, such as `en` or `yue`, has at most this many letters. A longer tag is a name.
+const MAX_CODE_LETTERS: usize = 3;
+/// How many characters are looked at to tell whether a text is English.
+const SAMPLE_CHARS: usize = 1000;
 
 /// Keeps articles by host, outlet, language and date. The default keeps all.
 ///
@@ -27,12 +32,7 @@ impl Filter {
     /// Keeps only articles whose URL is on one of these hosts or below it. A URL stands for its host.
     #[must_use]
     pub fn hosts(mut self, hosts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let name = |host: &str| {
-            let bare = host.split_once("://").map_or(host, |(_, rest)| rest).trim_start_matches(['*', '.']);
-            let url = Url::parse(&format!("http://{bare}")).ok();
-            url.as_ref().and_then(Url::host_str).unwrap_or(host).to_owned()
-        };
-        self.hosts = hosts.into_iter().map(|host| name(host.as_ref().trim())).collect();
+        self.hosts = hosts.into_iter().map(|host| host_name(host.as_ref().trim())).collect();
         self
     }
 
@@ -77,18 +77,14 @@ impl Filter {
         self.is_on_host(url) == Some(false)
     }
 
+    /// `None` if that depends on the host, and `url` has none.
     fn is_on_host(&self, url: &str) -> Option<bool> {
         if self.hosts.is_empty() {
             return Some(true);
         }
         let url = Url::parse(url).ok()?;
         let host = url.host_str()?;
-        Some(
-            self.hosts
-                .iter()
-                .filter_map(|name| host.strip_suffix(name))
-                .any(|rest| rest.is_empty() || rest.ends_with('.')),
-        )
+        Some(self.hosts.iter().any(|domain| is_in_domain(host, domain)))
     }
 
     /// Whether an article lacks the date that this filter asks for.
@@ -99,28 +95,72 @@ impl Filter {
     /// Whether an article is wanted. One that has no language tag is `zh` if it is Chinese, and `en` if it
     /// starts with nothing but ASCII letters.
     pub fn keeps(&self, article: &Article) -> bool {
-        let language = || match &article.language {
-            Some(tag) if tag.is_ascii() && primary(tag).len() <= 3 => primary(tag),
-            _ if article.is_chinese() => "zh",
-            _ if article.text.chars().take(1000).all(|c| c.is_ascii() || !c.is_alphabetic()) => "en",
-            _ => "",
-        };
-        let in_order = |a: Time, b: Time| match a.is_bare_date() || b.is_bare_date() {
-            true => a.date() <= b.date(),
-            false if self.by_local_clock => a.local() <= b.local(),
-            false => a.timestamp() <= b.timestamp(),
-        };
+        self.keeps_host(article)
+            && self.keeps_outlet(article)
+            && self.keeps_language(article)
+            && self.keeps_date(article)
+    }
+
+    fn keeps_host(&self, article: &Article) -> bool {
         let url = article.url.as_deref().unwrap_or_default();
+        // A table may give its addresses without a scheme.
         self.is_on_host(url).or_else(|| self.is_on_host(&format!("http://{url}"))) == Some(true)
-            && (self.outlets.is_empty()
-                || article.source.as_ref().is_some_and(|name| self.outlets.contains(&fold_str(name))))
-            && (self.languages.is_empty()
-                || self.languages.iter().any(|tag| tag.eq_ignore_ascii_case(language())))
-            && self.since.is_none_or(|since| article.published.is_some_and(|time| in_order(since, time)))
-            && self.until.is_none_or(|until| article.published.is_some_and(|time| in_order(time, until)))
+    }
+
+    fn keeps_outlet(&self, article: &Article) -> bool {
+        self.outlets.is_empty()
+            || article.source.as_ref().is_some_and(|name| self.outlets.contains(&fold_str(name)))
+    }
+
+    fn keeps_language(&self, article: &Article) -> bool {
+        if self.languages.is_empty() {
+            return true;
+        }
+        let language = language_of(article);
+        self.languages.iter().any(|tag| tag.eq_ignore_ascii_case(language))
+    }
+
+    fn keeps_date(&self, article: &Article) -> bool {
+        let Some(published) = article.published else { return !self.misses_date(article) };
+        self.since.is_none_or(|since| self.is_in_order(since, published))
+            && self.until.is_none_or(|until| self.is_in_order(published, until))
+    }
+
+    fn is_in_order(&self, earlier: Time, later: Time) -> bool {
+        if earlier.is_bare_date() || later.is_bare_date() {
+            earlier.date() <= later.date()
+        } else if self.by_local_clock {
+            earlier.local() <= later.local()
+        } else {
+            earlier.timestamp() <= later.timestamp()
+        }
     }
 }
 
+/// The host that a user means by `daily.example`, `*.daily.example` or a URL, spelt as in a parsed URL.
+fn host_name(written: &str) -> String {
+    let without_scheme = written.split_once("://").map_or(written, |(_, rest)| rest);
+    let url = Url::parse(&format!("http://{}", without_scheme.trim_start_matches(['*', '.']))).ok();
+    url.as_ref().and_then(Url::host_str).unwrap_or(written).to_owned()
+}
+
+/// The code of an article's language; empty if it cannot be told.
+fn language_of(article: &Article) -> &str {
+    if let Some(tag) = &article.language
+        && tag.is_ascii()
+        && primary(tag).len() <= MAX_CODE_LETTERS
+    {
+        primary(tag)
+    } else if article.is_chinese() {
+        "zh"
+    } else if article.text.chars().take(SAMPLE_CHARS).all(|c| c.is_ascii() || !c.is_alphabetic()) {
+        "en"
+    } else {
+        ""
+    }
+}
+
+/// The `zh` of `zh-TW`.
 fn primary(tag: &str) -> &str {
     tag.split(['-', '_']).next().unwrap_or(tag)
 }

@@ -27,6 +27,7 @@ mod error;
 mod feeds;
 mod filter;
 mod intake;
+mod language;
 mod pipeline;
 mod record;
 mod repeats;

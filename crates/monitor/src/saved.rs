@@ -30,26 +30,29 @@ pub struct SavedArticle {
     pub record: Record,
     /// The row that was saved.
     pub row: Row,
-    ids: [String; 3],
+    group: String,
+    event: String,
+    topic: String,
 }
 
 impl SavedArticle {
     /// Its group, event and topic.
     pub fn standing(&self) -> Standing<'_> {
-        let [group, event, topic] = &self.ids;
-        Standing { group, event, topic }
+        Standing { group: &self.group, event: &self.event, topic: &self.topic }
     }
 
     fn read(row: Row) -> Result<Self, Error> {
         let mut record = Record::from(row.article(None).unwrap_or_else(|_| row.undated_article()));
         record.notes = serde_json::from_str(row.as_str())?;
-        let ids = ["group", "event", "topic"].map(|name| row.get(name).unwrap_or_default().into_owned());
-        Ok(Self { record, row, ids })
+        let [group, event, topic] =
+            ["group", "event", "topic"].map(|name| row.get(name).unwrap_or_default().into_owned());
+        Ok(Self { record, row, group, event, topic })
     }
 
     /// Drops the text and the row, which statistics do not need.
-    pub(crate) fn lighten(mut self) -> Self {
-        (self.record.article.text, self.row) = Default::default();
+    pub(crate) fn without_text(mut self) -> Self {
+        self.record.article.text = String::new();
+        self.row = Row::default();
         self
     }
 }
@@ -62,11 +65,12 @@ impl From<Stored> for SavedArticle {
         // News that a feed did not date is news of the time when it came.
         let published = record.article.published.get_or_insert(arrived);
         // So is news that is dated only with the day on which it came.
-        if published.is_bare_date() && (0..86_400).contains(&(published.timestamp() - arrived.timestamp())) {
+        let seconds_ahead = published.timestamp() - arrived.timestamp();
+        if published.is_bare_date() && (0..crate::span::DAY).contains(&seconds_ahead) {
             *published = webmine_core::Time::from_timestamp(arrived.timestamp(), published.offset())
                 .unwrap_or(arrived);
         }
-        Self { record, row, ids: [group, event, topic] }
+        Self { record, row, group, event, topic }
     }
 }
 
@@ -95,26 +99,11 @@ impl Saved {
         query: Option<&Query>,
         mut each: impl FnMut(SavedArticle) -> bool,
     ) -> Result<(), Error> {
-        let folder = match self {
-            Self::Folder(folder) => folder,
+        match self {
+            Self::Folder(folder) => search_folder(folder, query, &mut each),
             #[cfg(feature = "store")]
-            Self::Store(store) => return store.search(query, |stored| each(stored.into())),
-        };
-        let mut damage = Ok(());
-        for file in article_files(folder)? {
-            for row in Reader::default().max_bytes(usize::MAX).rows(file)? {
-                match row.map_err(Error::from).and_then(SavedArticle::read) {
-                    Ok(saved) => {
-                        let Article { title, text, .. } = &saved.record.article;
-                        if query.is_none_or(|query| query.matches(title, text)) && !each(saved) {
-                            return damage;
-                        }
-                    }
-                    Err(error) => damage = damage.and(Err(error)),
-                }
-            }
+            Self::Store(store) => store.search(query, |stored| each(stored.into())),
         }
-        damage
     }
 
     /// The subjects that a folder's `subjects.jsonl` lists, with their rivals but not their aliases.
@@ -127,6 +116,30 @@ impl Saved {
     }
 }
 
+fn search_folder(
+    folder: &Path,
+    query: Option<&Query>,
+    each: &mut impl FnMut(SavedArticle) -> bool,
+) -> Result<(), Error> {
+    let mut first_damage = None;
+    'files: for file in article_files(folder)? {
+        for row in Reader::default().max_bytes(usize::MAX).rows(file)? {
+            let saved = match row.map_err(Error::from).and_then(SavedArticle::read) {
+                Ok(saved) => saved,
+                Err(error) => {
+                    first_damage.get_or_insert(error);
+                    continue;
+                }
+            };
+            let Article { title, text, .. } = &saved.record.article;
+            if query.is_none_or(|query| query.matches(title, text)) && !each(saved) {
+                break 'files;
+            }
+        }
+    }
+    first_damage.map_or(Ok(()), Err)
+}
+
 /// `articles.jsonl`, or the parts that Spark wrote.
 fn article_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let (whole, parts) = (folder.join("articles.jsonl"), folder.join("articles"));
@@ -134,12 +147,14 @@ fn article_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         whole.metadata().map_err(Error::file(&whole))?;
         return Ok(vec![whole]);
     }
-    let entries = std::fs::read_dir(&parts)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .map_err(Error::file(&parts))?;
-    let is_part = |entry: &&std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"part-");
-    let mut files: Vec<_> = entries.iter().filter(is_part).map(std::fs::DirEntry::path).collect();
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(&parts).map_err(Error::file(&parts))? {
+        let entry = entry.map_err(Error::file(&parts))?;
+        let is_part = entry.file_name().as_encoded_bytes().starts_with(b"part-");
+        if is_part && entry.path().metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            files.push(entry.path());
+        }
+    }
     files.sort();
-    files.retain(|file| file.metadata().is_ok_and(|facts| facts.len() > 0));
     Ok(files)
 }

@@ -4,8 +4,14 @@ use std::str::FromStr;
 
 use webmine_core::{Time, Zone};
 
+/// Lengths of time, in seconds.
+pub(crate) const MINUTE: i64 = 60;
+pub(crate) const HOUR: i64 = 60 * MINUTE;
+pub(crate) const DAY: i64 = 24 * HOUR;
+pub(crate) const WEEK: i64 = 7 * DAY;
+
 const UNITS: [(&str, i64); 6] =
-    [("h", 3600), ("d", 86_400), ("w", 604_800), ("小时", 3600), ("天", 86_400), ("周", 604_800)];
+    [("h", HOUR), ("d", DAY), ("w", WEEK), ("小时", HOUR), ("天", DAY), ("周", WEEK)];
 
 /// A number of hours, days or weeks: `12h`, `7d` or `2w`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +32,7 @@ impl Span {
 
     /// The start of a period of this length that ends at `end`. Whole days up to a bare date start on one too.
     pub fn start_of_period(self, end: Time) -> Option<Time> {
-        if !end.is_bare_date() || self.seconds % 86_400 != 0 {
+        if !end.is_bare_date() || self.seconds % DAY != 0 {
             return self.before(end);
         }
         let first = Time::from_timestamp(end.timestamp() - self.seconds + 1, end.offset())?;
@@ -39,9 +45,13 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, SpanError> {
         let lower = text.trim().to_lowercase();
-        let seconds = |&(unit, seconds): &(&str, i64)| {
-            Some(i64::from(lower.strip_suffix(unit)?.trim().parse::<u16>().ok()?) * seconds)
-        };
-        UNITS.iter().find_map(seconds).map(|seconds| Self { seconds }).ok_or_else(|| SpanError(text.into()))
+        for (unit, seconds) in UNITS {
+            if let Some(count) = lower.strip_suffix(unit)
+                && let Ok(count) = count.trim().parse::<u16>()
+            {
+                return Ok(Self { seconds: i64::from(count) * seconds });
+            }
+        }
+        Err(SpanError(text.into()))
     }
 }

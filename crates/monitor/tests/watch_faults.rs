@@ -330,10 +330,12 @@ fn a_flood_is_folded_and_a_trickle_keeps_the_services_pace() {
     }
     assert_eq!(room.posts().len(), 17);
     room.feed(&stories(60..62));
-    let started = std::time::Instant::now();
     watch.poll_at(at(62)).unwrap();
     let posted = format!("{:?}", room.posts());
-    assert!(started.elapsed().as_secs() >= 1, "the nineteenth waits for the minute to end");
+    let store = rusqlite::Connection::open(room.path("webmine.db")).unwrap();
+    let sql = "SELECT json_array_length(CAST(value AS TEXT), '$.sent') FROM state WHERE name GLOB 'pace *'";
+    let posts_of_last_minute: i64 = store.query_row(sql, [], |row| row.get(0)).unwrap();
+    assert!(posts_of_last_minute <= 18, "the nineteenth waits for the minute to end");
     assert!(posted.contains("example/60") && posted.contains("example/61"));
 }
 

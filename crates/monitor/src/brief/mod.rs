@@ -11,17 +11,18 @@
 //! ```
 
 mod compose;
+mod part;
 mod render;
 mod words;
 
 use serde::Serialize;
-use webmine_core::Time;
+use webmine_core::time::Offset;
+use webmine_core::{Time, Zone};
 use webmine_names::Subjects;
 
-use crate::report::Language;
+use crate::language::Language;
+use crate::span::DAY;
 use crate::{Config, Error, Filter, Saved, SavedArticle};
-
-const DAY: i64 = 86_400;
 
 /// A brief in one language, ready to be written as [Markdown](Self::markdown), [HTML](Self::html) or
 /// [plain text](Self::text).
@@ -81,11 +82,32 @@ impl Period {
         Self { from, to }
     }
 
-    /// Its bounds in seconds: after the first, and up to the second. A bare date is a day at `offset`.
-    fn seconds(self, offset: webmine_core::time::Offset) -> (i64, i64) {
-        let [from, to] =
-            [self.from, self.to].map(|time| time.in_zone(webmine_core::Zone::fixed(offset)).timestamp());
-        (if self.from.is_bare_date() { from - DAY } else { from }, to)
+    /// Its bounds as timestamps. A bare date is a day at `offset`.
+    fn bounds(self, offset: Offset) -> Bounds {
+        let timestamp = |time: Time| time.in_zone(Zone::fixed(offset)).timestamp();
+        // A bare date's timestamp is the last second of its day.
+        let after = if self.from.is_bare_date() { timestamp(self.from) - DAY } else { timestamp(self.from) };
+        Bounds { after, up_to: timestamp(self.to) }
+    }
+}
+
+/// The timestamps after one and up to another.
+#[derive(Clone, Copy)]
+struct Bounds {
+    after: i64,
+    up_to: i64,
+}
+
+impl Bounds {
+    const ALL_TIME: Self = Self { after: i64::MIN, up_to: i64::MAX };
+
+    fn contains(self, time: Time) -> bool {
+        self.after < time.timestamp() && time.timestamp() <= self.up_to
+    }
+
+    /// As long a time just before.
+    fn previous(self) -> Self {
+        Self { after: self.after.saturating_sub(self.up_to - self.after), up_to: self.after }
     }
 }
 
@@ -106,7 +128,7 @@ impl Brief {
         let mut articles = Vec::new();
         saved.search(None, |article| {
             if filter.keeps(&article.record.article) {
-                articles.push(article.lighten());
+                articles.push(article.without_text());
             }
             true
         })?;

@@ -22,22 +22,14 @@ impl Brief {
         let mut blocks = vec![format!("# {}", escaped(&self.title)), escaped(&self.totals)];
         for section in &self.sections {
             blocks.push(format!("## {}", section.heading));
+            let items = section.items.iter().map(markdown_item);
+            // The note explains the table, or else says what the list leaves out.
             if let [header, rows @ ..] = &section.table[..] {
-                let line = |cells: &Vec<String>| {
-                    format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
-                };
-                let rule = format!("| --- |{}", " --: |".repeat(header.len() - 1));
-                blocks.push(
-                    [line(header), rule]
-                        .into_iter()
-                        .chain(rows.iter().map(line))
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                );
+                blocks.push(markdown_table(header, rows));
                 blocks.push(section.note.clone());
-            }
-            blocks.extend(section.items.iter().map(markdown_item));
-            if section.table.is_empty() {
+                blocks.extend(items);
+            } else {
+                blocks.extend(items);
                 blocks.push(section.note.clone());
             }
         }
@@ -70,6 +62,17 @@ impl Brief {
     }
 }
 
+/// A table whose first column names things and whose others are figures.
+fn markdown_table(header: &[String], rows: &[Vec<String>]) -> String {
+    let line = |cells: &[String]| {
+        let cells: Vec<_> = cells.iter().map(|cell| escaped(cell)).collect();
+        format!("| {} |", cells.join(" | "))
+    };
+    let mut lines = vec![line(header), format!("| --- |{}", " --: |".repeat(header.len() - 1))];
+    lines.extend(rows.iter().map(|row| line(row)));
+    lines.join("\n")
+}
+
 fn markdown_item(Item { lead, title, url, details, quote }: &Item) -> String {
     let lead = if lead.is_empty() { String::new() } else { format!("**{}** · ", escaped(lead)) };
     let title = match url {
@@ -90,7 +93,8 @@ fn escaped(text: &str) -> String {
     let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut escaped = String::new();
     for (at, c) in text.char_indices() {
-        let opens_list = at == 0 && "-+=".contains(c) || at == digits && at > 0 && ".)".contains(c);
+        // `- a`, `1. a` or `1) a`.
+        let opens_list = if at == 0 { "-+=".contains(c) } else { at == digits && ".)".contains(c) };
         if opens_list || "\\`*_[]<>#|~&$".contains(c) {
             escaped.push('\\');
         }

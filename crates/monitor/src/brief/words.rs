@@ -75,7 +75,11 @@ pub(super) fn say(wording: &str, values: &[&dyn std::fmt::Display]) -> String {
     let mut parts = wording.split('{');
     let mut text = parts.next().unwrap_or_default().to_owned();
     for (index, rest) in parts.filter_map(|part| part.split_once('}')) {
-        text.extend(index.parse().ok().and_then(|index: usize| values.get(index)).map(ToString::to_string));
+        if let Ok(index) = index.parse::<usize>()
+            && let Some(value) = values.get(index)
+        {
+            text += &value.to_string();
+        }
         text += rest;
     }
     text

@@ -1,18 +1,13 @@
 //! An `[[alert]]` table: which articles count, what raises an alert, and where and when it is sent.
 
-use std::str::FromStr;
-
 use serde::Deserialize;
 use webmine_classify::Polarity;
 use webmine_core::{Time, Zone};
 use webmine_opinion::Level;
 use webmine_text::Query;
 
-use super::Secret;
+use super::{QuietHours, Secret};
 use crate::Notes;
-
-const HOUR: i64 = 3600;
-const DAY: i64 = 24 * HOUR;
 
 /// When to raise an alert. By default an event alerts when it is new, and again at each turn for the worse.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -65,15 +60,21 @@ pub enum Trigger {
 }
 
 impl Rule {
-    /// What tells the rule from the others of its configuration.
+    /// What tells the rule from the others of its configuration. Stores hold this text, so its form is fixed.
     pub(crate) fn key(&self) -> String {
         if let Some(name) = &self.name {
             return format!("name {name}");
         }
-        let (tone, topic) = (self.min_negative_share.is_some(), self.topic.as_deref().unwrap_or(""));
-        let subject = self.subject.as_ref().map(|subject| format!(" subject {subject}")).unwrap_or_default();
-        let warning = if self.min_warning.is_some() { " warning" } else { "" };
-        format!("burst {} tone {tone} topic {topic}{subject}{warning}", self.burst)
+        let topic = self.topic.as_deref().unwrap_or("");
+        let mut key =
+            format!("burst {} tone {} topic {topic}", self.burst, self.min_negative_share.is_some());
+        if let Some(subject) = &self.subject {
+            key += &format!(" subject {subject}");
+        }
+        if self.min_warning.is_some() {
+            key += " warning";
+        }
+        key
     }
 
     /// What is wrong with its values, if anything.
@@ -93,16 +94,13 @@ impl Rule {
         }
     }
 
+    /// Whether this trigger raises an alert.
     pub(crate) fn is_on(&self, trigger: Trigger) -> bool {
-        match &self.on {
-            Some(triggers) => triggers.contains(&trigger),
-            None => {
-                trigger != Trigger::Story
-                    && self.words.is_empty()
-                    && self.growth.is_none()
-                    && !self.follows_topics()
-            }
+        if let Some(triggers) = &self.on {
+            return triggers.contains(&trigger);
         }
+        let has_own_condition = !self.words.is_empty() || self.growth.is_some() || self.follows_topics();
+        !has_own_condition && matches!(trigger, Trigger::New | Trigger::Turn)
     }
 
     /// Whether anything about a single event raises an alert.
@@ -134,60 +132,10 @@ impl Rule {
 
     /// The earliest time at which an alert may be sent: `now`, or the end of the quiet hours in this zone.
     pub fn not_before(&self, now: Time, zone: Option<Zone>) -> Time {
-        self.quiet.zip(zone).and_then(|(quiet, zone)| quiet.end(now, zone)).unwrap_or(now)
-    }
-}
-
-/// A span of each day, written `22:00-07:00`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct QuietHours {
-    /// Both are seconds after midnight.
-    from: i64,
-    to: i64,
-}
-
-impl QuietHours {
-    /// When they end, if they are on now.
-    fn end(self, now: Time, zone: Zone) -> Option<Time> {
-        let at = |offset| Time::from_timestamp(now.timestamp(), offset);
-        // The zone is asked by local time, which is first estimated.
-        let offset = zone.offset_at(at(zone.offset_at(now.local()?))?.local()?);
-        let clock = (now.timestamp() + i64::from(offset.seconds())).rem_euclid(DAY);
-        let left = (self.to - clock).rem_euclid(DAY);
-        let end = Time::from_timestamp(now.timestamp() + left, offset)?.local()?;
-        (1..=(self.to - self.from).rem_euclid(DAY))
-            .contains(&left)
-            .then(|| Time::at(end, zone.offset_at(end)))
-    }
-}
-
-impl FromStr for QuietHours {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = |clock: &str| {
-            let (hours, minutes) = clock.trim().split_once(':')?;
-            let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
-            let seconds = HOUR * i64::from(hours) + 60 * i64::from(minutes);
-            (minutes < 60 && seconds <= DAY).then_some(seconds % DAY)
-        };
-        let span = || {
-            let text = webmine_text::fold_str(text);
-            let (from, to) = text.split_once(['-', '–', '~'])?;
-            Some(Self { from: seconds(from)?, to: seconds(to)? })
-        };
-        span()
-            .filter(|span| span.from != span.to)
-            .ok_or("expected two different times of day, such as \"22:00-07:00\"")
-    }
-}
-
-impl TryFrom<String> for QuietHours {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
+        match (self.quiet, zone) {
+            (Some(quiet), Some(zone)) => quiet.end(now, zone).unwrap_or(now),
+            _ => now,
+        }
     }
 }
 

@@ -7,9 +7,8 @@ use webmine_core::time::{Date, Offset};
 use webmine_core::{Time, Zone};
 
 use super::{Secret, Shape};
-use crate::report::Language;
-
-const DAY: i64 = 86_400;
+use crate::language::Language;
+use crate::span::DAY;
 
 /// A `[[brief]]` table.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -51,6 +50,12 @@ pub enum Every {
     Sunday,
 }
 
+impl Every {
+    fn includes(self, day: Date) -> bool {
+        self == Self::Day || day.weekday().to_monday_one_offset() == self as i8
+    }
+}
+
 impl TryFrom<String> for Every {
     type Error = &'static str;
 
@@ -81,28 +86,39 @@ impl Smtp {
     }
 }
 
+/// Reads a time of day in any form that [`Time::parse`] knows, by putting a date before it. It may state no zone.
 fn clock<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(i8, i8), D::Error> {
-    let time = Time::parse(&format!("2000-01-01 {}", String::deserialize(deserializer)?), Zone::UTC);
-    let local = time.ok().filter(|time| time.offset() == Offset::UTC).and_then(Time::local);
-    local
-        .map(|local| (local.hour(), local.minute()))
-        .ok_or_else(|| de::Error::custom("expected a time such as \"08:00\""))
+    let written = String::deserialize(deserializer)?;
+    if let Ok(time) = Time::parse(&format!("2000-01-01 {written}"), Zone::UTC)
+        && time.offset() == Offset::UTC
+        && let Some(local) = time.local()
+    {
+        return Ok((local.hour(), local.minute()));
+    }
+    Err(de::Error::custom("expected a time such as \"08:00\""))
 }
 
 impl Schedule {
     /// The last period that has ended by `now`, with its clock times in `zone`.
     pub fn last_period(&self, now: Time, zone: Zone) -> Option<Range<Time>> {
-        let (hour, minute) = (self.at.0.clamp(0, 23), self.at.1.clamp(0, 59));
-        let tomorrow = Time::from_timestamp(now.timestamp() + DAY, Offset::UTC)?.date();
-        let is_due =
-            |day: &Date| self.every == Every::Day || day.weekday().to_monday_one_offset() == self.every as i8;
-        let mut times = std::iter::successors(Some(tomorrow), |day| day.yesterday().ok())
-            .filter(is_due)
-            .map(|day| day.at(hour, minute, 0, 0))
-            .map(|local| Time::at(local, zone.offset_at(local)))
-            .filter(|time| time.timestamp() <= now.timestamp());
-        let to = times.next()?;
-        Some(times.next()?..to)
+        let end = self.last_due(now.timestamp(), zone)?;
+        let start = self.last_due(end.timestamp() - 1, zone)?;
+        Some(start..end)
+    }
+
+    /// The last time at which a brief is due, up to this timestamp.
+    fn last_due(&self, up_to: i64, zone: Zone) -> Option<Time> {
+        let (hour, minute) = self.at;
+        // East of UTC it may be tomorrow already.
+        let mut day = Time::from_timestamp(up_to + DAY, Offset::UTC)?.date();
+        loop {
+            let local = day.at(hour.clamp(0, 23), minute.clamp(0, 59), 0, 0);
+            let due = Time::at(local, zone.offset_at(local));
+            if self.every.includes(day) && due.timestamp() <= up_to {
+                return Some(due);
+            }
+            day = day.yesterday().ok()?;
+        }
     }
 }
 

@@ -8,24 +8,27 @@ use serde::Serialize;
 use webmine_core::Time;
 use webmine_opinion::{Analysis, Calendar, Mention, Polarity};
 
-use super::listing::clip;
+use super::clip::clip;
+use crate::span::MINUTE;
 
 /// How many outlets, credits and categories are counted one by one: of all articles, and of a topic or subject.
 pub(super) const VALUES_OF_ALL: usize = 5000;
 pub(super) const VALUES_OF_PART: usize = 30;
 /// A calendar of so few days is charted by the hour.
 const HOURLY_DAYS: usize = 2;
-const HOUR: i64 = 60;
-const DAY: i64 = 24 * HOUR;
+const HOUR_MINUTES: i64 = 60;
+const DAY_MINUTES: i64 = 24 * HOUR_MINUTES;
 
 /// The page's form of a time: minutes since the calendar's first midnight. A bare date is put at noon.
 pub(super) fn minute(calendar: &Calendar, time: Time) -> Option<i64> {
-    Some(calendar.day_of(time)? as i64 * DAY + calendar.clock(time).map_or(DAY / 2, |seconds| seconds / 60))
+    let day = calendar.day_of(time)? as i64;
+    let minute_of_day = calendar.clock(time).map_or(DAY_MINUTES / 2, |seconds| seconds / MINUTE);
+    Some(day * DAY_MINUTES + minute_of_day)
 }
 
 /// The minutes in each period that is counted.
 pub(super) fn step(calendar: &Calendar) -> i64 {
-    if calendar.days() <= HOURLY_DAYS { HOUR } else { DAY }
+    if calendar.days() <= HOURLY_DAYS { HOUR_MINUTES } else { DAY_MINUTES }
 }
 
 /// An article of a set, with its tone in that set: towards a subject, or else its own.
@@ -111,17 +114,23 @@ impl<'a> Counts<'a> {
         }
     }
 
+    /// The counts of a topic's or a name's articles, each in its own tone.
+    pub fn of_part(analysis: &Analysis<'a>, indices: &[usize]) -> Self {
+        let members: Vec<_> = indices.iter().filter_map(|&index| Member::new(analysis, index)).collect();
+        Self::new(analysis, &members, VALUES_OF_PART)
+    }
+
     /// Drops the largest table, for a set that has no chart.
     pub fn without_time(self) -> Self {
         Self { time: None, ..self }
     }
 }
 
-/// The `most` commonest keys.
+/// The `limit` commonest keys.
 fn table<'a, K: Copy + Ord + Hash>(
     analysis: &Analysis<'a>,
     members: &[Member],
-    most: usize,
+    limit: usize,
     key: impl Fn(&Mention<'a>) -> Option<K>,
 ) -> Table<K> {
     let mut tallies: HashMap<K, Tally> = HashMap::default();
@@ -132,6 +141,6 @@ fn table<'a, K: Copy + Ord + Hash>(
     }
     let mut rows: Vec<_> = tallies.into_iter().collect();
     rows.sort_unstable_by_key(|(key, tally)| (Reverse(tally.total()), *key));
-    rows.truncate(most);
+    rows.truncate(limit);
     rows
 }

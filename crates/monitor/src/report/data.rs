@@ -8,9 +8,10 @@ use webmine_core::Time;
 use webmine_opinion::{Level, Polarity};
 use webmine_text::fold_char;
 
+use super::clip::{self, MAX_URL_BYTES, clip};
 use super::counts::{self, Counts, Member, VALUES_OF_ALL};
 use super::failure::Failure;
-use super::listing::{self, Listing, MAX_URL_BYTES, clip};
+use super::listing::Listing;
 use super::subjects::{SubjectRow, leading_names};
 use super::topics::TopicRow;
 use super::{AlertNote, FeedHealth, Report};
@@ -124,8 +125,8 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
 }
 
 fn articles<'a>(report: &Report<'a>, listing: &Listing<'a>) -> impl Iterator<Item = ArticleRow<'a>> {
-    let (calendar, mentions, mut events) =
-        (report.analysis.calendar(), report.analysis.mentions(), HashMap::default());
+    let (calendar, mentions) = (report.analysis.calendar(), report.analysis.mentions());
+    let mut first_places = HashMap::default();
     listing.articles.iter().enumerate().map(move |(place, &at)| {
         let (mention, first) = (&mentions[at], listing.first_copy(at));
         let time = mention.published.and_then(|time| counts::minute(calendar, time));
@@ -144,9 +145,9 @@ fn articles<'a>(report: &Report<'a>, listing: &Listing<'a>) -> impl Iterator<Ite
             tone: mention.tone,
             story: listing.place(first).unwrap_or(place),
             reprints: listing.reprints(at),
-            event: *events.entry(mention.event_id()).or_insert(place),
-            keywords: listing::keywords(mention).collect(),
-            names: listing::names(report, at).collect(),
+            event: *first_places.entry(mention.event_id()).or_insert(place),
+            keywords: clip::keywords(mention).collect(),
+            names: clip::names(report.names(at)).collect(),
             summary: (first == at || mention.summary != mentions[first].summary)
                 .then(|| clip(mention.summary)),
         }

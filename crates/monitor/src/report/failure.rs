@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::listing::clip;
+use super::clip::clip;
 
 /// What messages say, and the key in `words.js` that explains each. The first that a message holds counts.
 const PHRASES: [(&str, &str); 23] = [
@@ -48,8 +48,8 @@ impl<'a> Failure<'a> {
         let (phrase, word) =
             PHRASES.into_iter().find(|(phrase, _)| message.contains(phrase)).unwrap_or_default();
         let status = message.split_once("HTTP status ").and_then(|(_, rest)| rest.get(..3));
-        let says_more =
-            message != phrase && message.strip_prefix("HTTP status ").is_none_or(|rest| Some(rest) != status);
+        let is_bare_status = status.is_some() && message.strip_prefix("HTTP status ") == status;
+        let says_more = message != phrase && !is_bare_status;
         Self { word, status, detail: says_more.then(|| clip(message)) }
     }
 }

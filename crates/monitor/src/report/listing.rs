@@ -3,17 +3,11 @@
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
-use webmine_opinion::{Kind, Level, Mention, Polarity, TopicStats};
+use webmine_opinion::{Analysis, Kind, Level, Mention, Polarity, TopicStats};
 
-use super::{AlertNote, Report, counts};
+use super::{AlertNote, Report, clip, counts};
 use crate::subjects::SubjectStats;
 
-/// No text on the page has more characters than this.
-const MAX_CHARACTERS: usize = 600;
-/// A longer address is not linked.
-pub(super) const MAX_URL_BYTES: usize = 2048;
-const MAX_KEYWORDS: usize = 10;
-const MAX_NAMES: usize = 20;
 /// If the listed articles hold more text than this on average, fewer are listed.
 const BYTES_PER_ARTICLE: usize = 1200;
 const MAX_ALERTS: usize = 500;
@@ -28,32 +22,8 @@ const FIRST_COPIES: usize = 10;
 /// Each kind of article that is wanted whatever its age may fill one part in this many of the list.
 const PARTS: usize = 6;
 
-/// The start of a text that is too long for the page.
-pub(super) fn clip(text: &str) -> &str {
-    text.char_indices().nth(MAX_CHARACTERS).map_or(text, |(end, _)| &text[..end])
-}
-
-pub(super) fn keywords<'a>(mention: &Mention<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    mention.keywords.iter().take(MAX_KEYWORDS).map(|keyword| clip(keyword))
-}
-
-pub(super) fn names<'a>(report: &Report<'a>, index: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-    let names = report.notes.get(index).into_iter().flat_map(|notes| &notes.names);
-    names.take(MAX_NAMES).map(|name| clip(&name.text))
-}
-
-/// How much text an article brings to the page.
 fn bytes(report: &Report<'_>, index: usize) -> usize {
-    let mention = &report.analysis.mentions()[index];
-    let on_subjects = report.notes.get(index).into_iter().flat_map(|notes| notes.subject_tones.values());
-    let texts = [mention.id, mention.title, mention.summary]
-        .into_iter()
-        .chain([mention.source, mention.credit, mention.label].into_iter().flatten())
-        .chain(keywords(mention))
-        .chain(names(report, index))
-        .chain(on_subjects.flat_map(|note| &note.sentences).map(String::as_str));
-    texts.map(|text| clip(text).len()).sum::<usize>()
-        + mention.url.map_or(0, |url| url.len().min(MAX_URL_BYTES))
+    clip::bytes(&report.analysis.mentions()[index], report.notes.get(index).copied())
 }
 
 /// What is listed. An *index* is that of a mention; a *place* is among the listed articles.
@@ -73,28 +43,24 @@ pub(super) struct Listing<'a> {
 impl<'a> Listing<'a> {
     pub fn new(report: &Report<'a>) -> Self {
         let (mentions, order) = (report.analysis.mentions(), report.analysis.order());
-        let mut copies: HashMap<_, Vec<_>> = HashMap::default();
-        for &at in order.iter().filter(|&&at| report.analysis.is_reprint(at)) {
-            copies.entry(mentions[at].story_id()).or_default().push(at);
-        }
-        for &at in order.iter().filter(|&&at| !report.analysis.is_reprint(at)) {
-            if let Some(reprints) = copies.get_mut(mentions[at].story_id()) {
-                reprints.insert(0, at);
-            }
-        }
         let mut alerts: Vec<_> = report.alerts.iter().collect();
         alerts.sort_by_key(|alert| Reverse(alert.time));
         alerts.truncate(MAX_ALERTS);
-        let topics = report.shown_topics().collect();
-        let (places, places_by_id) = Default::default();
-        let mut listing = Self { articles: order, topics, alerts, copies, places, places_by_id, mentions };
+        let mut listing = Self {
+            copies: copies_by_story(report.analysis, &order),
+            articles: order,
+            topics: report.shown_topics().collect(),
+            alerts,
+            places: HashMap::default(),
+            places_by_id: HashMap::default(),
+            mentions,
+        };
 
-        let room = report.max_listed.saturating_mul(BYTES_PER_ARTICLE);
-        if mentions.len() > report.max_listed
-            || (0..mentions.len()).map(|at| bytes(report, at)).sum::<usize>() > room
-        {
+        let byte_budget = report.max_listed.saturating_mul(BYTES_PER_ARTICLE);
+        let total_bytes = || (0..mentions.len()).map(|at| bytes(report, at)).sum::<usize>();
+        if mentions.len() > report.max_listed || total_bytes() > byte_budget {
             listing.topics = leading(&listing.topics);
-            let chosen = listing.choose(report, room);
+            let chosen = listing.choose(report, byte_budget);
             listing.articles.retain(|at| chosen.contains(at));
         }
         for (place, &at) in listing.articles.iter().enumerate() {
@@ -122,49 +88,80 @@ impl<'a> Listing<'a> {
         self.copies.get(self.mentions[index].story_id()).map_or(0, |copies| copies.len() - 1)
     }
 
-    /// The articles that the page's figures lead to, and then the latest. `self.articles` still holds all.
-    fn choose(&self, report: &Report<'a>, mut room: usize) -> HashSet<usize> {
+    /// The featured articles and then the latest, while there is room. `self.articles` still holds all.
+    fn choose(&self, report: &Report<'a>, mut byte_budget: usize) -> HashSet<usize> {
         let calendar = report.analysis.calendar();
-        let is_dated = |at: usize| self.mentions[at].published.and_then(|t| calendar.day_of(t)).is_some();
+        let is_dated =
+            |at: usize| self.mentions[at].published.and_then(|time| calendar.day_of(time)).is_some();
         let (dated, undated) = self.articles.split_at(self.articles.partition_point(|&at| is_dated(at)));
-        let indices: HashMap<_, _> = self.mentions.iter().enumerate().map(|(at, m)| (m.id, at)).collect();
-        let index = |id: &str| indices.get(id).copied();
-
-        let mut reprinted: Vec<_> = self.copies.values().collect();
-        reprinted.sort_unstable_by_key(|copies| (Reverse(copies.len()), copies[0]));
-        let wanted: [Vec<usize>; 4] = [
-            by_turns(report.subjects.iter().map(|subject| negative_articles(subject, report))),
-            self.alerts.iter().flat_map(|alert| &alert.articles).filter_map(|id| index(id)).collect(),
-            by_turns(self.topics.iter().map(|topic| landmarks(topic, index))),
-            reprinted
-                .iter()
-                .take(MOST_REPRINTED)
-                .flat_map(|all| all.iter().take(FIRST_COPIES))
-                .copied()
-                .collect(),
-        ];
-        let wanted = wanted.iter().flat_map(|kind| kind.iter().take(report.max_listed / PARTS));
-        // Topics and subjects of another analysis may name articles that this one lacks.
-        let wanted = wanted.filter(|&&at| at < self.mentions.len());
+        let mut candidates = self.featured(report);
+        candidates.extend(dated.iter().rev());
+        candidates.extend(undated);
 
         let mut chosen = HashSet::default();
-        for at in wanted.chain(dated.iter().rev()).chain(undated).flat_map(|&at| [self.first_copy(at), at]) {
+        for at in candidates.into_iter().flat_map(|at| [self.first_copy(at), at]) {
             if chosen.contains(&at) {
                 continue;
             }
             let size = bytes(report, at);
-            if chosen.len() == report.max_listed || size > room {
+            if chosen.len() == report.max_listed || size > byte_budget {
                 break;
             }
-            room -= size;
+            byte_budget -= size;
             chosen.insert(at);
         }
         chosen
     }
+
+    /// The articles that the page's figures lead to, which are wanted whatever their age.
+    fn featured(&self, report: &Report<'a>) -> Vec<usize> {
+        let indices: HashMap<_, _> =
+            self.mentions.iter().enumerate().map(|(at, mention)| (mention.id, at)).collect();
+        let index_of = |id: &str| indices.get(id).copied();
+        let of_subjects =
+            round_robin(report.subjects.iter().map(|subject| negative_articles(subject, report)));
+        let of_alerts =
+            self.alerts.iter().flat_map(|alert| &alert.articles).filter_map(|id| index_of(id)).collect();
+        let of_topics = round_robin(self.topics.iter().map(|topic| landmarks(topic, index_of)));
+
+        let mut featured = Vec::new();
+        for kind in [of_subjects, of_alerts, of_topics, self.most_reprinted()] {
+            featured.extend(kind.into_iter().take(report.max_listed / PARTS));
+        }
+        // Topics and subjects of another analysis may name articles that this one lacks.
+        featured.retain(|&at| at < self.mentions.len());
+        featured
+    }
+
+    fn most_reprinted(&self) -> Vec<usize> {
+        let mut stories: Vec<_> = self.copies.values().collect();
+        stories.sort_unstable_by_key(|copies| (Reverse(copies.len()), copies[0]));
+        stories.truncate(MOST_REPRINTED);
+        stories.into_iter().flat_map(|copies| copies.iter().take(FIRST_COPIES)).copied().collect()
+    }
+}
+
+/// The copies of each story that has reprints: its first, and then the others in `order`.
+fn copies_by_story<'a>(analysis: &Analysis<'a>, order: &[usize]) -> HashMap<&'a str, Vec<usize>> {
+    let story = |at: usize| analysis.mentions()[at].story_id();
+    let mut copies: HashMap<_, Vec<_>> = HashMap::default();
+    for &at in order {
+        if analysis.is_reprint(at) {
+            copies.entry(story(at)).or_default().push(at);
+        }
+    }
+    for &at in order {
+        if !analysis.is_reprint(at)
+            && let Some(reprints) = copies.get_mut(story(at))
+        {
+            reprints.insert(0, at);
+        }
+    }
+    copies
 }
 
 /// The first of each list, then the second of each, and so on, so that a limit falls on all alike.
-fn by_turns(lists: impl Iterator<Item = Vec<usize>>) -> Vec<usize> {
+fn round_robin(lists: impl Iterator<Item = Vec<usize>>) -> Vec<usize> {
     let mut ranked: Vec<_> = lists.flat_map(|list| list.into_iter().enumerate()).collect();
     ranked.sort_by_key(|&(rank, _)| rank);
     ranked.into_iter().map(|(_, at)| at).collect()
@@ -189,27 +186,14 @@ fn landmarks(topic: &TopicStats<'_>, index: impl Fn(&str) -> Option<usize>) -> V
     ends.copied().chain(turns).chain(openings).collect()
 }
 
-/// The user's topics, then those with warnings, then the hottest and the largest by turns.
+/// The topics that there is room for: the user's own, and then the found ones by their [`ranks`].
 fn leading<'a>(topics: &[&'a TopicStats<'a>]) -> Vec<&'a TopicStats<'a>> {
-    let mut ranks = vec![usize::MAX; topics.len()];
-    let mut by_heat: Vec<usize> = (0..topics.len()).collect();
-    let mut by_size = by_heat.clone();
-    by_heat.sort_by(|&a, &b| topics[b].heat.total_cmp(&topics[a].heat));
-    by_size.sort_by_key(|&at| Reverse(topics[at].articles));
-    for (rank, &at) in by_heat.iter().enumerate().chain(by_size.iter().enumerate()) {
-        ranks[at] = ranks[at].min(rank);
-    }
-    // Warnings may be many, and must not crowd out every large topic.
-    let mut warned: Vec<_> =
-        by_heat.into_iter().filter(|&at| topics[at].warning.level != Level::None).collect();
-    warned.sort_by_key(|&at| Reverse(topics[at].warning.level));
-    for (rank, at) in warned.into_iter().enumerate() {
-        ranks[at] = ranks[at].min(rank / 2);
-    }
-    by_size.sort_by_key(|&at| (topics[at].kind != Kind::Defined, ranks[at]));
+    let mut ranked: Vec<_> = topics.iter().copied().zip(ranks(topics)).collect();
+    ranked.sort_by_key(|&(topic, rank)| (topic.kind != Kind::Defined, rank, Reverse(topic.articles)));
 
-    let (mut leading, mut rows) = (Vec::new(), 0);
-    for topic in by_size.into_iter().map(|at| topics[at]) {
+    let mut leading = Vec::new();
+    let mut rows = 0;
+    for (topic, _) in ranked {
         if topic.kind == Kind::Found && (leading.len() >= MAX_TOPICS || rows >= MAX_COUNT_ROWS) {
             break;
         }
@@ -219,4 +203,24 @@ fn leading<'a>(topics: &[&'a TopicStats<'a>]) -> Vec<&'a TopicStats<'a>> {
         leading.push(topic);
     }
     leading
+}
+
+/// Each topic's best rank: by heat, by size, or by its warning.
+fn ranks(topics: &[&TopicStats<'_>]) -> Vec<usize> {
+    let mut by_heat: Vec<usize> = (0..topics.len()).collect();
+    by_heat.sort_by(|&a, &b| topics[b].heat.total_cmp(&topics[a].heat));
+    let mut by_size: Vec<usize> = (0..topics.len()).collect();
+    by_size.sort_by_key(|&at| Reverse(topics[at].articles));
+    let mut by_warning = by_heat.clone();
+    by_warning.retain(|&at| topics[at].warning.level != Level::None);
+    by_warning.sort_by_key(|&at| Reverse(topics[at].warning.level));
+
+    let mut ranks = vec![usize::MAX; topics.len()];
+    // Warnings go first two at a time. They may be many, and must not crowd out every large topic.
+    for (order, per_rank) in [(by_heat, 1), (by_size, 1), (by_warning, 2)] {
+        for (position, at) in order.into_iter().enumerate() {
+            ranks[at] = ranks[at].min(position / per_rank);
+        }
+    }
+    ranks
 }

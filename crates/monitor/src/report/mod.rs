@@ -12,6 +12,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod clip;
 mod counts;
 mod data;
 mod failure;
@@ -20,73 +21,21 @@ mod status;
 mod subjects;
 mod topics;
 
-use std::str::FromStr;
-use std::{fmt, io};
+use std::io;
 
 use askama::Template;
-use serde::{Deserialize, Serialize};
-use webmine_core::{Time, is_chinese};
+use webmine_core::Time;
+use webmine_names::Name;
 use webmine_opinion::{Analysis, Kind, TopicStats};
 
-use self::listing::clip;
+use self::clip::clip;
 pub use self::status::{AlertNote, Delivery, FeedHealth};
 use crate::Notes;
+pub use crate::language::{Language, LanguageError};
 use crate::subjects::SubjectStats;
 
 /// How many topics the page lists for a reader who runs no scripts.
 const PLAIN_TOPICS: usize = 30;
-
-/// The language that the page opens in. Its reader can switch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Language {
-    /// Simplified Chinese: `zh`.
-    #[serde(rename = "zh")]
-    Chinese,
-    /// English: `en`.
-    #[serde(rename = "en")]
-    English,
-}
-
-/// A name that is no [`Language`].
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("unknown report language {0:?}: give zh or en")]
-pub struct LanguageError(String);
-
-impl Language {
-    /// That of most titles.
-    pub(crate) fn of_most(mentions: &[webmine_opinion::Mention<'_>]) -> Self {
-        let chinese =
-            mentions.iter().filter(|m| is_chinese(if m.title.is_empty() { m.summary } else { m.title }));
-        if 2 * chinese.count() > mentions.len() { Self::Chinese } else { Self::English }
-    }
-}
-
-impl FromStr for Language {
-    type Err = LanguageError;
-
-    fn from_str(name: &str) -> Result<Self, LanguageError> {
-        match name.trim().to_lowercase().split(['-', '_']).next() {
-            Some("zh" | "chinese" | "中文") => Ok(Self::Chinese),
-            Some("en" | "english") => Ok(Self::English),
-            _ => Err(LanguageError(name.to_owned())),
-        }
-    }
-}
-
-impl TryFrom<String> for Language {
-    type Error = LanguageError;
-
-    fn try_from(name: String) -> Result<Self, LanguageError> {
-        name.parse()
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Chinese { "zh" } else { "en" })
-    }
-}
 
 /// What the page shows. The same contents always give the same bytes.
 #[derive(Debug, Clone, Copy)]
@@ -175,12 +124,20 @@ impl<'a> Report<'a> {
     }
 
     /// Writes the page, in many small pieces: give it a buffered writer.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
         let language = self.language.unwrap_or_else(|| Language::of_most(self.analysis.mentions()));
         let topics = &self.topics[..self.topics.len().min(PLAIN_TOPICS)];
         Page { language, title: self.title, topics }.write_into(&mut out)?;
         data::write(self, &mut out)?;
         out.flush()
+    }
+
+    /// The organisations and places that the article at an index names.
+    fn names(&self, index: usize) -> &'a [Name] {
+        self.notes.get(index).map_or(&[], |notes| &notes.names)
     }
 
     /// A found topic of one article says no more than the article does.

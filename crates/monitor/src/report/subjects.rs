@@ -9,8 +9,9 @@ use webmine_opinion::{Mention, Polarity};
 use webmine_text::is_han;
 
 use super::Report;
+use super::clip::clip;
 use super::counts::{Counts, Member, VALUES_OF_PART};
-use super::listing::{Listing, clip};
+use super::listing::Listing;
 use crate::subjects::{Coverage, Period, Prominence, SubjectStats};
 
 /// How many organisations are ranked, and how many places.
@@ -23,14 +24,14 @@ pub(super) struct SubjectRow<'a> {
     coverage: Coverage,
     period: Option<Period>,
     previous: Option<Period>,
-    members: Vec<Naming<'a>>,
+    members: Vec<MemberRow<'a>>,
     /// Absent if all of its articles are listed.
     counts: Option<Counts<'a>>,
 }
 
 /// What a listed article says of a subject.
 #[derive(Serialize)]
-struct Naming<'a> {
+struct MemberRow<'a> {
     place: usize,
     tone: Polarity,
     score: f32,
@@ -41,9 +42,9 @@ struct Naming<'a> {
 impl<'a> SubjectRow<'a> {
     pub fn new(subject: &'a SubjectStats<'a>, report: &Report<'a>, listing: &Listing<'a>) -> Self {
         let note = |at: usize| report.notes.get(at)?.subject_tones.get(subject.name);
-        let naming = |&at: &usize| {
+        let member_row = |&at: &usize| {
             let (place, note) = (listing.place(at)?, note(at)?);
-            Some(Naming {
+            Some(MemberRow {
                 place,
                 tone: note.tone,
                 score: note.score,
@@ -51,7 +52,7 @@ impl<'a> SubjectRow<'a> {
                 sentences: note.sentences.iter().map(|sentence| clip(sentence)).collect(),
             })
         };
-        let members: Vec<_> = subject.positions.iter().filter_map(naming).collect();
+        let members: Vec<_> = subject.positions.iter().filter_map(member_row).collect();
         let counts = (members.len() < subject.positions.len()).then(|| {
             let member = |&index: &usize| {
                 let tone = note(index).map(|note| note.tone);
@@ -90,7 +91,7 @@ pub(super) fn leading_names<'a>(report: &Report<'a>, listing: &Listing<'a>) -> V
     for at in report.analysis.order() {
         let Mention { source, credit, .. } = report.analysis.mentions()[at];
         let is_news = |name: &&Name| ![source, credit].contains(&Some(name.text.as_str()));
-        for name in names_of(report, at).filter(is_news) {
+        for name in report.names(at).iter().filter(is_news) {
             let named = by_key.entry(name.key()).or_insert(Named { name, articles: Vec::new() });
             if named.articles.last() != Some(&at) {
                 named.articles.push(at);
@@ -104,15 +105,11 @@ pub(super) fn leading_names<'a>(report: &Report<'a>, listing: &Listing<'a>) -> V
     leading.map(|named| NameRow::new(named, report, listing)).collect()
 }
 
-fn names_of<'a>(report: &Report<'a>, index: usize) -> impl Iterator<Item = &'a Name> + use<'a> {
-    report.notes.get(index).into_iter().flat_map(|notes| &notes.names)
-}
-
 impl<'a> NameRow<'a> {
     fn new(Named { name, articles }: &Named<'a>, report: &Report<'a>, listing: &Listing<'a>) -> Self {
         let key = name.key();
         let mut forms: HashMap<&str, usize> = HashMap::default();
-        for form in articles.iter().flat_map(|&at| names_of(report, at)).filter(|form| form.key() == key) {
+        for form in articles.iter().flat_map(|&at| report.names(at)).filter(|form| form.key() == key) {
             *forms.entry(&form.text).or_default() += 1;
         }
         let commonest = |chinese: bool| {
@@ -121,10 +118,8 @@ impl<'a> NameRow<'a> {
             clip(best.map_or(key, |(text, _)| text))
         };
         let members: Vec<_> = articles.iter().filter_map(|&at| listing.place(at)).collect();
-        let counts = (members.len() < articles.len()).then(|| {
-            let all: Vec<_> = articles.iter().filter_map(|&at| Member::new(report.analysis, at)).collect();
-            Counts::new(report.analysis, &all, VALUES_OF_PART).without_time()
-        });
+        let counts = (members.len() < articles.len())
+            .then(|| Counts::of_part(report.analysis, articles).without_time());
         Self {
             key: clip(key),
             kind: name.kind,

@@ -5,8 +5,9 @@ use webmine_opinion::{
     Analysis, Event, Kind, Origin, Outlook, Spike, TopicStats, Turn, TurningPoint, Warning,
 };
 
-use super::counts::{Counts, Member, VALUES_OF_PART};
-use super::listing::{Listing, clip};
+use super::clip::clip;
+use super::counts::Counts;
+use super::listing::Listing;
 
 /// What the page cannot count for itself from a topic's listed articles.
 #[derive(Serialize)]
@@ -58,10 +59,7 @@ struct TurnRow<'a> {
 impl<'a> TopicRow<'a> {
     pub fn new(topic: &'a TopicStats<'a>, analysis: &Analysis<'a>, listing: &Listing<'a>) -> Self {
         let members: Vec<_> = topic.members.iter().filter_map(|&at| listing.place(at)).collect();
-        let counts = (members.len() < topic.members.len()).then(|| {
-            let all: Vec<_> = topic.members.iter().filter_map(|&at| Member::new(analysis, at)).collect();
-            Counts::new(analysis, &all, VALUES_OF_PART)
-        });
+        let counts = (members.len() < topic.members.len()).then(|| Counts::of_part(analysis, &topic.members));
         let events = topic.events.iter().filter(|event| event.articles.len() > 1);
         let turns = topic.events.iter().flat_map(|event| &event.turns);
         Self {

@@ -33,7 +33,10 @@ impl Counts {
             Outcome::Article(record) => self.add_article(record),
             Outcome::NotArticle(_) => self.skipped += 1,
             Outcome::Filtered => self.filtered += 1,
-            Outcome::Undated => (self.filtered, self.undated) = (self.filtered + 1, self.undated + 1),
+            Outcome::Undated => {
+                self.filtered += 1;
+                self.undated += 1;
+            }
             Outcome::Failure(_) => self.failures += 1,
         }
     }
@@ -47,12 +50,18 @@ impl Counts {
             ("label", notes.label.clone()),
             ("tone", notes.tone.map(|tone| tone.to_string())),
         ];
-        let topics = notes.on_topics.iter().map(|topic| ("on_topics", topic.clone()));
-        for (field, value) in
-            values.into_iter().filter_map(|(field, value)| Some((field, value?))).chain(topics)
-        {
-            *self.by.entry(field.to_owned()).or_default().entry(value).or_default() += 1;
+        for (field, value) in values {
+            if let Some(value) = value {
+                self.add_value(field, value, 1);
+            }
         }
+        for topic in &notes.on_topics {
+            self.add_value("on_topics", topic.clone(), 1);
+        }
+    }
+
+    fn add_value(&mut self, field: &str, value: String, count: u64) {
+        *self.by.entry(field.to_owned()).or_default().entry(value).or_default() += count;
     }
 
     /// Adds the counts of another shard.
@@ -64,8 +73,9 @@ impl Counts {
         self.undated += other.undated;
         self.failures += other.failures;
         for (field, counts) in other.by {
-            let own = self.by.entry(field).or_default();
-            counts.into_iter().for_each(|(value, count)| *own.entry(value).or_default() += count);
+            for (value, count) in counts {
+                self.add_value(&field, value, count);
+            }
         }
     }
 }

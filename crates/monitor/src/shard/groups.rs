@@ -7,7 +7,8 @@ use std::io::{BufRead, Write};
 use webmine_dedup::Groups;
 
 use super::Counts;
-use super::lines::{self, ALL, Number, Outbox, Packed, ToFinish, ToGather, ToJoin, ToReport, incomplete};
+use super::lines::{self, ALL, Packed, Printer, incomplete};
+use super::messages::{Chosen, Link, Name, Number, ToFinish, ToGather, ToJoin, ToReport, Totals};
 use crate::Error;
 
 /// Joins pairs into groups and merges the counts. This is one task, which holds the pairs, and the id and time
@@ -15,58 +16,113 @@ use crate::Error;
 ///
 /// The report covers at most `report_articles`: whole groups, the largest first, and then articles without a
 /// reprint, evenly spread over the inputs.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn join(report_articles: usize, input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let (mut totals, mut inputs) = (Counts::default(), BTreeMap::new());
-    let (mut linked, mut pairs, mut repeats) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
-    for line in lines::read(input) {
-        match line?.1 {
-            ToJoin::Input(input, articles) => _ = inputs.insert(input, articles),
-            ToJoin::Counts(counts) => totals.merge(*counts),
-            ToJoin::Repeat(Packed(number)) => _ = repeats.insert(number),
-            ToJoin::Link(Packed((name, others))) => {
-                pairs.extend(others.into_iter().map(|other| (name.number, other)));
-                linked.insert(name.number, name);
-            }
-        }
-    }
-    let (numbers, articles): (Vec<_>, Vec<_>) =
-        linked.into_iter().map(|(number, name)| (number, name.article())).unzip();
-    let position = |number: Number| numbers.binary_search(&number).map_err(|_| incomplete(number));
-    let pairs: Vec<_> =
-        pairs.into_iter().map(|(a, b)| Ok((position(a)?, position(b)?))).collect::<Result<_, Error>>()?;
-    let mut groups = Groups::from_pairs(&articles, pairs).members();
-    for group in &mut groups {
-        group.retain(|&member| !repeats.contains(&numbers[member]));
-    }
-    groups.retain(|group| !group.is_empty());
-    groups.sort_by_key(|group| Reverse(group.len()));
+    let received = Received::read(input)?;
+    let groups = received.groups()?;
     let grouped: usize = groups.iter().map(Vec::len).sum();
-    totals.reprints = (grouped - groups.len()) as u64;
 
-    let (mut out, mut room) = (Outbox(output), report_articles);
-    let chosen = |number, first| ToGather::Chosen(Packed((number, first)));
-    for group in groups {
-        let (first, fits) = (group[0], group.len() <= room);
+    let mut out = Printer(output);
+    let mut room = report_articles;
+    for group in &groups {
+        let first = group[0];
+        let is_covered = group.len() <= room;
         for member in group {
-            out.send("finish", numbers[member], &ToFinish::Group(articles[first].id.clone()))?;
-            if fits {
-                out.send("gather", numbers[member], &chosen(numbers[member], numbers[first]))?;
+            out.send("finish", member.number, &ToFinish::Group(first.id.clone()))?;
+            if is_covered {
+                choose(member.number, first.number, &mut out)?;
                 room -= 1;
             }
         }
     }
-    let all = inputs
-        .into_iter()
-        .flat_map(|(input, count)| (0..count).map(move |article| Number { input, article }));
-    let alone = totals.articles.saturating_sub(grouped as u64);
-    let (share, mut due) = (alone.min(room as u64), 0);
-    for number in all.filter(|number| numbers.binary_search(number).is_err() && !repeats.contains(number)) {
-        due += share;
-        if due >= alone && room > 0 {
-            (due, room) = (due - alone, room - 1);
-            out.send("gather", number, &chosen(number, number))?;
+
+    // Each single article earns `wanted / singles` of a place, and is chosen when a whole place is earned.
+    let singles = received.counts.articles.saturating_sub(grouped as u64);
+    let wanted = singles.min(room as u64);
+    let mut earned = 0;
+    for number in received.singles() {
+        earned += wanted;
+        if earned >= singles && room > 0 {
+            earned -= singles;
+            room -= 1;
+            choose(number, number, &mut out)?;
         }
     }
-    out.send("report", ALL, &ToReport::Totals(Box::new(totals), report_articles - room))?;
+
+    let counts = Counts { reprints: (grouped - groups.len()) as u64, ..received.counts };
+    out.send("report", ALL, &ToReport::Totals(Box::new(Totals { counts, covered: report_articles - room })))?;
     out.close()
+}
+
+fn choose(number: Number, first_of_group: Number, out: &mut Printer<impl Write>) -> Result<(), Error> {
+    out.send("gather", number, &ToGather::Chosen(Packed(Chosen { number, first_of_group })))
+}
+
+/// All that the earlier stages have sent to [`join`].
+#[derive(Default)]
+struct Received {
+    counts: Counts,
+    /// How many articles each input has, by its position.
+    inputs: BTreeMap<u32, u32>,
+    /// The articles that are in a pair.
+    linked: BTreeMap<Number, Name>,
+    pairs: Vec<(Number, Number)>,
+    repeats: BTreeSet<Number>,
+}
+
+impl Received {
+    fn read(input: impl BufRead) -> Result<Self, Error> {
+        let mut received = Self::default();
+        for line in lines::read(input) {
+            let (_, message) = line?;
+            match message {
+                ToJoin::Input { position, articles } => {
+                    received.inputs.insert(position, articles);
+                }
+                ToJoin::Counts(counts) => received.counts.merge(*counts),
+                ToJoin::Repeat(Packed(number)) => {
+                    received.repeats.insert(number);
+                }
+                ToJoin::Link(Packed(Link { name, others })) => {
+                    received.pairs.extend(others.into_iter().map(|other| (name.number, other)));
+                    received.linked.insert(name.number, name);
+                }
+            }
+        }
+        Ok(received)
+    }
+
+    /// The groups that the pairs make, the largest first. Each starts with its first article.
+    fn groups(&self) -> Result<Vec<Vec<&Name>>, Error> {
+        let names: Vec<_> = self.linked.values().collect();
+        let position =
+            |number| names.binary_search_by_key(&number, |name| name.number).map_err(|_| incomplete(number));
+        let mut pairs = Vec::new();
+        for &(a, b) in &self.pairs {
+            pairs.push((position(a)?, position(b)?));
+        }
+        let articles: Vec<_> = names.iter().map(|&name| name.clone().article()).collect();
+
+        let mut groups = Vec::new();
+        for members in Groups::from_pairs(&articles, pairs).members() {
+            let mut group: Vec<_> = members.into_iter().map(|member| names[member]).collect();
+            group.retain(|name| !self.repeats.contains(&name.number));
+            if !group.is_empty() {
+                groups.push(group);
+            }
+        }
+        groups.sort_by_key(|group| Reverse(group.len()));
+        Ok(groups)
+    }
+
+    /// The articles that are in no pair, in input order.
+    fn singles(&self) -> impl Iterator<Item = Number> {
+        let all = self
+            .inputs
+            .iter()
+            .flat_map(|(&input, &count)| (0..count).map(move |article| Number { input, article }));
+        all.filter(|number| !self.linked.contains_key(number) && !self.repeats.contains(number))
+    }
 }

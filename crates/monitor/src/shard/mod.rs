@@ -19,11 +19,16 @@
 //!
 //! Lines addressed to `articles`, `skipped` and `failures` are results. Their values are rows, and their keys
 //! sort in input order.
+//!
+//! # Errors
+//! A stage fails with [`Error::Lines`](crate::Error::Lines) if its input is not sorted, is cut short, or is not what
+//! the earlier stages printed, and with [`Error::File`](crate::Error::File) if its output cannot be written.
 
 mod counts;
 mod groups;
 mod inputs;
 mod lines;
+mod messages;
 mod outputs;
 mod reprints;
 

@@ -5,79 +5,105 @@ use std::path::Path;
 
 use webmine_source::Row;
 
-use super::lines::{self, ALL, Outbox, Packed, ToFinish, ToGather, ToReport, by_key, incomplete};
+use super::Counts;
+use super::lines::{self, ALL, Packed, Printer, by_key, incomplete};
+use super::messages::{Covered, Number, ToFinish, ToGather, ToReport};
 use crate::draft::Draft;
 use crate::{Config, Error, Results};
 
 /// Passes on what the report needs of the articles that it covers, which is not their texts.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn gather(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     by_key(input, |key, values| {
-        let (mut facts, mut id, mut chosen) = (None, None, None);
+        let (mut record, mut id, mut chosen) = (None, None, None);
         for value in values {
             match value {
-                ToGather::Facts(Packed(given)) => facts = Some(given),
+                ToGather::Record(Packed(given)) => record = Some(given),
                 ToGather::Id(given) => id = Some(given),
                 ToGather::Chosen(Packed(given)) => chosen = Some(given),
             }
         }
-        let Some((number, first)) = chosen else { return Ok(()) };
-        let mut facts = facts.ok_or_else(|| incomplete(key))?;
+        let Some(chosen) = chosen else { return Ok(()) };
+        let mut record = record.ok_or_else(|| incomplete(key))?;
         if let Some(id) = id {
-            facts.article.id = id;
+            record.article.id = id;
         }
-        out.send("report", ALL, &ToReport::Facts(Packed((number, first, facts))))
+        out.send("report", ALL, &ToReport::Article(Packed(Covered { chosen, record })))
     })?;
     out.close()
 }
 
 /// Finds events and topics, and writes `topics.jsonl`, `report.html` and `counts.json` into a folder. This is
 /// one task. If it covers only some of the articles, the report's title says so.
+///
+/// # Errors
+/// As [every stage](super#errors), and if the folder cannot be written to.
 pub fn report(config: &Config, folder: &Path, input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let (mut totals, mut facts) = (None, Vec::new());
-    for line in lines::read(input) {
-        match line?.1 {
-            ToReport::Totals(counts, covered) => totals = Some((counts, covered)),
-            ToReport::Facts(Packed(one)) => facts.push(one),
-        }
+    let (counts, articles) = read_covered(input)?;
+    let numbers: Vec<Number> = articles.iter().map(|article| article.chosen.number).collect();
+    let mut records = Vec::new();
+    let mut firsts = Vec::new();
+    for Covered { chosen, record } in articles {
+        let first = chosen.first_of_group;
+        firsts.push(numbers.binary_search(&first).map_err(|_| incomplete(first))?);
+        records.push(*record);
     }
-    // A task whose scheduler died sees its input end early, and must not replace the files of its retry.
-    let (counts, covered) =
-        totals.filter(|(_, covered)| *covered == facts.len()).ok_or_else(|| incomplete(ALL))?;
-    facts.sort_unstable_by_key(|(number, ..)| *number);
-    let numbers: Vec<_> = facts.iter().map(|(number, ..)| *number).collect();
-    let firsts =
-        facts.iter().map(|(_, first, _)| numbers.binary_search(first).map_err(|_| incomplete(first)));
-    let firsts = firsts.collect::<Result<_, _>>()?;
-    let results = Results::with_groups(facts.into_iter().map(|(.., one)| *one).collect(), firsts);
+    let results = Results::with_groups(records, firsts);
+    write_folder(&results, &counts, config, folder)?;
 
-    let mut config = config.clone();
-    if (covered as u64) < counts.articles {
-        let part = format!("{covered} of {} articles, the most reprinted first", counts.articles);
-        config.title = Some(config.title.map_or(part.clone(), |title| format!("{title} ({part})")));
-    }
-    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-    results.write(&config, folder)?;
-    Draft::write(&folder.join("counts.json"), |out| {
-        writeln!(out, "{}", serde_json::to_string_pretty(&counts)?)
-    })?
-    .commit()?;
-
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     for (position, number) in numbers.into_iter().enumerate() {
         let standing = results.standing(position);
-        out.send(
-            "finish",
-            number,
-            &ToFinish::Placed { event: standing.event.into(), topic: standing.topic.into() },
-        )?;
+        let placed = ToFinish::Placed { event: standing.event.into(), topic: standing.topic.into() };
+        out.send("finish", number, &placed)?;
     }
     out.close()
 }
 
+/// The counts over all articles, and those that the report covers, in input order.
+fn read_covered(input: impl BufRead) -> Result<(Counts, Vec<Covered>), Error> {
+    let mut totals = None;
+    let mut articles = Vec::new();
+    for line in lines::read(input) {
+        let (_, message) = line?;
+        match message {
+            ToReport::Totals(given) => totals = Some(given),
+            ToReport::Article(Packed(article)) => articles.push(article),
+        }
+    }
+    articles.sort_unstable_by_key(|article| article.chosen.number);
+    match totals {
+        Some(totals) if totals.covered == articles.len() => Ok((totals.counts, articles)),
+        // A task whose scheduler died sees its input end early, and must not replace the files of its retry.
+        _ => Err(incomplete(ALL)),
+    }
+}
+
+fn write_folder(results: &Results, counts: &Counts, config: &Config, folder: &Path) -> Result<(), Error> {
+    let mut config = config.clone();
+    let covered = results.articles().len() as u64;
+    if covered < counts.articles {
+        let part = format!("{covered} of {} articles, the most reprinted first", counts.articles);
+        config.title = Some(match config.title {
+            Some(title) => format!("{title} ({part})"),
+            None => part,
+        });
+    }
+    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    results.write(&config, folder)?;
+    let json = serde_json::to_string_pretty(counts)?;
+    Draft::write(&folder.join("counts.json"), |out| writeln!(out, "{json}"))?.commit()
+}
+
 /// Prints each article's row for `articles`. One that the report does not cover has no `event` or `topic`.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn finish(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     by_key(input, |key, values| {
         let (mut row, mut id, mut group, mut placed) = (None, None, None, None);
         for value in values {

@@ -7,166 +7,228 @@ use webmine_core::{Article, Time};
 use webmine_dedup::Subject;
 use webmine_dedup::stages::{Verifier, weight};
 
-use super::Counts;
-use super::lines::{
-    ALL, Name, Number, Outbox, Packed, Side, Tally, ToDecide, ToDistinct, ToFinish, ToGather, ToJoin,
-    ToOffer, ToVerify, Words, by_key, incomplete,
+use super::lines::{ALL, Packed, Printer, by_key, incomplete};
+use super::messages::{
+    Claim, Link, Name, Number, Posting, Side, Sketched, Tally, Text, ToDecide, ToDistinct, ToFinish,
+    ToGather, ToJoin, ToOffer, ToVerify, Words,
 };
 use crate::Error;
-use crate::repeats::{Entry, Seen};
+use crate::repeats::Seen;
 
 /// How many votes and boilerplate keys a task of [`decide`] adds up before it prints them.
 const TALLY_ENTRIES: usize = 1 << 21;
 
-/// Numbers the ids that repeat, finds the entries that several feeds bring, and lets the earliest of identical articles stand for the others.
+/// Numbers the ids that repeat, finds the entries that several feeds bring, and lets the earliest of identical
+/// articles stand for the others.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn distinct(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     by_key(input, |_, values| {
-        let (mut names, mut copies) = (Vec::new(), Vec::new());
+        let mut claims = Vec::new();
+        let mut copies = Vec::new();
         for value in values {
             match value {
-                ToDistinct::Name(Packed(name)) => names.push(name),
+                ToDistinct::Claim(Packed(claim)) => claims.push(claim),
                 ToDistinct::Sketch(Packed(copy)) => copies.push(copy),
             }
         }
-        claim_ids(names, &mut out)?;
-        // Copies of one time differ in nothing that a later stage reads, so ids need not break the tie.
-        let first = copies
-            .iter()
-            .min_by_key(|(number, time, ..)| (time.is_none(), time.map(Time::latest_timestamp), number));
-        let Some((first, _, sketch, settings)) = first else { return Ok(()) };
-        if copies.len() > 1 {
-            copies
-                .iter()
-                .try_for_each(|(copy, ..)| out.send("offer", copy, &ToOffer::SameAs(Packed(*first))))?;
-        }
-        let holder: ToDecide = Packed((*first, sketch.holder, *settings));
-        sketch.keys.iter().try_for_each(|key| out.send("decide", key, &holder))
+        settle_claims(claims, &mut out)?;
+        send_first_copy(&copies, &mut out)
     })?;
     out.close()
 }
 
-fn claim_ids(
-    mut names: Vec<(Name, Option<(Entry, Counts)>)>,
-    out: &mut Outbox<impl Write>,
-) -> Result<(), Error> {
-    names.sort_unstable_by_key(|(name, _)| name.number);
+fn settle_claims(mut claims: Vec<Claim>, out: &mut Printer<impl Write>) -> Result<(), Error> {
+    claims.sort_unstable_by_key(|claim| claim.name.number);
     let mut seen = Seen::default();
-    for (mut name, entry) in names {
-        let (entry, counts) = entry.unzip();
-        let id = seen.admit(&name.id, entry);
-        out.send("finish", name.number, &ToFinish::Id(id.clone()))?;
-        match (&id, counts) {
-            (None, _) => out.send("join", ALL, &ToJoin::Repeat(Packed(name.number)))?,
-            (Some(_), Some(counts)) => out.send("join", ALL, &ToJoin::Counts(Box::new(counts)))?,
-            (Some(_), None) => {}
-        }
-        if let Some(id) = id.filter(|id| *id != name.id) {
-            out.send("gather", name.number, &ToGather::Id(id.clone()))?;
-            name.id = id;
+    for Claim { mut name, entry, counts } in claims {
+        let admitted = seen.admit(&name.id, entry);
+        out.send("finish", name.number, &ToFinish::Id(admitted.clone()))?;
+        if let Some(id) = admitted {
+            if let Some(counts) = counts {
+                out.send("join", ALL, &ToJoin::Counts(Box::new(counts)))?;
+            }
+            if id != name.id {
+                out.send("gather", name.number, &ToGather::Id(id.clone()))?;
+                name.id = id;
+            }
+        } else {
+            out.send("join", ALL, &ToJoin::Repeat(Packed(name.number)))?;
         }
         out.send("offer", name.number, &ToOffer::Name(Packed(name)))?;
     }
     Ok(())
 }
 
-/// Asks the holders of each key whether it is boilerplate, and which pairs it speaks for.
-pub fn decide(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
-    let mut print = |tallies: BTreeMap<Number, Tally>| {
-        tallies
-            .into_iter()
-            .try_for_each(|(number, tally)| out.send("offer", number, &ToOffer::Tally(Packed(tally))))
+/// Of identical articles, only the earliest is compared with others.
+fn send_first_copy(copies: &[Sketched], out: &mut Printer<impl Write>) -> Result<(), Error> {
+    // Copies of one time differ in nothing that a later stage reads, so ids need not break the tie.
+    let order = |copy: &&Sketched| {
+        (copy.published.is_none(), copy.published.map(Time::latest_timestamp), copy.number)
     };
-    let (mut tallies, mut entries) = (BTreeMap::<Number, Tally>::new(), 0);
+    let Some(first) = copies.iter().min_by_key(order) else { return Ok(()) };
+    if copies.len() > 1 {
+        for copy in copies {
+            out.send("offer", copy.number, &ToOffer::SameAs(Packed(first.number)))?;
+        }
+    }
+    let posting: ToDecide =
+        Packed(Posting { number: first.number, holder: first.sketch.holder, settings: first.settings });
+    for key in &first.sketch.keys {
+        out.send("decide", key, &posting)?;
+    }
+    Ok(())
+}
+
+/// Decides, from the articles that have a key, whether it is boilerplate and which pairs it votes for.
+///
+/// # Errors
+/// As [every stage](super#errors).
+pub fn decide(input: impl BufRead, output: impl Write) -> Result<(), Error> {
+    let mut out = Printer(output);
+    let mut tallies = Tallies::default();
     by_key(input, |key, values: Vec<ToDecide>| {
-        let (numbers, holders): (Vec<_>, Vec<_>) = values.iter().map(|Packed(held)| (held.0, held.1)).unzip();
-        let Some(Packed((.., settings))) = values.first() else { return Ok(()) };
-        let decision = settings.dedup().decide(&holders);
-        if decision.boilerplate {
-            let key = key.parse().map_err(|_| Error::Lines(format!("has {key:?} for a key of `decide`")))?;
-            numbers.iter().for_each(|&number| tallies.entry(number).or_default().boilerplate.push(key));
-            entries += numbers.len();
-        }
-        entries += decision.votes.len();
-        for (earlier, later) in decision.votes {
-            *tallies.entry(numbers[earlier]).or_default().votes.entry(numbers[later]).or_default() += 1;
-        }
-        if entries >= TALLY_ENTRIES {
-            entries = 0;
-            print(std::mem::take(&mut tallies))?;
+        let postings: Vec<_> = values.into_iter().map(|Packed(posting)| posting).collect();
+        tallies.add(key, &postings)?;
+        if tallies.entries >= TALLY_ENTRIES {
+            std::mem::take(&mut tallies).print(&mut out)?;
         }
         Ok(())
     })?;
-    print(tallies)?;
+    tallies.print(&mut out)?;
     out.close()
 }
 
+/// What a task of [`decide`] has found and not yet printed.
+#[derive(Default)]
+struct Tallies {
+    by_article: BTreeMap<Number, Tally>,
+    entries: usize,
+}
+
+impl Tallies {
+    fn add(&mut self, key: &str, postings: &[Posting]) -> Result<(), Error> {
+        let Some(first) = postings.first() else { return Ok(()) };
+        let articles: Vec<_> = postings.iter().map(|posting| posting.holder).collect();
+        let decision = first.settings.dedup().decide(&articles);
+        if decision.boilerplate {
+            let key = key.parse().map_err(|_| Error::Lines(format!("has {key:?} for a key of `decide`")))?;
+            for posting in postings {
+                self.by_article.entry(posting.number).or_default().boilerplate.push(key);
+                self.entries += 1;
+            }
+        }
+        for (earlier, later) in decision.votes {
+            let tally = self.by_article.entry(postings[earlier].number).or_default();
+            *tally.votes.entry(postings[later].number).or_default() += 1;
+            self.entries += 1;
+        }
+        Ok(())
+    }
+
+    fn print(self, out: &mut Printer<impl Write>) -> Result<(), Error> {
+        for (number, tally) in self.by_article {
+            out.send("offer", number, &ToOffer::Tally(Packed(tally)))?;
+        }
+        Ok(())
+    }
+}
+
 /// Adds up each article's votes, and sends its text to the later articles that have enough of them.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn offer(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     by_key(input, |key, values| {
-        let (mut name, mut words, mut same_as) = (None, None, None);
-        let (mut boilerplate, mut votes) = (Vec::new(), BTreeMap::<Number, u32>::new());
+        let (mut name, mut text, mut same_as) = (None, None, None);
+        let mut tally = Tally::default();
         for value in values {
             match value {
                 ToOffer::Name(Packed(given)) => name = Some(given),
-                ToOffer::Words(given, keys, settings) => words = Some((given, keys, settings)),
+                ToOffer::Text(given) => text = Some(given),
                 ToOffer::SameAs(Packed(first)) => same_as = Some(first),
-                ToOffer::Tally(Packed(tally)) => {
-                    boilerplate.extend(tally.boilerplate);
-                    tally
-                        .votes
-                        .into_iter()
-                        .for_each(|(later, count)| *votes.entry(later).or_default() += count);
-                }
+                ToOffer::Tally(Packed(part)) => tally.merge(part),
             }
         }
         let name: Name = name.ok_or_else(|| incomplete(key))?;
         if let Some(first) = same_as {
             link(&name, vec![first], &mut out)?;
+            if first != name.number {
+                return Ok(());
+            }
         }
-        let stands = same_as.is_none_or(|first| first == name.number);
-        let Some((words, keys, settings)) = words.filter(|_| stands) else { return Ok(()) };
-        boilerplate.sort_unstable();
-        let side = Side { name, weight: weight(keys, boilerplate.len()), boilerplate, settings };
-        // The other's weight is not known here. It can only ask for more votes than a weight of 0 does.
-        votes.retain(|_, votes| settings.dedup().is_candidate(*votes, side.weight, 0));
-        let pairs = votes.into_iter().map(|(later, votes)| (later, Some(votes)));
-        pairs.chain([(side.name.number, None)]).try_for_each(|(to, votes)| {
-            out.send::<ToVerify<_, _>>("verify", to, &(votes, Packed(&side), &words))
-        })
+        match text {
+            Some(text) => offer_text(name, &text, tally, &mut out),
+            None => Ok(()),
+        }
     })?;
     out.close()
+}
+
+fn offer_text(name: Name, text: &Text, tally: Tally, out: &mut Printer<impl Write>) -> Result<(), Error> {
+    let Tally { mut boilerplate, votes } = tally;
+    boilerplate.sort_unstable();
+    let side =
+        Side { name, weight: weight(text.keys, boilerplate.len()), boilerplate, settings: text.settings };
+    let message = |votes| ToVerify { votes, side: Packed(&side), words: &text.words };
+    for (later, votes) in votes {
+        // The other's weight is not known here. It can only ask for more votes than a weight of 0 does.
+        if text.settings.dedup().is_candidate(votes, side.weight, 0) {
+            out.send("verify", later, &message(Some(votes)))?;
+        }
+    }
+    out.send("verify", side.name.number, &message(None))
+}
+
+/// One side of a pair, as [`verify`] compares it.
+struct Offered {
+    votes: Option<u32>,
+    side: Side,
+    article: Article,
+}
+
+impl Offered {
+    fn new(ToVerify { votes, side: Packed(side), words: Words { title, text } }: ToVerify) -> Self {
+        Self { votes, article: Article { title, text, ..side.name.clone().article() }, side }
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        Subject { article: &self.article, boilerplate: &self.side.boilerplate }
+    }
 }
 
 /// Compares each article with those that were offered to it.
+///
+/// # Errors
+/// As [every stage](super#errors).
 pub fn verify(input: impl BufRead, output: impl Write) -> Result<(), Error> {
-    let mut out = Outbox(output);
+    let mut out = Printer(output);
     by_key(input, |key, values: Vec<ToVerify>| {
-        let sides: Vec<_> = (values.into_iter())
-            .map(|(votes, Packed(side), Words { title, text })| {
-                (votes, Article { title, text, ..side.name.clone().article() }, side)
-            })
-            .collect();
-        let (_, article, own) =
-            sides.iter().find(|(votes, ..)| votes.is_none()).ok_or_else(|| incomplete(key))?;
-        let dedup = own.settings.dedup();
-        let subject = Subject { article, boilerplate: &own.boilerplate };
-        let (mut verifier, mut reprints) = (Verifier::new(dedup), Vec::new());
-        for (votes, article, other) in &sides {
-            if votes.is_some_and(|votes| dedup.is_candidate(votes, other.weight, own.weight))
-                && verifier.verify(Subject { article, boilerplate: &other.boilerplate }, subject).is_reprint()
+        let all: Vec<_> = values.into_iter().map(Offered::new).collect();
+        let own = all.iter().find(|offered| offered.votes.is_none()).ok_or_else(|| incomplete(key))?;
+        let dedup = own.side.settings.dedup();
+        let mut verifier = Verifier::new(dedup);
+        let mut originals = Vec::new();
+        for earlier in &all {
+            if let Some(votes) = earlier.votes
+                && dedup.is_candidate(votes, earlier.side.weight, own.side.weight)
+                && verifier.verify(earlier.subject(), own.subject()).is_reprint()
             {
-                link(&other.name, Vec::new(), &mut out)?;
-                reprints.push(other.name.number);
+                link(&earlier.side.name, Vec::new(), &mut out)?;
+                originals.push(earlier.side.name.number);
             }
         }
-        if reprints.is_empty() { Ok(()) } else { link(&own.name, reprints, &mut out) }
+        if !originals.is_empty() {
+            link(&own.side.name, originals, &mut out)?;
+        }
+        Ok(())
     })?;
     out.close()
 }
 
-fn link(name: &Name, others: Vec<Number>, out: &mut Outbox<impl Write>) -> Result<(), Error> {
-    out.send("join", ALL, &ToJoin::Link(Packed((name.clone(), others))))
+fn link(name: &Name, others: Vec<Number>, out: &mut Printer<impl Write>) -> Result<(), Error> {
+    out.send("join", ALL, &ToJoin::Link(Packed(Link { name: name.clone(), others })))
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use webmine_core::Url;
 
-use super::{Fault, Store, schema};
+use super::{Store, StoreError, schema, sqlite_code};
 use crate::Error;
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -24,15 +24,16 @@ impl Store {
         std::fs::metadata(path).map_err(Error::file(path))?;
         let opened = match connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE) {
             Err(cause) if is_read_only(&cause) => Self::open_read_only(path),
-            db => db.map(|db| Self::new(db, path)),
+            Err(cause) => Err(cause),
+            Ok(db) => Ok(Self::new(db, path)),
         };
         opened.map_err(|cause| Error::Store { path: path.to_owned(), cause })
     }
 
     /// SQLite writes beside a database even to read it, unless it is told that nobody changes the file.
-    fn open_read_only(path: &Path) -> Result<Self, Fault> {
+    fn open_read_only(path: &Path) -> Result<Self, StoreError> {
         let real = path.canonicalize()?;
-        let log = beside(&real, "-wal");
+        let log = with_suffix(&real, "-wal");
         let has_log = std::fs::metadata(&log).is_ok_and(|log| log.len() > 0);
         if !has_log && let Ok(address) = Url::from_file_path(&real) {
             let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
@@ -46,7 +47,7 @@ impl Store {
         let copy = folder.path().join("store");
         std::io::copy(&mut File::open(&real)?, &mut File::create(&copy)?)?;
         if has_log {
-            std::io::copy(&mut File::open(&log)?, &mut File::create(beside(&copy, "-wal"))?)?;
+            std::io::copy(&mut File::open(&log)?, &mut File::create(with_suffix(&copy, "-wal"))?)?;
         }
         let db = connect(&copy, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         db.pragma_update(None, "query_only", true)?;
@@ -62,22 +63,25 @@ impl Store {
         if !path.exists() {
             File::options().create(true).append(true).open(path).map_err(Error::file(path))?;
         }
-        let name = beside(&path.canonicalize().map_err(Error::file(path))?, ".lock");
+        let name = with_suffix(&path.canonicalize().map_err(Error::file(path))?, ".lock");
         let lock = File::create(&name).map_err(Error::file(&name))?;
         Error::lock(&lock, path)?;
-        let open = || {
-            let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-            // With a write-ahead log, readers never wait for a poll. Each commit is copied into the file at once.
-            db.execute_batch(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1",
-            )?;
-            Ok(Self::new(db, path))
-        };
-        Ok((open().map_err(|cause| Error::Store { path: path.to_owned(), cause })?, lock))
+        let store =
+            Self::open_to_write(path).map_err(|cause| Error::Store { path: path.to_owned(), cause })?;
+        Ok((store, lock))
+    }
+
+    fn open_to_write(path: &Path) -> Result<Self, StoreError> {
+        let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // With a write-ahead log, readers never wait for a poll. Each commit is copied into the file at once.
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1",
+        )?;
+        Ok(Self::new(db, path))
     }
 
     /// Waits for readers if need be, and leaves the whole store in its one file.
-    pub(crate) fn checkpoint(&self) -> Result<(), Fault> {
+    pub(crate) fn checkpoint(&self) -> Result<(), StoreError> {
         Ok(self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
     }
 
@@ -86,7 +90,7 @@ impl Store {
     }
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StoreError> {
     let mut db = Connection::open_with_flags(path, flags)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
@@ -94,12 +98,11 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
     Ok(db)
 }
 
-fn is_read_only(cause: &Fault) -> bool {
-    let code = cause.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+fn is_read_only(cause: &StoreError) -> bool {
+    matches!(sqlite_code(cause), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -4,7 +4,7 @@ use rusqlite::params;
 use webmine_core::Time;
 use webmine_rss::Teaser;
 
-use super::{Fault, Store};
+use super::{Store, StoreError};
 
 /// An entry whose page is still to be read.
 #[derive(Debug)]
@@ -25,16 +25,15 @@ impl Store {
         host: &str,
         urgent: bool,
         now: Time,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), StoreError> {
         let (key, published) = (teaser.key.cast_signed(), teaser.article.published.map(Time::timestamp));
         self.run(
             "REPLACE INTO pages VALUES (NULL, ?1, ?2, ?3, ?4, ?4, 0, ?5, ?6, ?7)",
             params![key, feed, host, now.timestamp(), urgent, published, serde_json::to_string(teaser)?],
         )
-        .map(drop)
     }
 
-    pub(crate) fn hosts_with_pages(&self) -> Result<Vec<String>, Fault> {
+    pub(crate) fn hosts_with_pages(&self) -> Result<Vec<String>, StoreError> {
         let mut select = self.db.prepare_cached("SELECT DISTINCT host FROM pages")?;
         Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
@@ -47,24 +46,24 @@ impl Store {
         now: Time,
         count: usize,
         wanted: impl Fn(i64) -> bool,
-    ) -> Result<Vec<QueuedPage>, Fault> {
+    ) -> Result<Vec<QueuedPage>, StoreError> {
         let mut select = self.db.prepare_cached(
             "SELECT number, feed, queued, failures, teaser FROM pages WHERE host = ? AND due <= ?
             ORDER BY failures, urgent DESC, published DESC, number DESC",
         )?;
-        let (mut rows, mut pages) = (select.query(params![host, now.timestamp()])?, Vec::new());
+        let mut rows = select.query(params![host, now.timestamp()])?;
+        let mut pages = Vec::new();
         while pages.len() < count
             && let Some(row) = rows.next()?
         {
-            let number = row.get(0)?;
+            let (number, feed): (i64, String) = (row.get("number")?, row.get("feed")?);
             if wanted(number) {
-                let teaser = serde_json::from_str(row.get_ref(4)?.as_str()?)?;
                 pages.push(QueuedPage {
                     number,
-                    feed: row.get(1)?,
-                    queued: row.get(2)?,
-                    failures: row.get(3)?,
-                    teaser,
+                    feed,
+                    queued: row.get("queued")?,
+                    failures: row.get("failures")?,
+                    teaser: serde_json::from_str(row.get_ref("teaser")?.as_str()?)?,
                 });
             }
         }
@@ -72,27 +71,30 @@ impl Store {
     }
 
     /// Counts a failure, and says when to ask again. Returns whether the page was still queued.
-    pub(crate) fn postpone_page(&self, number: i64, due: i64) -> Result<bool, Fault> {
-        Ok(self.run("UPDATE pages SET failures = failures + 1, due = ? WHERE number = ?", [due, number])? > 0)
+    pub(crate) fn postpone_page(&self, number: i64, due: i64) -> Result<bool, StoreError> {
+        Ok(self.count_changes(
+            "UPDATE pages SET failures = failures + 1, due = ? WHERE number = ?",
+            [due, number],
+        )? > 0)
     }
 
     /// Returns whether the page was still queued.
-    pub(crate) fn dequeue_page(&self, number: i64) -> Result<bool, Fault> {
-        Ok(self.run("DELETE FROM pages WHERE number = ?", [number])? > 0)
+    pub(crate) fn dequeue_page(&self, number: i64) -> Result<bool, StoreError> {
+        Ok(self.count_changes("DELETE FROM pages WHERE number = ?", [number])? > 0)
     }
 
     /// Notes that an article is stored, but is placed and raises alerts only when its page has been tried.
-    pub(crate) fn set_unplaced(&self, article: i64, now: Time) -> Result<(), Fault> {
-        self.run("INSERT INTO unplaced VALUES (?, ?)", [article, now.timestamp()]).map(drop)
+    pub(crate) fn set_unplaced(&self, article: i64, now: Time) -> Result<(), StoreError> {
+        self.run("INSERT INTO unplaced VALUES (?, ?)", [article, now.timestamp()])
     }
 
     /// Returns whether the article was unplaced.
-    pub(crate) fn take_unplaced(&self, article: i64) -> Result<bool, Fault> {
-        Ok(self.run("DELETE FROM unplaced WHERE article = ?", [article])? > 0)
+    pub(crate) fn take_unplaced(&self, article: i64) -> Result<bool, StoreError> {
+        Ok(self.count_changes("DELETE FROM unplaced WHERE article = ?", [article])? > 0)
     }
 
     /// The articles that have been unplaced since a time or longer.
-    pub(crate) fn unplaced(&self, since: i64) -> Result<Vec<i64>, Fault> {
+    pub(crate) fn unplaced(&self, since: i64) -> Result<Vec<i64>, StoreError> {
         self.numbers("SELECT article FROM unplaced WHERE since <= ?", [since])
     }
 }

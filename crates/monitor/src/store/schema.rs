@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::{Fault, scrub};
+use super::{StoreError, scrub};
 
 /// `WMIN`, in the database header.
 const APPLICATION_ID: i32 = 0x574d_494e;
@@ -13,7 +13,7 @@ struct Step {
     then: Option<Change>,
 }
 
-type Change = fn(&Connection) -> Result<(), Fault>;
+type Change = fn(&Connection) -> Result<(), StoreError>;
 
 /// Step n takes a store from version n to n + 1. Released steps never change.
 const MIGRATIONS: &[Step] =
@@ -162,25 +162,27 @@ const VERSION_2: &str = "
 ";
 
 /// Brings a new or older store to the present version, all at once or not at all.
-pub(super) fn migrate(db: &mut Connection) -> Result<(), Fault> {
+pub(super) fn migrate(db: &mut Connection) -> Result<(), StoreError> {
     migrate_by(db, MIGRATIONS)
 }
 
-fn migrate_by(db: &mut Connection, steps: &[Step]) -> Result<(), Fault> {
+fn migrate_by(db: &mut Connection, steps: &[Step]) -> Result<(), StoreError> {
     if version(db, steps)? == steps.len() {
         return Ok(());
     }
     let change = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for step in &steps[version(&change, steps)?..] {
         change.execute_batch(step.sql)?;
-        step.then.map_or(Ok(()), |then| then(&change))?;
+        if let Some(then) = step.then {
+            then(&change)?;
+        }
     }
     change.pragma_update(None, "application_id", APPLICATION_ID)?;
     change.pragma_update(None, "user_version", steps.len() as u32)?;
     Ok(change.commit()?)
 }
 
-fn version(db: &Connection, steps: &[Step]) -> Result<usize, Fault> {
+fn version(db: &Connection, steps: &[Step]) -> Result<usize, StoreError> {
     let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
     let is_empty = db.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
     match (pragma("application_id")?, pragma("user_version")? as usize) {

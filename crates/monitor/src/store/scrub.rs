@@ -5,27 +5,43 @@ use rusqlite::{Connection, params};
 use serde_json::Value;
 use webmine_rss::{Secrets, public_name};
 
-use super::Fault;
+use super::StoreError;
 
 /// Gives articles, alerts and feeds the names that a poll now gives them. A row that is damaged keeps its damage.
-pub(super) fn hide_secrets(db: &Connection) -> Result<(), Fault> {
-    let texts = |sql| db.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<Vec<String>, _>>();
-    let mut renamed = HashMap::default();
-    for feed in texts("SELECT name FROM feeds")? {
+pub(super) fn hide_secrets(db: &Connection) -> Result<(), StoreError> {
+    for feed in select_texts(db, "SELECT name FROM feeds")? {
         db.execute("UPDATE OR REPLACE feeds SET name = ? WHERE name = ?", [&public_name(&feed), &feed])?;
     }
+    let renamed = hide_in_articles(db)?;
+    if !renamed.is_empty() {
+        rename_in_alerts(db, &renamed)?;
+    }
+    Ok(())
+}
+
+fn select_texts(db: &Connection, sql: &str) -> rusqlite::Result<Vec<String>> {
+    db.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
+}
+
+/// Returns the new form of each id and link that has changed.
+fn hide_in_articles(db: &Connection) -> Result<HashMap<String, String>, StoreError> {
     let mut select = db.prepare("SELECT number, feed FROM articles")?;
     let articles: Vec<(i64, String)> =
-        select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
+        select.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let mut renamed = HashMap::default();
     for (number, feed) in articles {
         if public_name(&feed) != feed {
             hide_in_article(db, number, &feed, &mut renamed)?;
         }
     }
-    for id in texts("SELECT id FROM outbox")?.into_iter().filter(|_| !renamed.is_empty()) {
+    Ok(renamed)
+}
+
+fn rename_in_alerts(db: &Connection, renamed: &HashMap<String, String>) -> Result<(), StoreError> {
+    for id in select_texts(db, "SELECT id FROM outbox")? {
         let body: String = db.query_row("SELECT body FROM outbox WHERE id = ?", [&id], |row| row.get(0))?;
         if let Ok(mut alert) = serde_json::from_str(&body) {
-            rename(&mut alert, &renamed);
+            rename(&mut alert, renamed);
             db.execute("UPDATE outbox SET body = ? WHERE id = ?", [alert.to_string(), id])?;
         }
     }
@@ -37,7 +53,7 @@ fn hide_in_article(
     number: i64,
     feed: &str,
     renamed: &mut HashMap<String, String>,
-) -> Result<(), Fault> {
+) -> Result<(), StoreError> {
     let (name, secrets) = (public_name(feed), Secrets::of(feed));
     let mut select = db.prepare_cached("SELECT id, article, notes, text FROM articles WHERE number = ?")?;
     let [id, json, notes, text]: [String; 4] =
@@ -50,8 +66,11 @@ fn hide_in_article(
         new_id = format!("{new_id}#{number}");
     }
     let mut article: Value = serde_json::from_str(&json).unwrap_or_default();
-    if let Some(url) = article["url"].as_str().filter(|url| secrets.hide_in_link(url) != *url) {
-        renamed.insert(url.to_owned(), secrets.hide_in_link(url));
+    if let Some(url) = article["url"].as_str() {
+        let hidden = secrets.hide_in_link(url);
+        if hidden != url {
+            renamed.insert(url.to_owned(), hidden);
+        }
     }
     if new_id != id {
         renamed.insert(id, new_id.clone());
@@ -72,8 +91,16 @@ fn rename(value: &mut Value, renamed: &HashMap<String, String>) {
                 text.clone_from(new);
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| rename(item, renamed)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| rename(field, renamed)),
+        Value::Array(items) => {
+            for item in items {
+                rename(item, renamed);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                rename(field, renamed);
+            }
+        }
         _ => {}
     }
 }

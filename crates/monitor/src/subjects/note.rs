@@ -29,18 +29,26 @@ pub(crate) fn notes<'a>(
     analyzer: &ToneAnalyzer,
     text: &Segmented,
 ) -> BTreeMap<String, SubjectNote> {
-    let (mut named, mut places) = (Vec::new(), Vec::new());
+    struct Named<'a> {
+        name: &'a str,
+        prominence: Prominence,
+        mentions: usize,
+    }
+    let mut named = Vec::new();
+    let mut spans_of_named = Vec::new();
     for subject in subjects {
         let occurrences = subject.occurrences(text);
         if let Some(prominence) = Prominence::of(text, &occurrences) {
-            named.push((subject.name(), prominence, occurrences.len()));
-            places.push(spans(&occurrences));
+            named.push(Named { name: subject.name(), prominence, mentions: occurrences.len() });
+            spans_of_named.push(spans(&occurrences));
         }
     }
+    let tones = analyzer.towards(text, &spans_of_named);
     let mut notes = BTreeMap::new();
-    for ((name, prominence, mentions), towards) in named.into_iter().zip(analyzer.towards(text, &places)) {
-        let Some(SubjectTone { tone, score, sentences }) = towards else { continue };
-        notes.insert(name.to_owned(), SubjectNote { prominence, mentions, tone, score, sentences });
+    for (Named { name, prominence, mentions }, tone) in named.into_iter().zip(tones) {
+        if let Some(SubjectTone { tone, score, sentences }) = tone {
+            notes.insert(name.to_owned(), SubjectNote { prominence, mentions, tone, score, sentences });
+        }
     }
     notes
 }

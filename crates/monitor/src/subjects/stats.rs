@@ -13,9 +13,11 @@ use super::SubjectNote;
 use crate::Record;
 
 /// The days of a period, unless the caller says or the collection is shorter than two of them.
-const WEEK: usize = 7;
+const DEFAULT_PERIOD_DAYS: usize = 7;
 /// How many of the worst and of the best stories are quoted.
 const QUOTES: usize = 5;
+/// The day of an article that is on no day of the calendar. It sorts last, as such articles do.
+const UNDATED: usize = usize::MAX;
 
 /// How much was said of a subject in some articles, and in what tone.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -98,17 +100,17 @@ pub struct SubjectStats<'a> {
 }
 
 /// An article that names a subject.
-struct Naming<'a> {
+struct SubjectArticle<'a> {
     position: usize,
-    /// Its day of the calendar; past the last if it has none.
+    /// Its day of the calendar, or [`UNDATED`].
     day: usize,
     note: &'a SubjectNote,
 }
 
 /// The articles that name each subject, by day.
-struct Namings<'a, 'n> {
+struct SubjectIndex<'a, 'n> {
     analysis: &'n Analysis<'a>,
-    by_subject: HashMap<&'a str, Vec<Naming<'a>>>,
+    by_subject: HashMap<&'a str, Vec<SubjectArticle<'a>>>,
 }
 
 impl<'a> SubjectStats<'a> {
@@ -123,60 +125,64 @@ impl<'a> SubjectStats<'a> {
         if subjects.is_empty() {
             return Vec::new();
         }
-        let (calendar, mut by_subject) = (analysis.calendar(), HashMap::<_, Vec<_>>::default());
-        for position in analysis.order() {
-            let day = analysis.mentions()[position].published.and_then(|time| calendar.day_of(time));
-            for (name, note) in &record(position).notes.subject_tones {
-                by_subject.entry(name.as_str()).or_default().push(Naming {
-                    position,
-                    day: day.unwrap_or(usize::MAX),
-                    note,
-                });
-            }
-        }
-        let namings = Namings { analysis, by_subject };
-        let days = calendar.days();
-        let length = period_days.unwrap_or(WEEK.min(days / 2)).max(1);
+        let index = SubjectIndex::new(analysis, record);
+        let days = analysis.calendar().days();
+        let length = period_days.unwrap_or(DEFAULT_PERIOD_DAYS.min(days / 2)).max(1);
         let describe = |subject: &'a Subject| Self {
             name: subject.name(),
             rivals: subject.rival_names(),
-            total: namings.coverage(subject, None),
-            period: (days > 0).then(|| namings.period(subject, days.saturating_sub(length)..days)),
-            previous: (days / 2 >= length).then(|| namings.period(subject, days - 2 * length..days - length)),
-            days: (0..days).map(|day| namings.period(subject, day..day + 1)).collect(),
-            worst: namings.quotes(subject, Polarity::Negative),
-            best: namings.quotes(subject, Polarity::Positive),
-            positions: namings.of(subject.name(), None).iter().map(|naming| naming.position).collect(),
+            total: index.coverage(subject, None),
+            period: (days > 0).then(|| index.period(subject, days.saturating_sub(length)..days)),
+            previous: (days / 2 >= length).then(|| index.period(subject, days - 2 * length..days - length)),
+            days: (0..days).map(|day| index.period(subject, day..day + 1)).collect(),
+            worst: index.quotes(subject, Polarity::Negative),
+            best: index.quotes(subject, Polarity::Positive),
+            positions: index.of(subject.name(), None).iter().map(|article| article.position).collect(),
         };
         subjects.iter().map(describe).collect()
     }
 }
 
-impl<'a> Namings<'a, '_> {
-    /// The articles that name a subject in some days, or at any time.
-    fn of(&self, name: &str, days: Option<&Range<usize>>) -> &[Naming<'a>] {
-        let all = self.by_subject.get(name).map_or(&[][..], Vec::as_slice);
-        let first_from = |day: usize| all.partition_point(|naming| naming.day < day);
-        days.map_or(all, |days| &all[first_from(days.start)..first_from(days.end)])
+impl<'a, 'n> SubjectIndex<'a, 'n> {
+    fn new(analysis: &'n Analysis<'a>, record: impl Fn(usize) -> &'a Record) -> Self {
+        let mut by_subject: HashMap<_, Vec<_>> = HashMap::default();
+        for position in analysis.order() {
+            let published = analysis.mentions()[position].published;
+            let day = published.and_then(|time| analysis.calendar().day_of(time)).unwrap_or(UNDATED);
+            for (name, note) in &record(position).notes.subject_tones {
+                by_subject.entry(name.as_str()).or_default().push(SubjectArticle { position, day, note });
+            }
+        }
+        Self { analysis, by_subject }
     }
 
-    fn story(&self, naming: &Naming<'_>) -> &'a str {
-        self.analysis.mentions()[naming.position].story_id()
+    /// The articles that name a subject in some days, or at any time.
+    fn of(&self, name: &str, days: Option<&Range<usize>>) -> &[SubjectArticle<'a>] {
+        let Some(all) = self.by_subject.get(name) else { return &[] };
+        let Some(days) = days else { return all };
+        let start = all.partition_point(|article| article.day < days.start);
+        let end = all.partition_point(|article| article.day < days.end);
+        &all[start..end]
+    }
+
+    fn story(&self, article: &SubjectArticle<'_>) -> &'a str {
+        self.analysis.mentions()[article.position].story_id()
     }
 
     fn coverage(&self, subject: &Subject, days: Option<&Range<usize>>) -> Coverage {
         let own = self.of(subject.name(), days);
         let rivals = subject.rival_names();
         let voices = own.len() + rivals.iter().map(|rival| self.of(rival, days).len()).sum::<usize>();
-        let (mut tone, mut scores) = (Tones::default(), 0.0);
-        for naming in own {
-            tone.add(Some(naming.note.tone));
-            scores += f64::from(naming.note.score);
+        let mut tone = Tones::default();
+        let mut scores = 0.0;
+        for article in own {
+            tone.add(Some(article.note.tone));
+            scores += f64::from(article.note.score);
         }
         Coverage {
             articles: own.len(),
-            about: own.iter().filter(|naming| naming.note.prominence == Prominence::About).count(),
-            stories: own.iter().map(|naming| self.story(naming)).collect::<HashSet<_>>().len(),
+            about: own.iter().filter(|article| article.note.prominence == Prominence::About).count(),
+            stories: own.iter().map(|article| self.story(article)).collect::<HashSet<_>>().len(),
             tone,
             score: (!own.is_empty()).then(|| rounded(scores / own.len() as f64)),
             share_of_voice: (!rivals.is_empty() && voices > 0)
@@ -196,13 +202,16 @@ impl<'a> Namings<'a, '_> {
     /// The first copy of each of the strongest stories in one tone.
     fn quotes(&self, subject: &Subject, tone: Polarity) -> Vec<Quote<'a>> {
         let mut seen = HashSet::default();
-        let all = self.of(subject.name(), None).iter();
-        let mut stories: Vec<_> =
-            all.filter(|naming| naming.note.tone == tone && seen.insert(self.story(naming))).collect();
+        let mut stories = Vec::new();
+        for article in self.of(subject.name(), None) {
+            if article.note.tone == tone && seen.insert(self.story(article)) {
+                stories.push(article);
+            }
+        }
         stories.sort_by(|a, b| {
             b.note.prominence.cmp(&a.note.prominence).then(b.note.score.abs().total_cmp(&a.note.score.abs()))
         });
-        let quote = |&&Naming { position, note, .. }: &&Naming<'a>| {
+        let quote = |&SubjectArticle { position, note, .. }: &SubjectArticle<'a>| {
             let mention = &self.analysis.mentions()[position];
             Quote {
                 position,
@@ -215,7 +224,7 @@ impl<'a> Namings<'a, '_> {
                 sentence: note.sentences.first().map_or("", String::as_str),
             }
         };
-        stories.iter().take(QUOTES).map(quote).collect()
+        stories.into_iter().take(QUOTES).map(quote).collect()
     }
 }
 

@@ -33,16 +33,16 @@ pub struct Note {
 
 /// A way to a receiver, such as a [`Webhook`](super::Webhook).
 pub trait Channel: Send + Sync {
-    /// Names the receiver without giving away a secret. Channels with one receiver share a queue and a pace.
+    /// Names the receiver without giving away a secret. Channels with one receiver share a queue and a rate limit.
     fn destination(&self) -> String;
 
-    /// Sends one message, or if the channel has a [pace](Self::per_minute), several alerts as one.
+    /// Sends one message, or if the channel has a [rate limit](Self::per_minute), several alerts as one.
     ///
     /// # Errors
     /// Unless the receiver says that it has taken them.
     fn send(&self, messages: &[Message]) -> Result<(), Refusal>;
 
-    /// How many sendings the receiver takes in a minute. A flood is folded to keep within that.
+    /// How many posts the receiver takes in a minute. A flood is folded to keep within that.
     fn per_minute(&self) -> Option<usize> {
         None
     }
@@ -76,4 +76,9 @@ impl Message {
             Self::Note(note) => &note.id,
         }
     }
+}
+
+/// Stands for a receiver's address in the store and in messages.
+pub(super) fn short_digest(address: &str) -> String {
+    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(address.as_bytes()) as u32)
 }

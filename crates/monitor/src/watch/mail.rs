@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use webmine_source::mail::{Letter, Mailer};
 
-use super::channel::{Channel, Message, Refusal};
+use super::channel::{Channel, Message, Refusal, short_digest};
 use crate::Error;
 use crate::config::{ConfigError, Smtp};
 
@@ -27,10 +27,7 @@ impl Mail {
         if let Some(password) = password {
             mailer = mailer.login(smtp.user.clone(), password);
         }
-        Ok(Self {
-            mailer,
-            destination: format!("mail {:08x}", xxhash_rust::xxh3::xxh3_64(to.join(",").as_bytes()) as u32),
-        })
+        Ok(Self { mailer, destination: format!("mail {}", short_digest(&to.join(","))) })
     }
 }
 

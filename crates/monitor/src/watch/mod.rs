@@ -9,13 +9,19 @@ mod alert;
 mod arrivals;
 mod briefs;
 mod channel;
+mod chat;
+mod context;
 mod mail;
-mod memory;
+mod notice;
 mod outbox;
+mod placer;
 mod polling;
 mod raising;
+mod reapply;
 mod refresh;
+mod requests;
 mod rules;
+mod target;
 mod webhook;
 mod workers;
 
@@ -27,11 +33,13 @@ use webmine_core::{Fetch, Time};
 
 pub use self::alert::{Alert, Cause, Link, News};
 pub use self::channel::{Channel, Message, Note, Refusal};
+use self::context::Context;
 pub use self::mail::Mail;
+use self::notice::Listener;
+pub use self::notice::{Notice, Tally};
 use self::outbox::Routes;
 use self::polling::Poller;
-pub use self::polling::{Notice, Tally, Until};
-use self::raising::Context;
+pub use self::polling::Until;
 pub use self::webhook::Webhook;
 use crate::store::Store;
 use crate::{Error, Pipeline};
@@ -122,12 +130,13 @@ impl Watch {
                 Notice::Alert(alert) => round.alerts.push(alert),
                 Notice::Failure(error) => round.failures.push(error),
                 Notice::Polled(tally) => {
-                    (round.articles, round.corrections) = (tally.articles, tally.corrections)
+                    round.articles = tally.articles;
+                    round.corrections = tally.corrections;
                 }
             }
             ControlFlow::Continue(())
         };
-        let polled = self.poller(now, &mut collect).holding_alerts().run(Until::OnePoll);
+        let polled = self.poller(now, Until::OnePoll, Listener::new(&mut collect)).holding_alerts().run();
         polled.map_err(|cause| self.store.error(cause))?;
         Ok(round)
     }
@@ -142,13 +151,13 @@ impl Watch {
         until: Until,
         mut tell: impl FnMut(Notice) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let polled = self.poller(Time::now(), &mut tell).run(until);
+        let polled = self.poller(Time::now(), until, Listener::new(&mut tell)).run();
         polled.map_err(|cause| self.store.error(cause))
     }
 
-    fn poller<'w>(&'w self, now: Time, tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>) -> Poller<'w> {
-        let Self { pipeline, store, rule_ids, .. } = self;
-        Poller::new(Context { pipeline, store, rule_ids, now }, &self.fetch, &self.routes, tell)
+    fn poller<'w>(&'w self, now: Time, until: Until, listener: Listener<'w>) -> Poller<'w> {
+        let context = Context { pipeline: &self.pipeline, store: &self.store, rule_ids: &self.rule_ids, now };
+        Poller::new(context, until, &self.fetch, &self.routes, listener)
     }
 }
 

@@ -1,33 +1,28 @@
-//! The loop that gives hosts and receivers their turns, and stores what comes back.
+//! The loop of a poll: it starts requests and deliveries, waits for their answers, and stores them.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use foldhash::HashSet;
-use webmine_core::{Fetch, Time, Url};
-use webmine_rss::{Aggregator, Skim, State, public_name};
+use webmine_core::{Fetch, Time};
+use webmine_rss::{Aggregator, public_name};
 use webmine_source::Reader;
 
-use super::alert::Alert;
-use super::arrivals::{self, Arrivals};
-use super::briefs;
-use super::memory::Memory;
-use super::outbox::{self, ALERT, Routes};
-use super::raising::{self, Context};
-use super::refresh::{self, Polled};
-use super::workers::{Answer, Lane, Source, Workers};
-use crate::store::Fault;
-use crate::{Error, Feeds};
+use super::arrivals::Arrivals;
+use super::context::{Context, Statistics};
+use super::notice::{Listener, Notice, Tally};
+use super::outbox::{self, Routes};
+use super::placer::Placer;
+use super::refresh::{self, PolledFeed};
+use super::requests::Requests;
+use super::workers::{Answer, LiveFeed, Workers};
+use super::{briefs, raising, reapply};
+use crate::Feeds;
+use crate::store::{MessageKind, StoreError};
 
-/// How many hosts are asked at once.
-const HOSTS: usize = 64;
-/// How many feeds or pages a host's thread is given at a time.
-const BATCH: usize = 50;
 /// How many seconds an article waits for its page before it is judged on what its feed says.
 const PAGE_WAIT: i64 = 300;
-/// A single poll starts no more pages after `interval`, or after this if that is shorter.
+/// A single poll starts no more pages after `interval`, or after this if `interval` is shorter.
 const MIN_PAGE_TIME: Duration = Duration::from_secs(60);
 /// How often the clock is looked at while nothing comes back.
 const TICK: Duration = Duration::from_secs(1);
@@ -41,81 +36,95 @@ pub enum Until {
     Stopped,
 }
 
-/// What [`Watch::run`](super::Watch::run) tells of.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Notice {
-    /// An alert was raised.
-    Alert(Alert),
-    /// A feed, page, delivery or the report failed. The others go on.
-    Failure(Error),
-    /// A poll is over, and the report is up to date.
-    Polled(Tally),
+/// What [`Poller::work`] waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    /// No host has anything left to give.
+    Fetched,
+    /// Nor is any message left that could be sent.
+    Delivered,
 }
 
-/// What a poll brought.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Tally {
-    /// New articles.
-    pub articles: usize,
-    /// Stored articles that their outlets had changed.
-    pub corrections: usize,
-    /// Alerts.
-    pub alerts: usize,
+/// Why [`Poller::work`] returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WorkEnd {
+    GoalReached,
+    NextPollDue,
+    ListenerStopped,
 }
 
 /// What lasts for one poll.
-#[derive(Default)]
 struct Progress {
+    began: Instant,
     tally: Tally,
-    feeds: Vec<Polled>,
-    urls: HashSet<Url>,
-    tried_pages: HashSet<i64>,
-    /// The hosts that do not answer, and those that have no page left to try.
-    silent_hosts: HashSet<String>,
-    finished_hosts: HashSet<String>,
+    feeds: Vec<PolledFeed>,
+    /// The receivers that get no further attempt in this poll.
     down_receivers: HashSet<String>,
+}
+
+impl Progress {
+    fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            tally: Tally::default(),
+            feeds: Vec::new(),
+            down_receivers: HashSet::default(),
+        }
+    }
+}
+
+/// The present, counted from a time that the caller gave.
+struct Clock {
+    start: Time,
+    /// An `Instant` would stand still while the machine sleeps.
+    real_start: SystemTime,
+}
+
+impl Clock {
+    fn now(&self) -> Time {
+        let elapsed = self.real_start.elapsed().unwrap_or_default().as_secs();
+        let timestamp = self.start.timestamp().saturating_add_unsigned(elapsed);
+        Time::from_timestamp(timestamp, self.start.offset()).unwrap_or(self.start)
+    }
 }
 
 pub(super) struct Poller<'w> {
     context: Context<'w>,
-    /// The start of the run, and the time that was taken to be the present then.
-    started: (SystemTime, Time),
-    fetch: &'w Arc<dyn Fetch>,
+    clock: Clock,
+    until: Until,
+    fetch: &'w dyn Fetch,
     routes: &'w Routes,
-    tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
-    is_stopped: bool,
+    listener: Listener<'w>,
     holds_alerts: bool,
-    workers: Workers,
     aggregator: Arc<Aggregator>,
-    shared_state: Option<State>,
-    memory: Option<Memory>,
-    due_feeds: BTreeMap<String, VecDeque<Source>>,
+    workers: Workers,
+    requests: Requests,
+    placer: Option<Placer>,
     progress: Progress,
 }
 
 impl<'w> Poller<'w> {
     pub fn new(
         context: Context<'w>,
+        until: Until,
         fetch: &'w Arc<dyn Fetch>,
         routes: &'w Routes,
-        tell: &'w mut dyn FnMut(Notice) -> ControlFlow<()>,
+        listener: Listener<'w>,
     ) -> Self {
+        let aggregator = Arc::new(context.pipeline.aggregator(context.pipeline.topics()));
         Self {
-            started: (SystemTime::now(), context.now),
-            aggregator: Arc::new(context.pipeline.aggregator(context.pipeline.topics())),
-            workers: Workers::new(fetch.clone()),
             context,
-            fetch,
+            clock: Clock { start: context.now, real_start: SystemTime::now() },
+            until,
+            fetch: &**fetch,
             routes,
-            tell,
-            is_stopped: false,
+            listener,
             holds_alerts: false,
-            shared_state: None,
-            memory: None,
-            due_feeds: BTreeMap::new(),
-            progress: Progress::default(),
+            workers: Workers::new(fetch.clone(), aggregator.clone()),
+            aggregator,
+            requests: Requests::default(),
+            placer: None,
+            progress: Progress::new(),
         }
     }
 
@@ -124,300 +133,245 @@ impl<'w> Poller<'w> {
         Self { holds_alerts: true, ..self }
     }
 
-    pub fn run(mut self, until: Until) -> Result<(), Fault> {
-        let interval = self.context.pipeline.config().interval;
-        Memory::file_earlier_articles(self.context)?;
-        self.context.store.atomically(|| {
-            raising::raise(self.context, &arrivals::match_topics_anew(self.context, &self.aggregator)?)
+    pub fn run(mut self) -> Result<(), StoreError> {
+        let context = self.context;
+        Placer::index_earlier_articles(context)?;
+        context.store.atomically(|| {
+            raising::raise_for_events(context, &reapply::topics(context, &self.aggregator)?)
         })?;
         loop {
-            let began = Instant::now();
-            self.begin()?;
-            self.work(until, began)?;
-            if !self.is_stopped {
-                self.end()?;
-            }
-            if self.is_stopped || until == Until::OnePoll {
+            self.poll()?;
+            if self.listener.has_stopped() || self.until == Until::OnePoll {
                 return Ok(());
             }
-            std::thread::sleep(interval.saturating_sub(began.elapsed()));
+            std::thread::sleep(context.config().interval.saturating_sub(self.progress.began.elapsed()));
         }
+    }
+
+    fn poll(&mut self) -> Result<(), StoreError> {
+        self.begin()?;
+        let fetching = self.work(Goal::Fetched)?;
+        match fetching {
+            WorkEnd::GoalReached => self.stop_waiting_for_pages(self.context.now.timestamp())?,
+            WorkEnd::NextPollDue => {}
+            WorkEnd::ListenerStopped => return Ok(()),
+        }
+        let context = self.context;
+        briefs::queue_due(context)?;
+        if !raising::has_topics_to_judge(context)? {
+            return self.finish(fetching, None);
+        }
+        let window = context.store.window(context.window_start())?;
+        context.with_statistics(&window, |statistics| {
+            raising::raise_for_topics(context, statistics)?;
+            self.finish(fetching, Some(statistics))
+        })
     }
 
     /// Opens the configured feeds, and stores what is new in the saved ones.
-    fn begin(&mut self) -> Result<(), Fault> {
-        self.set_clock();
-        let Context { pipeline, store, .. } = self.context;
-        let mut feeds = Feeds::open(
-            &pipeline.config().feeds,
-            &Reader::default(),
-            &**self.fetch,
-            pipeline.config().timezone,
-        );
-        self.progress = Progress::default();
-        for url in std::mem::take(&mut feeds.urls) {
-            self.add_feed(Source { url, may_list: true });
+    fn begin(&mut self) -> Result<(), StoreError> {
+        self.context.now = self.clock.now();
+        self.progress = Progress::new();
+        self.requests.begin_poll();
+        let (config, store) = (self.context.config(), self.context.store);
+        let Feeds { urls, saved, failures, .. } =
+            Feeds::open(&config.feeds, &Reader::default(), self.fetch, config.timezone);
+        for url in urls {
+            self.add_feed(LiveFeed { url, may_be_list: true });
         }
-        self.commit(|poller, arrivals, failures| {
-            for (name, error) in feeds.failures {
+        self.transaction(|poller, arrivals| {
+            for (name, error) in failures {
                 store.set_health(&name, None, Some(error.to_string()), poller.context.now)?;
-                poller.progress.feeds.push(Polled { name, outlet: None });
-                failures.push(error);
+                poller.progress.feeds.push(PolledFeed { name, outlet: None });
+                arrivals.failures.push(error);
             }
-            for feed in feeds.saved {
+            for feed in saved {
                 let mut state = store.feed_state(&feed.id)?.unwrap_or_default();
                 let skim = poller.aggregator.skim_saved(&feed, &mut state);
-                poller.take_feed(&feed.id, &state, Ok(skim), arrivals, failures)?;
-                poller.progress.feeds.push(Polled { name: feed.id, outlet: feed.outlet });
+                arrivals.add_feed(&feed.id, &state, Ok(skim))?;
+                poller.progress.feeds.push(PolledFeed { name: feed.id, outlet: feed.outlet });
             }
             Ok(())
         })
     }
 
-    fn add_feed(&mut self, source: Source) {
-        if self.progress.urls.insert(source.url.clone()) {
-            let name = public_name(source.url.as_str());
-            self.progress
-                .feeds
-                .push(Polled { outlet: self.aggregator.outlet_of(&name).map(String::from), name });
-            let queue = self.due_feeds.entry(source.url.host_str().unwrap_or_default().into()).or_default();
-            if queue.iter().all(|waiting| waiting.url != source.url) {
-                queue.push_back(source);
-            }
+    fn add_feed(&mut self, feed: LiveFeed) {
+        let name = public_name(feed.url.as_str());
+        if self.requests.add_feed(feed) {
+            let outlet = self.aggregator.outlet_of(&name).map(String::from);
+            self.progress.feeds.push(PolledFeed { name, outlet });
         }
     }
 
-    /// Goes on until nothing is left to do, or the next poll is due.
-    fn work(&mut self, until: Until, began: Instant) -> Result<(), Fault> {
-        let interval = self.context.pipeline.config().interval;
-        let mut has_settled = false;
+    /// Starts what can be started and stores what comes back, until the goal is reached or time is up.
+    fn work(&mut self, goal: Goal) -> Result<WorkEnd, StoreError> {
+        let interval = self.context.config().interval;
         loop {
-            self.set_clock();
+            self.context.now = self.clock.now();
             if !self.holds_alerts {
                 self.tell_alerts()?;
             }
-            if self.is_stopped {
-                break;
+            if self.listener.has_stopped() {
+                return Ok(WorkEnd::ListenerStopped);
             }
-            let is_paced = self.start_sendings()?;
-            self.start_feeds()?;
-            if until == Until::Stopped || began.elapsed() < interval.max(MIN_PAGE_TIME) {
-                self.start_pages()?;
+
+            let is_rate_limited = self.start_deliveries()?;
+            self.requests.start_feeds(self.context.store, &mut self.workers)?;
+            if self.until == Until::Stopped || self.progress.began.elapsed() < interval.max(MIN_PAGE_TIME) {
+                self.requests.start_pages(self.context, &mut self.workers)?;
             }
-            if self.workers.busy_hosts() == 0 && !has_settled {
-                has_settled = true;
-                self.settle(self.context.now.timestamp())?;
-                briefs::queue_due(self.context)?;
-                raising::raise_for_topics(self.context)?;
-            } else if self.workers.is_idle() && !is_paced {
-                break;
-            } else if until == Until::Stopped && began.elapsed() >= interval.max(TICK) {
-                briefs::queue_due(self.context)?;
-                return raising::raise_for_topics(self.context);
-            } else {
-                let answers = self.workers.wait(TICK);
-                self.set_clock();
-                self.take_answers(answers)?;
-                self.settle(self.context.now.timestamp() - PAGE_WAIT)?;
+
+            let is_reached = match goal {
+                Goal::Fetched => self.workers.busy_hosts() == 0,
+                Goal::Delivered => self.workers.is_idle() && !is_rate_limited,
+            };
+            if is_reached {
+                return Ok(WorkEnd::GoalReached);
             }
+            if self.until == Until::Stopped && self.progress.began.elapsed() >= interval.max(TICK) {
+                return Ok(WorkEnd::NextPollDue);
+            }
+
+            let answers = self.workers.wait(TICK);
+            self.context.now = self.clock.now();
+            self.store_answers(answers)?;
+            self.stop_waiting_for_pages(self.context.now.timestamp() - PAGE_WAIT)?;
         }
-        Ok(())
     }
 
-    fn end(&mut self) -> Result<(), Fault> {
-        self.context.store.checkpoint()?;
-        let unwritten = refresh::report(self.context, &self.progress.feeds)?;
-        self.tell_failures(unwritten.into_iter().chain(self.context.store.take_damage()));
+    /// Delivers messages if there is time, and writes the report. `statistics` are those of the window, if they are
+    /// at hand.
+    fn finish(
+        &mut self,
+        fetching: WorkEnd,
+        mut statistics: Option<&Statistics<'_>>,
+    ) -> Result<(), StoreError> {
+        let store = self.context.store;
+        let revision = store.revision()?;
+        if fetching == WorkEnd::GoalReached {
+            self.work(Goal::Delivered)?;
+        }
+        if self.listener.has_stopped() {
+            return Ok(());
+        }
+        if store.revision()? != revision {
+            // A page has come in meanwhile.
+            statistics = None;
+        }
+        store.checkpoint()?;
+        let write_failure = refresh::report(self.context, &self.progress.feeds, statistics)?;
+        self.listener.notify_failures(write_failure);
+        self.listener.notify_failures(store.take_damage());
         self.tell_alerts()?;
-        self.notify(Notice::Polled(self.progress.tally));
+        self.listener.notify(Notice::Polled(self.progress.tally));
         Ok(())
     }
 
-    fn set_clock(&mut self) {
-        // An `Instant` stands still while the machine sleeps.
-        let (real, time) = self.started;
-        let seconds = time.timestamp().saturating_add_unsigned(real.elapsed().unwrap_or_default().as_secs());
-        self.context.now = Time::from_timestamp(seconds, time.offset()).unwrap_or(time);
-    }
-
-    /// Returns whether messages wait for their receiver's pace.
-    fn start_sendings(&mut self) -> Result<bool, Fault> {
+    /// Returns whether further messages wait only for their receiver's rate limit.
+    fn start_deliveries(&mut self) -> Result<bool, StoreError> {
         let Context { store, now, .. } = self.context;
         let is_free = |receiver: &str| {
-            !self.progress.down_receivers.contains(receiver)
-                && !self.workers.is_busy(&Lane::Receiver(receiver.into()))
+            !self.progress.down_receivers.contains(receiver) && !self.workers.is_sending_to(receiver)
         };
         let plan = store.atomically(|| outbox::plan(store, self.routes, is_free, now))?;
-        plan.sendings.into_iter().try_for_each(|sending| self.workers.send(sending))?;
+        for attempt in plan.attempts {
+            self.workers.send(attempt)?;
+        }
         self.progress.down_receivers.extend(plan.paused);
-        self.tell_failures(plan.failures);
-        Ok(plan.is_paced)
+        self.listener.notify_failures(plan.failures);
+        Ok(plan.is_rate_limited)
     }
 
-    fn is_free(&self, host: &str) -> bool {
-        self.workers.busy_hosts() < HOSTS && !self.workers.is_busy(&Lane::Host(host.into()))
-    }
-
-    fn start_feeds(&mut self) -> Result<(), Fault> {
-        let mut due_feeds = std::mem::take(&mut self.due_feeds);
-        for (host, queue) in &mut due_feeds {
-            if self.is_free(host) {
-                let sources = queue.drain(..queue.len().min(BATCH));
-                let feeds = sources.map(|source| self.state_of(&source.url).map(|state| (source, state)));
-                let feeds = feeds.collect::<Result<_, _>>()?;
-                self.workers.read_feeds(host, feeds, self.aggregator.clone())?;
-            }
-        }
-        due_feeds.retain(|_, queue| !queue.is_empty());
-        self.due_feeds = due_feeds;
-        Ok(())
-    }
-
-    fn state_of(&mut self, feed: &Url) -> Result<State, Fault> {
-        let store = self.context.store;
-        if let Some(state) = store.feed_state(&public_name(feed.as_str()))? {
-            return Ok(state);
-        }
-        let shared = match &mut self.shared_state {
-            Some(state) => state,
-            none => none.insert(store.shared_state()?),
-        };
-        Ok(shared.of_feed(feed))
-    }
-
-    fn start_pages(&mut self) -> Result<(), Fault> {
-        let Context { store, now, .. } = self.context;
-        for host in store.hosts_with_pages()? {
-            let Progress { silent_hosts, finished_hosts, tried_pages, .. } = &self.progress;
-            if !self.is_free(&host) || silent_hosts.contains(&host) || finished_hosts.contains(&host) {
-                continue;
-            }
-            let pages = store.due_pages(&host, now, BATCH, |number| !tried_pages.contains(&number))?;
-            if pages.is_empty() {
-                self.progress.finished_hosts.insert(host);
-            } else {
-                self.workers.read_pages(&host, pages, self.aggregator.clone())?;
-            }
-        }
-        Ok(())
-    }
-
-    fn take_answers(&mut self, answers: Vec<Answer>) -> Result<(), Fault> {
+    fn store_answers(&mut self, answers: Vec<Answer>) -> Result<(), StoreError> {
         if answers.is_empty() {
             return Ok(());
         }
-        self.commit(|poller, arrivals, failures| {
-            let Context { store, now, .. } = poller.context;
+        self.transaction(|poller, arrivals| {
             for answer in answers {
-                match answer {
-                    Answer::Feed { source, state, skim } => {
-                        let name = public_name(source.url.as_str());
-                        match skim {
-                            Err(webmine_rss::Error::ListOfFeeds(list)) if source.may_list => {
-                                store.set_health(&name, Some(0), None, now)?;
-                                for url in list.follow(&**poller.fetch) {
-                                    poller.add_feed(Source { url, may_list: false });
-                                }
-                            }
-                            skim => poller.take_feed(&name, &state, skim, arrivals, failures)?,
-                        }
-                    }
-                    Answer::Page { page, completion } => {
-                        poller.progress.tried_pages.insert(page.number);
-                        failures.extend(arrivals.add_page(*page, completion)?);
-                    }
-                    Answer::Silent { host } => _ = poller.progress.silent_hosts.insert(host),
-                    Answer::Sent { sending, outcome } => {
-                        failures.extend(outbox::conclude(
-                            store,
-                            sending,
-                            outcome,
-                            &mut poller.progress.down_receivers,
-                            now,
-                        )?);
-                    }
-                }
+                poller.take_answer(answer, arrivals)?;
             }
             Ok(())
         })
     }
 
-    fn take_feed(
-        &mut self,
-        name: &str,
-        state: &State,
-        skim: Result<Skim, webmine_rss::Error>,
-        arrivals: &mut Arrivals<'_>,
-        failures: &mut Vec<Error>,
-    ) -> Result<(), Fault> {
+    fn take_answer(&mut self, answer: Answer, arrivals: &mut Arrivals<'_>) -> Result<(), StoreError> {
         let Context { store, now, .. } = self.context;
-        store.set_feed_state(name, state)?;
-        let skim = match skim {
-            Ok(skim) => skim,
-            Err(cause) => {
-                store.set_health(name, None, Some(cause.to_string()), now)?;
-                failures.push(Error::Feed { name: name.into(), cause: cause.into() });
-                return Ok(());
+        match answer {
+            Answer::Feed { feed, skim: Err(webmine_rss::Error::ListOfFeeds(list)), .. }
+                if feed.may_be_list =>
+            {
+                store.set_health(&public_name(feed.url.as_str()), Some(0), None, now)?;
+                for url in list.follow(self.fetch) {
+                    self.add_feed(LiveFeed { url, may_be_list: false });
+                }
             }
-        };
-        let trouble =
-            skim.flaws.first().map(ToString::to_string).or(skim.failures.first().map(ToString::to_string));
-        store.set_health(name, Some(skim.rating.judged), trouble, now)?;
-        failures.extend(skim.failures.into_iter().map(Error::from));
-        failures.extend(skim.flaws.into_iter().map(|flaw| Error::Flaw(name.into(), flaw)));
-        if !skim.entries.is_empty() {
-            self.progress.finished_hosts.clear();
+            Answer::Feed { feed, state, skim } => {
+                if skim.as_ref().is_ok_and(|skim| !skim.entries.is_empty()) {
+                    self.requests.note_new_pages();
+                }
+                arrivals.add_feed(&public_name(feed.url.as_str()), &state, skim)?;
+            }
+            Answer::Page { page, completion } => {
+                self.requests.note_tried(page.number);
+                arrivals.add_page(*page, completion)?;
+            }
+            Answer::Unreachable { host } => self.requests.note_unreachable(host),
+            Answer::Sent { attempt, outcome } => {
+                let down = &mut self.progress.down_receivers;
+                arrivals.failures.extend(outbox::record_outcome(store, attempt, outcome, down, now)?);
+            }
         }
-        arrivals.add_entries(name, skim.entries);
         Ok(())
     }
 
-    /// Judges the articles that have waited for their pages since a time on what their feeds say.
-    fn settle(&mut self, since: i64) -> Result<(), Fault> {
+    /// Judges on what their feeds say the articles that have waited for their pages since this time or longer.
+    fn stop_waiting_for_pages(&mut self, since: i64) -> Result<(), StoreError> {
         let numbers = self.context.store.unplaced(since)?;
         if numbers.is_empty() {
             return Ok(());
         }
-        self.commit(|_, arrivals, _| numbers.into_iter().try_for_each(|number| arrivals.settle(number)))
+        self.transaction(|_, arrivals| {
+            for number in numbers {
+                arrivals.stop_waiting(number)?;
+            }
+            Ok(())
+        })
     }
 
-    /// Stores, in one transaction, what `gather` writes and brings, and the alerts that this raises.
-    fn commit(
+    /// Stores, all or not at all, what `gather` writes and brings, and the alerts that this raises.
+    fn transaction(
         &mut self,
-        gather: impl FnOnce(&mut Self, &mut Arrivals<'w>, &mut Vec<Error>) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let (context, mut failures) = (self.context, Vec::new());
+        gather: impl FnOnce(&mut Self, &mut Arrivals<'w>) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let context = self.context;
+        let mut arrivals = Arrivals::new(context);
         let changes = context.store.atomically(|| {
-            let mut arrivals = Arrivals::new(context);
-            gather(self, &mut arrivals, &mut failures)?;
-            let changes = arrivals.store(&mut self.memory)?;
-            raising::raise(context, &changes.news)?;
+            gather(self, &mut arrivals)?;
+            let changes = arrivals.store(&mut self.placer)?;
+            raising::raise_for_events(context, &changes.news)?;
             Ok(changes)
         })?;
         self.progress.tally.articles += changes.articles;
         self.progress.tally.corrections += changes.corrections;
-        self.tell_failures(failures);
+        self.listener.notify_failures(arrivals.failures);
         Ok(())
     }
 
-    fn tell_alerts(&mut self) -> Result<(), Fault> {
-        let mut last = None;
-        for (number, alert) in self.context.store.unprinted(ALERT)? {
-            self.notify(Notice::Alert(alert));
-            if self.is_stopped {
+    /// Hands the listener the alerts that it has not had. One after which it stops does not count as told.
+    fn tell_alerts(&mut self) -> Result<(), StoreError> {
+        let store = self.context.store;
+        let mut last_told = None;
+        for (number, alert) in store.unprinted(MessageKind::Alert)? {
+            self.listener.notify(Notice::Alert(alert));
+            if self.listener.has_stopped() {
                 break;
             }
             self.progress.tally.alerts += 1;
-            last = Some(number);
+            last_told = Some(number);
         }
-        last.map_or(Ok(()), |number| self.context.store.set_printed(ALERT, number))
-    }
-
-    fn tell_failures(&mut self, failures: impl IntoIterator<Item = Error>) {
-        failures.into_iter().for_each(|error| self.notify(Notice::Failure(error)));
-    }
-
-    fn notify(&mut self, notice: Notice) {
-        self.is_stopped = self.is_stopped || (self.tell)(notice).is_break();
+        if let Some(number) = last_told {
+            store.set_printed(MessageKind::Alert, number)?;
+        }
+        Ok(())
     }
 }

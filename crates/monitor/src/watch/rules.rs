@@ -3,19 +3,32 @@
 use super::channel::Channel;
 use super::webhook::Webhook;
 use crate::config::Rule;
-use crate::store::{Fault, RuleIdentity, Store};
+use crate::store::{RuleIdentity, Store, StoreError};
 
 /// Reasons to take two rules for one, the strongest first.
 const LIKENESSES: [fn(&RuleIdentity, &RuleIdentity) -> bool; 5] = [
     |a, b| a.name.is_some() && a.name == b.name,
-    |a, b| is_same_subject(a, b) && a.destination == b.destination && a.key == b.key,
-    |a, b| is_same_subject(a, b) && a.destination == b.destination,
+    |a, b| follows_the_same(a, b) && a.destination == b.destination && a.key == b.key,
+    |a, b| follows_the_same(a, b) && a.destination == b.destination,
     |a, b| a.key == b.key,
-    |a, b| is_same_subject(a, b) && (a.name.is_none() || b.name.is_none()),
+    |a, b| follows_the_same(a, b) && (a.name.is_none() || b.name.is_none()),
 ];
 
-fn is_same_subject(a: &RuleIdentity, b: &RuleIdentity) -> bool {
+fn follows_the_same(a: &RuleIdentity, b: &RuleIdentity) -> bool {
     a.topic == b.topic && a.burst == b.burst
+}
+
+/// A rule's identity, still without its id.
+fn identity(rule: &Rule, webhook: Option<&Webhook>) -> RuleIdentity {
+    let followed: Vec<_> = [rule.topic.as_deref(), rule.subject.as_deref()].into_iter().flatten().collect();
+    RuleIdentity {
+        id: String::new(),
+        key: rule.key(),
+        name: rule.name.clone(),
+        topic: Some(followed.join("\n")),
+        burst: rule.burst,
+        destination: Some(webhook.map(Channel::destination).unwrap_or_default()),
+    }
 }
 
 /// The id in the store of each rule, given each one's webhook.
@@ -23,16 +36,9 @@ pub(super) fn identify(
     store: &Store,
     rules: &[Rule],
     webhooks: &[Option<Webhook>],
-) -> Result<Vec<String>, Fault> {
-    let identity = |(rule, webhook): (&Rule, &Option<Webhook>)| RuleIdentity {
-        id: String::new(),
-        key: rule.key(),
-        name: rule.name.clone(),
-        topic: Some(rule.topic.iter().chain(&rule.subject).cloned().collect::<Vec<_>>().join("\n")),
-        burst: rule.burst,
-        destination: Some(webhook.as_ref().map(Channel::destination).unwrap_or_default()),
-    };
-    let mut rules: Vec<_> = rules.iter().zip(webhooks).map(identity).collect();
+) -> Result<Vec<String>, StoreError> {
+    let mut rules: Vec<_> =
+        rules.iter().zip(webhooks).map(|(rule, webhook)| identity(rule, webhook.as_ref())).collect();
     store.atomically(|| {
         let known = store.rules()?;
         let mut unclaimed: Vec<_> = known.iter().collect();
@@ -46,7 +52,10 @@ pub(super) fn identify(
         for (number, rule) in (known.len() + 1..).zip(rules.iter_mut().filter(|rule| rule.id.is_empty())) {
             rule.id = format!("rule {number}");
         }
-        rules.iter().try_for_each(|rule| store.set_rule(rule))
+        for rule in &rules {
+            store.set_rule(rule)?;
+        }
+        Ok(())
     })?;
     Ok(rules.into_iter().map(|rule| rule.id).collect())
 }

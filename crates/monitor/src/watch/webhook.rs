@@ -7,24 +7,29 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use webmine_core::{Fetch, FetchError, Request, Time, Url};
 
-use super::alert::{Alert, Link};
-use super::channel::{Channel, Message, Refusal};
+use super::alert::Alert;
+use super::channel::{Channel, Message, Refusal, short_digest};
+use super::chat;
 use crate::Error;
 use crate::config::{Rule, Secret, Shape};
 
-/// WeCom takes 2,048 bytes of text, the least of the four chat services.
-const CHAT_BYTES: usize = 2000;
-/// The others take this much, for a note or for alerts that are folded.
-const LONG_CHAT_BYTES: usize = 12_000;
-/// Kept free for the count of what did not fit, and the id.
-const TAIL_BYTES: usize = 60;
-const TITLE_CHARS: usize = 120;
+/// How much of a service's reason for a refusal is kept.
 const REASON_CHARS: usize = 200;
 /// DingTalk and WeCom take 20 messages a minute, Slack and Feishu more. The client may repeat a post twice.
 const PER_MINUTE: usize = 18;
+/// How long a service that says that it gets too much is left alone.
 const RATE_PAUSE: Duration = Duration::from_secs(60);
 /// DingTalk blocks a robot that went over its rate for this long.
 const BLOCK_PAUSE: Duration = Duration::from_secs(600);
+
+/// The codes in the services' answers.
+const TAKEN: i64 = 0;
+const SYSTEM_BUSY: i64 = -1;
+const DINGTALK_RATE_LIMITED: [i64; 4] = [90_030, 130_101, 410_100, 660_026];
+const WECOM_RATE_LIMITED: [i64; 2] = [45_009, 45_033];
+const FEISHU_RATE_LIMITED: [i64; 2] = [11_232, 11_233];
+/// Only its reason tells whether the request was malformed or one too many.
+const FEISHU_BAD_REQUEST: i64 = 9499;
 
 /// A chat service's bot, or any address that takes JSON.
 #[derive(Clone)]
@@ -92,7 +97,7 @@ impl Webhook {
 
 impl Channel for Webhook {
     fn destination(&self) -> String {
-        format!("{:08x}", xxhash_rust::xxh3::xxh3_64(self.url.as_str().as_bytes()) as u32)
+        short_digest(self.url.as_str())
     }
 
     fn send(&self, messages: &[Message]) -> Result<(), Refusal> {
@@ -136,7 +141,8 @@ impl Shape {
     }
 
     fn body(self, messages: &[Message]) -> Value {
-        let text = || chat_text(messages, if self == Self::WeCom { CHAT_BYTES } else { LONG_CHAT_BYTES });
+        let max_bytes = if self == Self::WeCom { chat::SHORT_BYTES } else { chat::LONG_BYTES };
+        let text = || chat::text(messages, max_bytes);
         // Feishu and WeCom read `<at ...>` and `<@name>` even in plain text, and have no escape for it.
         let inert = || text().replace('<', "‹").replace('>', "›");
         match (self, messages) {
@@ -156,7 +162,7 @@ impl Shape {
         let body: Value = serde_json::from_str(answer).unwrap_or_default();
         let (code, reason) = match self {
             Self::Json => return Ok(()),
-            Self::Slack => ((answer.trim() == "ok" || body["ok"] == true).then_some(0), &body["error"]),
+            Self::Slack => ((answer.trim() == "ok" || body["ok"] == true).then_some(TAKEN), &body["error"]),
             Self::Feishu => (body["code"].as_i64().or(body["StatusCode"].as_i64()), &body["msg"]),
             Self::DingTalk | Self::WeCom => (body["errcode"].as_i64(), &body["errmsg"]),
         };
@@ -166,100 +172,21 @@ impl Shape {
                 pause: Duration::ZERO,
             });
         };
-        let reason = one_line(reason.as_str().unwrap_or_default(), REASON_CHARS);
+        let reason = chat::one_line(reason.as_str().unwrap_or_default(), REASON_CHARS);
         let cause = format!("the service answered code {code}: {reason}");
-        let pause = match (self, code) {
-            (_, 0) => return Ok(()),
-            (_, -1) => Duration::ZERO,
-            (Self::DingTalk, 90_030 | 130_101 | 410_100 | 660_026) => BLOCK_PAUSE,
-            (Self::WeCom, 45_009 | 45_033) | (Self::Feishu, 11_232 | 11_233) => RATE_PAUSE,
-            (Self::Feishu, 9499) if reason.to_lowercase().contains("too many") => RATE_PAUSE,
+        let pause = match self {
+            _ if code == TAKEN => return Ok(()),
+            _ if code == SYSTEM_BUSY => Duration::ZERO,
+            Self::DingTalk if DINGTALK_RATE_LIMITED.contains(&code) => BLOCK_PAUSE,
+            Self::WeCom if WECOM_RATE_LIMITED.contains(&code) => RATE_PAUSE,
+            Self::Feishu if FEISHU_RATE_LIMITED.contains(&code) => RATE_PAUSE,
+            Self::Feishu if code == FEISHU_BAD_REQUEST && reason.to_lowercase().contains("too many") => {
+                RATE_PAUSE
+            }
             _ => return Err(Refusal::Content(cause)),
         };
         Err(Refusal::Transient { cause, pause })
     }
-}
-
-fn one_line(text: &str, most: usize) -> String {
-    text.chars().take(most).map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
-
-fn lines(text: &str) -> impl Iterator<Item = String> {
-    text.lines().map(|line| one_line(line, 3 * TITLE_CHARS) + "\n")
-}
-
-/// Titles and links, those that raised the alert first.
-fn links(alert: &Alert) -> impl Iterator<Item = String> {
-    let is_news = |link: &&Link| alert.news.iter().any(|news| news.article.id == link.id);
-    let others = alert.articles.iter().filter(move |link| !is_news(link));
-    alert.news.iter().map(|news| &news.article).chain(others).map(|link| {
-        format!(
-            "{}\n{}\n",
-            one_line(&link.title, TITLE_CHARS),
-            one_line(link.url.as_deref().unwrap_or_default(), CHAT_BYTES)
-        )
-    })
-}
-
-/// A chat message that takes pieces while they fit.
-struct Chat {
-    text: String,
-    room: usize,
-}
-
-impl Chat {
-    /// It starts with `webmine`, which can be a bot's keyword.
-    fn new(bytes: usize) -> Self {
-        Self { text: "webmine: ".into(), room: bytes - TAIL_BYTES }
-    }
-
-    fn add(&mut self, piece: &str) -> bool {
-        // What stands in for a bracket is two bytes longer.
-        let size = piece.len() + 2 * piece.matches(['<', '>']).count();
-        let fits = size <= self.room;
-        if fits {
-            self.room -= size;
-            self.text += piece;
-        }
-        fits
-    }
-}
-
-/// What the messages say, as far as it fits, then how many articles, lines or alerts did not, and the id.
-fn chat_text(messages: &[Message], most_bytes: usize) -> String {
-    let mut chat = Chat::new(most_bytes);
-    let left_out = match messages {
-        [Message::Alert(alert)] => {
-            chat = Chat::new(CHAT_BYTES);
-            let told: Vec<_> = lines(&alert.message).filter(|line| chat.add(line)).collect();
-            let is_told = |link: &str| {
-                link.split_once('\n').is_some_and(|(_, url)| told.iter().any(|line| line == url))
-            };
-            alert.count.saturating_sub(links(alert).filter(|link| is_told(link) || chat.add(link)).count())
-        }
-        [Message::Note(note)] => {
-            let all: Vec<_> = lines(&note.title).chain(lines(&note.text)).collect();
-            all.len() - all.iter().take_while(|line| chat.add(line)).count()
-        }
-        _ => {
-            let summary = |message: &Message| match message {
-                Message::Alert(alert) => lines(&alert.message).take(1).chain(links(alert).take(1)).collect(),
-                Message::Note(note) => lines(&note.title).collect::<String>(),
-            };
-            let (count, is_chinese) = (
-                messages.len(),
-                messages.first().is_some_and(|first| webmine_core::is_chinese(&summary(first))),
-            );
-            chat.add(&if is_chinese {
-                format!("{count} 条预警，全部见报告。\n")
-            } else {
-                format!("{count} alerts; the report has them all.\n")
-            });
-            count - messages.iter().filter(|message| chat.add(&format!("\n{}", summary(message)))).count()
-        }
-    };
-    let more = if left_out > 0 { format!("(+{left_out})\n") } else { String::new() };
-    format!("{}{more}#{}", chat.text, one_line(messages.first().map(Message::id).unwrap_or_default(), 24))
 }
 
 #[cfg(test)]

@@ -10,13 +10,13 @@ use webmine_text::sentences;
 use super::message::{Alert, Cause, Link, News};
 use super::told::{Told, Warned};
 use crate::config::{Rule, Trigger};
-use crate::report::Language;
+use crate::language::Language;
+use crate::span::DAY;
 use crate::store::Stored;
 
 /// An alert lists this many articles at most.
 const LISTED: usize = 50;
-const DAY: i64 = 86_400;
-/// A warning is about this many seconds, and one that has been off for as long is over.
+/// A warning covers the articles of this many seconds. One that has been off for as long is over.
 const WARNING_SECONDS: i64 = 2 * DAY;
 /// The score from which tone alone is bad news. Retellings of one story differ a little in tone.
 const CLEARLY_NEGATIVE: f32 = -0.5;
@@ -33,6 +33,15 @@ pub(crate) struct Judge<'a> {
 struct Coverage<'a> {
     articles: Vec<&'a Stored>,
     negative_share: f64,
+}
+
+/// What an article is within its event.
+#[derive(Clone, Copy)]
+struct Role {
+    /// It is the first of the event that the rule judges.
+    opens_event: bool,
+    /// An earlier article of the event has the same story.
+    is_reprint: bool,
 }
 
 /// An article that is a reason to alert.
@@ -55,46 +64,57 @@ impl Judge<'_> {
         siblings: &[Told],
     ) -> Option<Alert> {
         let coverage = self.coverage(event)?;
-        let was_open = told.is_open();
-        let mut articles = event.to_vec();
-        articles.sort_by_key(|stored| (was_open && is_new(stored), stored.record.article.order()));
-
-        let (mut reasons, mut stories) = (Vec::new(), HashSet::default());
-        for (at, stored) in articles.into_iter().enumerate() {
-            let is_reprint = !stories.insert(stored.placed.story);
-            if !was_open || is_new(stored) {
-                let opens = !was_open && at == 0;
-                reasons.extend(self.reason(stored, opens, is_reprint, told, siblings));
-                told.learn(stored, self.rule.tone_of(&stored.record.notes));
-                told.articles.extend(self.rule.is_on(Trigger::Story).then_some(stored.number));
-            }
-        }
-        if !was_open {
+        let is_first_time = !told.has_met_rule();
+        let mut reasons = self.reasons(event, is_new, told, siblings);
+        if is_first_time {
             told.count = self.rule.min_articles.max(1);
         }
         let count = coverage.articles.len();
+        let has_grown = self.rule.growth.is_some_and(|factor| count as f64 >= factor * told.count as f64);
         if reasons.is_empty()
-            && self.rule.growth.is_some_and(|factor| count as f64 >= factor * told.count as f64)
+            && has_grown
+            && let Some(latest) = coverage.articles.last()
         {
-            reasons.extend(
-                coverage
-                    .articles
-                    .last()
-                    .map(|latest| Reason { cause: Cause::Growth, news: self.plain(latest) }),
-            );
+            reasons.push(Reason { cause: Cause::Growth, news: self.plain_news(latest) });
         }
         let cause = reasons.iter().map(|reason| reason.cause).min()?;
         told.count = count;
         // Of two tolls in one poll the later is the higher, so it leads.
         reasons.reverse();
         reasons.sort_by_key(|reason| (reason.news.gravest().is_none(), reason.news.gravest(), reason.cause));
-        Some(self.alert(
-            cause,
-            topic,
-            reasons.into_iter().map(|reason| reason.news).collect(),
-            None,
-            &coverage,
-        ))
+        let news = reasons.into_iter().map(|reason| reason.news).collect();
+        Some(self.alert(cause, topic, news, None, &coverage))
+    }
+
+    /// Judges an event's new articles in order, or all of them if the event meets the rule for the first time. Each
+    /// is added to what was `told` before the next is judged.
+    fn reasons(
+        &self,
+        event: &[&Stored],
+        is_new: impl Fn(&Stored) -> bool,
+        told: &mut Told,
+        siblings: &[Told],
+    ) -> Vec<Reason> {
+        let is_first_time = !told.has_met_rule();
+        let is_to_judge = |stored: &Stored| is_first_time || is_new(stored);
+        let mut articles = event.to_vec();
+        articles.sort_by_key(|stored| (is_to_judge(stored), stored.record.article.order()));
+
+        let mut reasons = Vec::new();
+        let mut stories = HashSet::default();
+        for (position, stored) in articles.into_iter().enumerate() {
+            let is_reprint = !stories.insert(stored.placed.story);
+            if !is_to_judge(stored) {
+                continue;
+            }
+            let role = Role { opens_event: is_first_time && position == 0, is_reprint };
+            reasons.extend(self.reason(stored, role, told, siblings));
+            told.learn(stored, self.rule.tone_of(&stored.record.notes));
+            if self.rule.is_on(Trigger::Story) {
+                told.articles.insert(stored.number);
+            }
+        }
+        reasons
     }
 
     /// Those of a topic's covered `members` that are of a burst which is still on.
@@ -131,14 +151,22 @@ impl Judge<'_> {
     /// An alert on some of a topic's articles, led by the latest one with a grave turn, or else by the latest.
     fn topic_alert(&self, cause: Cause, topic: &TopicStats<'_>, articles: &[&Stored]) -> Option<Alert> {
         let coverage = self.coverage(articles)?;
-        let turns = || topic.events.iter().flat_map(|event| &event.turns);
-        let turned = coverage.articles.iter().rev().find_map(|stored| {
-            let turn = turns().find(|turn| turn.article == stored.record.article.id)?;
-            Some(self.news(stored, &turn.facts, Vec::new()))
-        });
-        let news = turned.or_else(|| coverage.articles.last().map(|latest| self.plain(latest)))?;
+        let news = match self.latest_turn(topic, &coverage) {
+            Some(news) => news,
+            None => self.plain_news(coverage.articles.last()?),
+        };
         let level = (cause == Cause::Warning).then_some(topic.warning.level);
         Some(self.alert(cause, &topic.name, vec![news], level, &coverage))
+    }
+
+    fn latest_turn(&self, topic: &TopicStats<'_>, coverage: &Coverage<'_>) -> Option<News> {
+        let turns: Vec<_> = topic.events.iter().flat_map(|event| &event.turns).collect();
+        for stored in coverage.articles.iter().rev() {
+            if let Some(turn) = turns.iter().find(|turn| turn.article == stored.record.article.id) {
+                return Some(self.news(stored, &turn.facts, Vec::new()));
+            }
+        }
+        None
     }
 
     /// `None` unless the articles meet the rule's conditions.
@@ -147,31 +175,22 @@ impl Judge<'_> {
         articles.sort_by(|a, b| a.record.article.order().cmp(&b.record.article.order()));
         let mut copies = HashSet::default();
         articles.retain(|&stored| {
-            copies.insert((
-                stored.placed.story,
-                stored.record.article.source.as_ref().or(stored.record.feed.as_ref()),
-            ))
+            let outlet = stored.record.article.source.as_ref().or(stored.record.feed.as_ref());
+            copies.insert((stored.placed.story, outlet))
         });
-        let is_negative =
-            |stored: &&&Stored| self.rule.tone_of(&stored.record.notes) == Some(Polarity::Negative);
-        let negative_share =
-            articles.iter().filter(is_negative).count() as f64 / articles.len().max(1) as f64;
+        let tones = articles.iter().map(|stored| self.rule.tone_of(&stored.record.notes));
+        let negative = tones.filter(|&tone| tone == Some(Polarity::Negative)).count();
+        let negative_share = negative as f64 / articles.len().max(1) as f64;
         let is_met = articles.len() >= self.rule.min_articles.max(1)
             && self.rule.min_negative_share.is_none_or(|least| negative_share >= least);
         is_met.then_some(Coverage { articles, negative_share })
     }
 
-    /// Why one article is worth telling, if it is. It `opens` its event if it is the first to be judged.
-    fn reason(
-        &self,
-        stored: &Stored,
-        opens: bool,
-        is_reprint: bool,
-        told: &mut Told,
-        siblings: &[Told],
-    ) -> Option<Reason> {
+    /// Why one article is worth telling, if it is.
+    fn reason(&self, stored: &Stored, role: Role, told: &mut Told, siblings: &[Told]) -> Option<Reason> {
         let (rule, facts) = (self.rule, &stored.record.notes.facts);
-        // Grouping may give a retelling or a routine follow-up an event of its own. It is judged by the event that it refers to.
+        // Grouping may give a retelling or a routine follow-up an event of its own. It is judged by what is known of
+        // the event that it refers to.
         let mut known = told.known.clone();
         let mut is_follow_up = false;
         for sibling in siblings {
@@ -180,25 +199,37 @@ impl Judge<'_> {
                 is_follow_up = true;
             }
         }
-        let tone = (!is_reprint && self.is_clearly_negative(stored)).then_some(Polarity::Negative);
-        let turn = known.turn(facts, tone, Some(stored.time()));
-        let article = &stored.record.article;
-        let matched = rule.words.iter().filter(|query| query.matches(&article.title, &article.text));
-        let words: Vec<_> =
-            matched.map(ToString::to_string).filter(|words| told.words.insert(words.clone())).collect();
+        let is_bad_news = !role.is_reprint && self.is_clearly_negative(stored);
+        let turn = known.turn(facts, is_bad_news.then_some(Polarity::Negative), Some(stored.time()));
+        let words = self.take_new_words(stored, told);
 
-        let cause = if opens && rule.is_on(Trigger::New) && !(is_follow_up && rule.is_on(Trigger::Turn)) {
+        // A rule on turns tells of a follow-up only if it brings one.
+        let is_new_event = role.opens_event && !(is_follow_up && rule.is_on(Trigger::Turn));
+        let is_new_story = !role.is_reprint && !told.articles.contains(&stored.number);
+        let cause = if is_new_event && rule.is_on(Trigger::New) {
             Cause::New
         } else if turn.is_some() && rule.is_on(Trigger::Turn) {
             Cause::Turn
         } else if !words.is_empty() {
             Cause::Words
-        } else if !is_reprint && rule.is_on(Trigger::Story) && !told.articles.contains(&stored.number) {
+        } else if is_new_story && rule.is_on(Trigger::Story) {
             Cause::Story
         } else {
             return None;
         };
         Some(Reason { cause, news: self.news(stored, &turn.unwrap_or_default(), words) })
+    }
+
+    /// The rule's words that an article is the first of its event to have. They count as told from now on.
+    fn take_new_words(&self, stored: &Stored, told: &mut Told) -> Vec<String> {
+        let article = &stored.record.article;
+        let mut words = Vec::new();
+        for query in &self.rule.words {
+            if query.matches(&article.title, &article.text) && told.words.insert(query.to_string()) {
+                words.push(query.to_string());
+            }
+        }
+        words
     }
 
     fn is_clearly_negative(&self, stored: &Stored) -> bool {
@@ -211,34 +242,39 @@ impl Judge<'_> {
             && score.is_none_or(|score| score <= CLEARLY_NEGATIVE)
     }
 
-    fn plain(&self, stored: &Stored) -> News {
+    fn plain_news(&self, stored: &Stored) -> News {
         self.news(stored, &[], Vec::new())
     }
 
-    /// An article with the sentence that has its words, its gravest fact or its subject; or else its opening.
     fn news(&self, stored: &Stored, facts: &[&Fact], words: Vec<String>) -> News {
-        let (article, notes) = (&stored.record.article, &stored.record.notes);
-        let asked: Vec<_> =
-            self.rule.words.iter().filter(|query| words.contains(&query.to_string())).collect();
-        let with_words = || {
-            sentences(&article.text).find(|sentence| asked.iter().any(|query| query.matches("", sentence)))
-        };
-        let with_fact = || facts.first().map(|fact| fact.sentence.as_str());
-        let with_subject =
-            || Some(notes.subject_tones.get(self.rule.subject.as_ref()?)?.sentences.first()?.as_str());
-        let opening = || {
-            sentences(&article.text)
-                .chain(sentences(&notes.summary))
-                .find(|&sentence| sentence != article.title)
-        };
-        let sentence =
-            with_words().or_else(with_fact).or_else(with_subject).or_else(opening).unwrap_or(&article.title);
         News {
-            article: article.into(),
-            sentence: sentence.to_owned(),
-            facts: facts.iter().copied().cloned().collect(),
+            article: Link::from(&stored.record.article),
+            sentence: self.sentence(stored, facts, &words).to_owned(),
+            facts: facts.iter().map(|&fact| fact.clone()).collect(),
             words,
         }
+    }
+
+    /// The sentence that has an article's words, its gravest fact or its subject; or else its opening.
+    fn sentence<'s>(&self, stored: &'s Stored, facts: &[&'s Fact], words: &[String]) -> &'s str {
+        let (article, notes) = (&stored.record.article, &stored.record.notes);
+        let queries: Vec<_> =
+            self.rule.words.iter().filter(|query| words.contains(&query.to_string())).collect();
+        let has_words = |sentence: &&str| queries.iter().any(|query| query.matches("", sentence));
+        if let Some(sentence) = sentences(&article.text).find(has_words) {
+            return sentence;
+        }
+        if let Some(gravest) = facts.first() {
+            return &gravest.sentence;
+        }
+        if let Some(subject) = &self.rule.subject
+            && let Some(note) = notes.subject_tones.get(subject)
+            && let Some(sentence) = note.sentences.first()
+        {
+            return sentence;
+        }
+        let mut all = sentences(&article.text).chain(sentences(&notes.summary));
+        all.find(|&sentence| sentence != article.title).unwrap_or(&article.title)
     }
 
     fn alert(
@@ -270,11 +306,11 @@ impl Judge<'_> {
             negative_share: coverage.negative_share,
             articles,
         };
-        let lead = alert.news.first().map(|news| &news.article);
-        let is_chinese = |link: &Link| link.title.contains(webmine_text::is_han);
-        alert.message = alert.compose(
-            self.language.map_or(lead.is_some_and(is_chinese), |language| language == Language::Chinese),
-        );
+        let is_chinese = match self.language {
+            Some(language) => language == Language::Chinese,
+            None => alert.news.first().is_some_and(|lead| lead.article.title.contains(webmine_text::is_han)),
+        };
+        alert.message = alert.compose(is_chinese);
         alert
     }
 }

@@ -7,10 +7,11 @@ use webmine_opinion::facts::{self, Known};
 use webmine_opinion::{Level, Profile};
 use webmine_text::Segmenter;
 
+use crate::span::WEEK;
 use crate::store::Stored;
 
 /// An event that has had no article for this many seconds has no follow-ups.
-const FOLLOW_UP_SECONDS: i64 = 7 * 86_400;
+const FOLLOW_UP_SECONDS: i64 = WEEK;
 
 /// What one rule knows of one event. It is stored as JSON.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -67,7 +68,7 @@ impl Told {
     }
 
     /// Whether it has ever met the rule's conditions.
-    pub fn is_open(&self) -> bool {
+    pub fn has_met_rule(&self) -> bool {
         self.count > 0
     }
 
