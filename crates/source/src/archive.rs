@@ -44,6 +44,9 @@ pub(crate) enum Stored {
 
 impl Archive {
     /// Opens a `.warc` or `.warc.gz` file.
+    ///
+    /// # Errors
+    /// If the file cannot be read. A record that cannot is only listed as [`damage`](Self::damage).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut archive = Self {
             path: path.as_ref().into(),

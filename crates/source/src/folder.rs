@@ -9,16 +9,9 @@ use crate::format::{Format, is_named_asset, stem};
 use crate::notice::Omission;
 use crate::{Error, Input, Kind, Place, Reader};
 
-/// What `analyze` writes, of which the first three mark a folder of results.
-const RESULTS: [&str; 7] = [
-    "articles.jsonl",
-    "topics.jsonl",
-    "report.html",
-    "skipped.jsonl",
-    "subjects.jsonl",
-    "articles.csv",
-    "articles.xlsx",
-];
+/// The files that together mark a folder as one that `analyze` wrote.
+const MAIN_RESULTS: [&str; 3] = ["articles.jsonl", "topics.jsonl", "report.html"];
+const OTHER_RESULTS: [&str; 4] = ["skipped.jsonl", "subjects.jsonl", "articles.csv", "articles.xlsx"];
 const HOME_PAGES: [&str; 3] = ["index.html", "index.htm", "index.html.gz"];
 
 /// A file that is to be read.
@@ -27,6 +20,12 @@ pub(crate) enum Member {
     Page(String, PathBuf),
     /// A WARC, or rows or a feed if those are wanted.
     Input(Box<Input>),
+}
+
+/// What becomes of a file.
+enum Verdict {
+    Read(Member),
+    Omit(Omission),
 }
 
 /// The files at any depth, in sorted order and without hidden ones.
@@ -44,41 +43,36 @@ impl Folder {
     pub fn next(&mut self, reader: &Reader, only_pages: bool) -> Option<Result<Member, Error>> {
         loop {
             match self.next_file()?.and_then(|path| self.judge(path, reader, only_pages)) {
-                Ok(Ok(member)) => return Some(Ok(member)),
-                Ok(Err(omission)) => reader.listener.omit(omission),
+                Ok(Verdict::Read(member)) => return Some(Ok(member)),
+                Ok(Verdict::Omit(omission)) => reader.listener.omit(omission),
                 Err(error) => return Some(Err(error)),
             }
         }
     }
 
-    fn judge(
-        &self,
-        path: PathBuf,
-        reader: &Reader,
-        only_pages: bool,
-    ) -> Result<Result<Member, Omission>, Error> {
+    fn judge(&self, path: PathBuf, reader: &Reader, only_pages: bool) -> Result<Verdict, Error> {
         if is_earlier_result(&path) {
-            return Ok(Err(Omission::EarlierResult));
+            return Ok(Verdict::Omit(Omission::EarlierResult));
         }
         // Excel keeps a lock file such as `~$news.xlsx` beside an open workbook.
         if is_named_asset(&path) || stem(&path).starts_with("~$") {
-            return Ok(Err(Omission::OtherFile));
+            return Ok(Verdict::Omit(Omission::OtherFile));
         }
+        let page = |path: PathBuf| Verdict::Read(Member::Page(id_in_folder(&self.root, &path), path));
         let named = Format::of_name(&path.to_string_lossy());
         if named == Format::Html {
-            return Ok(Ok(Member::Page(id_in_folder(&self.root, &path), path)));
+            return Ok(page(path));
         }
         let input = reader.open(&path)?;
         // Any JSON object or word list could pass for rows, so those must be named as such, or start as articles.
-        let is_input = input.kind() == Kind::Feed
-            || input.kind() == Kind::Rows && (named.kind() == Kind::Rows || input.names_text);
+        let is_rows = named.kind() == Kind::Rows || (input.kind() == Kind::Rows && input.names_text);
         Ok(match input.format {
-            Format::Html => Ok(Member::Page(id_in_folder(&self.root, &path), path)),
-            Format::Warc | Format::Wacz => Ok(Member::Input(Box::new(input))),
-            _ if !is_input && named.kind() != Kind::Rows => Err(Omission::OtherFile),
-            _ if only_pages => Err(Omission::NoPage),
-            _ if self.is_in_site(&path) => Err(Omission::SiteFile),
-            _ => Ok(Member::Input(Box::new(input))),
+            Format::Html => page(path),
+            Format::Warc | Format::Wacz => Verdict::Read(Member::Input(Box::new(input))),
+            _ if !is_rows && input.kind() != Kind::Feed => Verdict::Omit(Omission::OtherFile),
+            _ if only_pages => Verdict::Omit(Omission::NoPage),
+            _ if self.is_in_site(&path) => Verdict::Omit(Omission::SiteFile),
+            _ => Verdict::Read(Member::Input(Box::new(input))),
         })
     }
 
@@ -109,11 +103,18 @@ impl Folder {
 
 /// Whether a file is one that `analyze` wrote, going by its name and its neighbours.
 pub fn is_earlier_result(path: &Path) -> bool {
-    RESULTS.iter().any(|name| path.ends_with(name))
-        && RESULTS[..3].iter().all(|name| path.with_file_name(name).is_file())
+    MAIN_RESULTS.iter().chain(&OTHER_RESULTS).any(|name| path.ends_with(name))
+        && MAIN_RESULTS.iter().all(|name| path.with_file_name(name).is_file())
 }
 
+/// A file's path inside `root`, with slashes and without its extension.
 pub(crate) fn id_in_folder(root: &Path, path: &Path) -> String {
-    let folders = path.strip_prefix(root).ok().and_then(Path::parent).into_iter().flatten();
-    folders.fold(String::new(), |id, folder| id + &folder.to_string_lossy() + "/") + &stem(path)
+    let mut id = String::new();
+    if let Some(folders) = path.strip_prefix(root).ok().and_then(Path::parent) {
+        for folder in folders {
+            id += &folder.to_string_lossy();
+            id.push('/');
+        }
+    }
+    id + &stem(path)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use url::Url;
-use webmine_core::{Article, Fetch, Page, Time, without_credentials};
+use webmine_core::{Article, Fetch, Page, Time, is_web, without_credentials};
 
 use crate::body::{GZIP_MAGIC, gunzip, read_limited};
 use crate::format::{Format, HEAD_BYTES, is_binary, stem};
@@ -89,11 +89,17 @@ impl Reader {
     }
 
     /// The rows of a JSON Lines, CSV or TSV file, of an Excel workbook, or of `-`.
+    ///
+    /// # Errors
+    /// If the input cannot be opened or holds no rows. A bad row is an error in the stream.
     pub fn rows(&self, name: impl AsRef<OsStr>) -> Result<Rows, Error> {
         self.open(name)?.into_rows()
     }
 
     /// The [article](crate::Row::article) of each of those rows. Other fields are dropped.
+    ///
+    /// # Errors
+    /// As [`rows`](Self::rows).
     pub fn articles<N: AsRef<OsStr>>(
         &self,
         name: N,
@@ -102,6 +108,9 @@ impl Reader {
     }
 
     /// Opens a path, a URL or `-`, and reads enough of it to tell its [`Kind`].
+    ///
+    /// # Errors
+    /// If the file cannot be read, or the URL cannot be fetched.
     pub fn open(&self, name: impl AsRef<OsStr>) -> Result<Input, Error> {
         let path = Path::new(name.as_ref());
         if let Some(url) = as_url(path.as_os_str()) {
@@ -128,6 +137,9 @@ impl Reader {
     }
 
     /// Opens a stream of your own, as [`open`](Self::open) would a file called `name`.
+    ///
+    /// # Errors
+    /// If its first bytes cannot be read.
     pub fn open_stream(&self, name: &str, stream: impl Read + Send + 'static) -> Result<Input, Error> {
         let failed = |error| Place::input(name).error(error);
         let (mut head, mut raw) = peek(stream).map_err(failed)?;
@@ -168,21 +180,19 @@ impl Reader {
 
     pub(crate) fn download(&self, url: &Url) -> Result<Page, Error> {
         let id = without_credentials(url);
-        let fetch = || -> Result<Page, Cause> {
-            let mut page = self.fetcher.as_ref().ok_or(Cause::Offline)?.get(url)?;
-
-            page.id = id.to_string();
-            page.url.get_or_insert_with(|| id.clone());
-            Ok(page)
-        };
-        fetch().map_err(|cause| Place::input(&id).error(cause))
+        let place = Place::input(&id);
+        let fetcher = self.fetcher.as_ref().ok_or_else(|| place.error(Cause::Offline))?;
+        let mut page = fetcher.get(url).map_err(|error| place.error(error))?;
+        page.id = id.to_string();
+        page.url.get_or_insert(id);
+        Ok(page)
     }
 }
 
 /// The URL that an argument spells, if it is one of HTTP or HTTPS.
 pub fn as_url(name: &OsStr) -> Option<Url> {
     let name = name.to_str().filter(|name| name.contains("://"))?;
-    Url::parse(name).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    Url::parse(name).ok().filter(is_web)
 }
 
 /// A stream's first bytes, and the whole of it.
@@ -245,6 +255,9 @@ impl Input {
     }
 
     /// Reads it as rows.
+    ///
+    /// # Errors
+    /// If it holds something else, or is a table or workbook with no header that can be used.
     pub fn into_rows(self) -> Result<Rows, Error> {
         let place = Place::Input(self.name.clone());
         let syntax = match self.format {
@@ -274,6 +287,9 @@ impl Input {
     }
 
     /// Reads it whole, as one document whose id is the file's stem, the URL or `-`.
+    ///
+    /// # Errors
+    /// If it cannot be read, is a folder, or is over the reader's limit.
     pub fn into_page(self) -> Result<Page, Error> {
         let mut bytes = Vec::new();
         let read =

@@ -5,7 +5,7 @@ use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
 use memchr::memmem;
 use url::Url;
-use webmine_core::{Page, without_credentials};
+use webmine_core::{Page, is_web, without_credentials};
 
 use crate::Cause;
 
@@ -56,9 +56,7 @@ pub(crate) fn unpack(saved: Page) -> Result<Page, Cause> {
         _ => Some(body.to_vec()),
     };
     let location = root.content_location().or_else(|| message.header_raw("Snapshot-Content-Location"));
-    let url = location
-        .and_then(|location| Url::parse(location.trim()).ok())
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = location.and_then(|location| Url::parse(location.trim()).ok()).filter(is_web);
     let charset = root.content_type().and_then(|media| media.attribute("charset"));
     Ok(Page {
         id: saved.id.clone(),

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
-use webmine_core::{Fetch, FetchError, Page, Request, Response};
+use webmine_core::{Fetch, FetchError, Page, Request, Response, is_web};
 
 use crate::folder::id_in_folder;
 use crate::format::stem;
@@ -46,16 +46,16 @@ pub struct Mirror {
 
 impl Mirror {
     /// Opens a folder.
+    ///
+    /// # Errors
+    /// If the path does not exist, or is no folder.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let place = Place::input(folder.as_ref().display());
         let root = folder.as_ref().canonicalize().map_err(|error| place.error(error))?;
         if !root.is_dir() {
             return Err(place.error(Cause::Io(std::io::ErrorKind::NotADirectory.into())));
         }
-        let at =
-            |host: &str| Url::parse(&format!("http://{host}/")).ok().filter(|url| url.domain() == Some(host));
-        let name = root.file_name().and_then(|name| name.to_str()).filter(|name| name.contains('.'));
-        let base = crawled_from(&root).or_else(|| name.and_then(at)).or_else(|| at(PLACEHOLDER_HOST));
+        let base = crawled_from(&root).or_else(|| named_after(&root)).or_else(|| home_of(PLACEHOLDER_HOST));
         let base = base.expect("the placeholder is a host");
         Ok(Self { root, base, max_bytes: DEFAULT_MAX_BYTES })
     }
@@ -74,18 +74,18 @@ impl Mirror {
     }
 
     pub(crate) fn find_home(&self) -> Option<Url> {
-        let topmost = || {
-            let pages = Reader::default().pages([&self.root]).deferred();
-            pages.filter_map(|page| page.path().map(Path::to_owned)).min_by_key(|path| {
-                let is_index = matches!(&*stem(path).to_lowercase(), "index" | "default" | "home");
-                (
-                    path.components().count(),
-                    !is_index,
-                    Reverse(path.metadata().map_or(0, |facts| facts.len())),
-                )
-            })
-        };
-        self.find(&self.base).or_else(topmost).map(|path| self.url_of(&path))
+        let path = self.find(&self.base).or_else(|| self.topmost_page())?;
+        Some(self.url_of(&path))
+    }
+
+    fn topmost_page(&self) -> Option<PathBuf> {
+        let pages = Reader::default().pages([&self.root]).deferred();
+        pages.filter_map(|page| page.path().map(Path::to_owned)).min_by_key(|path| {
+            let depth = path.components().count();
+            let is_index = matches!(&*stem(path).to_lowercase(), "index" | "default" | "home");
+            let size = path.metadata().map_or(0, |metadata| metadata.len());
+            (depth, !is_index, Reverse(size))
+        })
     }
 
     /// Every page in the folder, in sorted order, each with its address.
@@ -97,23 +97,19 @@ impl Mirror {
         })
     }
 
+    /// The file that an address was saved as.
     fn find(&self, url: &Url) -> Option<PathBuf> {
-        let decode = |text| percent_decode_str(text).decode_utf8_lossy();
-        let path = decode(url.path());
-        let path = path.trim_matches('/');
-        let with_query = url.query().into_iter().flat_map(|query| {
-            let name = if url.path().ends_with('/') { format!("{path}/index.html") } else { path.into() };
-            ['?', '@'].map(|mark| format!("{name}{mark}{}", decode(query)))
-        });
-        let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
-        with_query
-            .chain([path.to_owned()])
-            .flat_map(|name| {
-                ENDINGS.map(|ending| PathBuf::from(format!("{name}{ending}").trim_start_matches('/')))
-            })
-            .filter(|relative| relative.components().all(is_plain))
-            .map(|relative| self.root.join(relative))
-            .find(|path| path.is_file())
+        let is_visible = |part: Component| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
+        for name in saved_names(url) {
+            for ending in ENDINGS {
+                let relative = PathBuf::from(format!("{name}{ending}").trim_start_matches('/'));
+                let path = self.root.join(&relative);
+                if relative.components().all(is_visible) && path.is_file() {
+                    return Some(path);
+                }
+            }
+        }
+        None
     }
 
     fn url_of(&self, path: &Path) -> Url {
@@ -134,6 +130,25 @@ impl Mirror {
     }
 }
 
+/// The names, still without an ending, that crawlers give an address: with its query if it has one, then without.
+fn saved_names(url: &Url) -> Vec<String> {
+    let decode = |text| percent_decode_str(text).decode_utf8_lossy();
+    let path = decode(url.path()).trim_matches('/').to_owned();
+    let Some(query) = url.query().map(decode) else { return vec![path] };
+    let page = if url.path().ends_with('/') { format!("{path}/index.html") } else { path.clone() };
+    vec![format!("{page}?{query}"), format!("{page}@{query}"), path]
+}
+
+/// The home page of the host that a folder is named after.
+fn named_after(root: &Path) -> Option<Url> {
+    let name = root.file_name()?.to_str()?;
+    if name.contains('.') { home_of(name) } else { None }
+}
+
+fn home_of(host: &str) -> Option<Url> {
+    Url::parse(&format!("http://{host}/")).ok().filter(|url| url.domain() == Some(host))
+}
+
 /// The origin of the crawl that made a folder.
 fn crawled_from(root: &Path) -> Option<Url> {
     let first = Records::open(&root.join(JOURNAL), 0, DEFAULT_MAX_BYTES)
@@ -148,8 +163,10 @@ impl Fetch for Mirror {
         if request.body.is_some() {
             return Err(FetchError::Status(405));
         }
-        let here = matches!(request.url.scheme(), "http" | "https") && request.url.host() == self.base.host();
-        let path = here.then(|| self.find(&request.url)).flatten().ok_or(FetchError::Status(404))?;
+        if !is_web(&request.url) || request.url.host() != self.base.host() {
+            return Err(FetchError::Status(404));
+        }
+        let path = self.find(&request.url).ok_or(FetchError::Status(404))?;
         self.read(&path).map(Response::new)
     }
 }

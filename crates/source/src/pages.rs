@@ -39,7 +39,7 @@ enum Source {
     Opened(Box<Input>),
     Folder {
         folder: Box<Folder>,
-        found: bool,
+        has_members: bool,
     },
     /// A WARC in a WACZ file.
     Packed(String, Box<dyn std::io::Read + Send>),
@@ -91,14 +91,13 @@ impl PendingPage {
     }
 
     /// Reads the page.
+    ///
+    /// # Errors
+    /// If it cannot be read or fetched, is over the reader's limit, or is no page.
     pub fn load(self) -> Result<Page, Error> {
         let (limit, place) = (self.reader.max_bytes, self.place());
         let mut loaded = match self.origin {
-            Origin::File(path) => {
-                let bytes =
-                    read_file(&path, limit).map_err(|cause| Place::input(path.display()).error(cause));
-                Page::new("", bytes?)
-            }
+            Origin::File(path) => Page::new("", read_file(&path, limit).map_err(|cause| place.error(cause))?),
             Origin::Url(url) => self.reader.download(&url)?,
             Origin::Opened(input) => input.into_page()?,
             Origin::Record(record) => record.into_page(limit)?,
@@ -148,6 +147,9 @@ impl Pages {
     }
 
     /// Adds a WARC to the end of the stream, from the record at `offset` on.
+    ///
+    /// # Errors
+    /// If the file cannot be opened.
     pub fn push_warc_from(&mut self, path: impl AsRef<Path>, offset: u64) -> Result<(), Error> {
         let records = Records::open(path.as_ref(), offset, self.reader.max_bytes)?;
         self.queue.push_back(Source::Warc(Box::new(records)));
@@ -191,7 +193,7 @@ impl Pages {
         match source {
             Source::Named(path) => {
                 if let Some(url) = as_url(path.as_os_str())
-                    .filter(|url| !matches!(Format::of_name(url.path()), Format::Warc | Format::Wacz))
+                    && !matches!(Format::of_name(url.path()), Format::Warc | Format::Wacz)
                 {
                     return Ok(Some((without_credentials(&url).into(), Origin::Url(url))));
                 }
@@ -207,20 +209,19 @@ impl Pages {
                 warc.format = Format::Warc;
                 self.enter(warc)
             }
-            Source::Folder { mut folder, found } => {
+            Source::Folder { mut folder, has_members } => {
                 let Some(member) = folder.next(&self.reader, self.only_pages) else {
+                    if has_members {
+                        return Ok(None);
+                    }
                     let cause = if self.only_pages {
                         "the folder holds no HTML page and no WARC"
                     } else {
                         "the folder holds no input"
                     };
-                    return if found {
-                        Ok(None)
-                    } else {
-                        Err(Place::input(folder.root.display()).error(Cause::Malformed(cause.into())))
-                    };
+                    return Err(Place::input(folder.root.display()).error(Cause::Malformed(cause.into())));
                 };
-                self.queue.push_front(Source::Folder { folder, found: true });
+                self.queue.push_front(Source::Folder { folder, has_members: true });
                 match member? {
                     Member::Page(id, path) => Ok(Some((id, Origin::File(path)))),
                     Member::Input(input) => self.enter(*input),
@@ -237,7 +238,9 @@ impl Pages {
     fn enter(&mut self, input: Input) -> Result<Option<(String, Origin)>, Error> {
         let place = Place::Input(input.name.clone());
         let source = match input.content {
-            Content::Folder(root) => Source::Folder { folder: Box::new(Folder::new(root)), found: false },
+            Content::Folder(root) => {
+                Source::Folder { folder: Box::new(Folder::new(root)), has_members: false }
+            }
             Content::Stream { raw, packing } if input.format == Format::Warc => {
                 Source::Warc(Box::new(Records::new(input.name, raw, packing, 0, self.reader.max_bytes)))
             }
@@ -264,8 +267,8 @@ impl Pages {
             .into_file()
             .and_then(wacz::members)
             .map_err(|cause| Place::Input(name.clone()).error(cause))?;
-        for (member, bytes) in members.into_iter().rev() {
-            self.queue.push_front(Source::Packed(format!("{name}/{member}"), bytes));
+        for member in members.into_iter().rev() {
+            self.queue.push_front(Source::Packed(format!("{name}/{}", member.name), member.bytes));
         }
         Ok(())
     }

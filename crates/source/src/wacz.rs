@@ -11,30 +11,36 @@ use crate::Cause;
 use crate::format::Format;
 use crate::parallel::lock;
 
-/// A WARC's name in the zip file, and its bytes.
-pub(crate) type Member = (String, Box<dyn Read + Send>);
+/// A WARC in the zip file.
+pub(crate) struct Member {
+    pub name: String,
+    pub bytes: Box<dyn Read + Send>,
+}
 
 /// The WARCs, in the order of their names. Each is read where it lies.
 pub(crate) fn members(file: File) -> Result<Vec<Member>, Cause> {
     let malformed = |error| Cause::Malformed(format!("cannot be read as a WACZ file: {error}"));
     let mut zip = ZipArchive::new(BufReader::new(file.try_clone()?)).map_err(malformed)?;
-    let (file, mut members) = (Arc::new(Mutex::new(file)), Vec::<Member>::new());
+    let file = Arc::new(Mutex::new(file));
+    let mut members = Vec::new();
     for index in 0..zip.len() {
         let member = zip.by_index_raw(index).map_err(malformed)?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
-        let Some(position) = member.data_start().filter(|_| Format::of_name(&name) == Format::Warc) else {
+        if Format::of_name(&name) != Format::Warc {
             continue;
-        };
+        }
+        let Some(position) = member.data_start() else { continue };
         let stored = Part { file: file.clone(), position }.take(member.compressed_size());
-        members.push(match member.compression() {
-            CompressionMethod::STORE => (name, Box::new(stored)),
-            CompressionMethod::DEFLATE => (name, Box::new(DeflateDecoder::new(BufReader::new(stored)))),
+        let bytes: Box<dyn Read + Send> = match member.compression() {
+            CompressionMethod::STORE => Box::new(stored),
+            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(BufReader::new(stored))),
             other => {
                 return Err(Cause::Malformed(format!("{name} is compressed by {other}, which is not read")));
             }
-        });
+        };
+        members.push(Member { name, bytes });
     }
-    members.sort_by(|a, b| a.0.cmp(&b.0));
+    members.sort_by(|a, b| a.name.cmp(&b.name));
     if members.is_empty() { Err(Cause::Malformed("holds no WARC".into())) } else { Ok(members) }
 }
 

@@ -14,11 +14,11 @@ const MAX_ORIGINS: usize = 3000;
 
 #[derive(Default)]
 pub(super) struct Jar {
-    origins: HashMap<Origin, Shelf>,
+    origins: HashMap<Origin, OriginCookies>,
 }
 
 #[derive(Default)]
-struct Shelf {
+struct OriginCookies {
     cookies: Vec<Cookie>,
     /// When a cookie was last set; for the user's own, the end of time.
     changed: i64,
@@ -42,32 +42,17 @@ impl Cookie {
         })
     }
 
-    fn is_for(&self, path: &str) -> bool {
-        let rest = path.strip_prefix(&self.path);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self.path.ends_with('/'))
-    }
-}
-
-impl Jar {
-    /// Adds the user's cookies, written as in a `Cookie` header.
-    pub(super) fn add(&mut self, origin: &Origin, cookies: &str) {
-        // Headers are held one byte to a character.
-        let cookies: String = cookies.bytes().map(char::from).collect();
-        let shelf = self.origins.entry(origin.clone()).or_default();
-        for cookie in cookies.split(';').filter_map(|pair| Cookie::new(pair, "/")) {
-            shelf.cookies.retain(|old| old.name != cookie.name);
-            shelf.cookies.push(cookie);
+    /// The cookie of a `Set-Cookie` header that came from `url`.
+    fn of_header(header: &str, url: &Url, now: i64) -> Option<Self> {
+        if header.len() > MAX_COOKIE_BYTES {
+            return None;
         }
-        shelf.changed = i64::MAX;
-    }
-
-    /// Obeys a `Set-Cookie` header that came from `url`.
-    pub(super) fn set(&mut self, url: &Url, header: &str, now: i64) {
+        let folder = match url.path().rsplit_once('/') {
+            Some((folder, _)) if !folder.is_empty() => folder,
+            _ => "/",
+        };
         let mut parts = header.split(';');
-        let folder =
-            url.path().rsplit_once('/').map(|(folder, _)| folder).filter(|folder| !folder.is_empty());
-        let pair = parts.next().filter(|_| header.len() <= MAX_COOKIE_BYTES);
-        let Some(mut cookie) = pair.and_then(|pair| Cookie::new(pair, folder.unwrap_or("/"))) else { return };
+        let mut cookie = Self::new(parts.next()?, folder)?;
         let (mut max_age, mut expires) = (None, None);
         for (name, value) in parts.filter_map(|part| part.split_once('=')) {
             let value = value.trim();
@@ -79,16 +64,41 @@ impl Jar {
             }
         }
         cookie.expires = max_age.or(expires).unwrap_or(i64::MAX);
+        Some(cookie)
+    }
 
-        let shelf = self.origins.entry(url.origin()).or_default();
-        shelf.changed = shelf.changed.max(now);
-        shelf.cookies.retain(|old| old.expires > now && (old.name != cookie.name || old.path != cookie.path));
-        shelf.cookies.push(cookie);
-        if shelf.cookies.len() > MAX_COOKIES {
-            shelf.cookies.remove(0);
+    fn is_for(&self, path: &str) -> bool {
+        let rest = path.strip_prefix(&self.path);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self.path.ends_with('/'))
+    }
+}
+
+impl Jar {
+    /// Adds the user's cookies, written as in a `Cookie` header.
+    pub(super) fn add(&mut self, origin: &Origin, cookies: &str) {
+        // Headers are held one byte to a character.
+        let cookies: String = cookies.bytes().map(char::from).collect();
+        let own = self.origins.entry(origin.clone()).or_default();
+        for cookie in cookies.split(';').filter_map(|pair| Cookie::new(pair, "/")) {
+            own.cookies.retain(|old| old.name != cookie.name);
+            own.cookies.push(cookie);
+        }
+        own.changed = i64::MAX;
+    }
+
+    /// Obeys a `Set-Cookie` header that came from `url`.
+    pub(super) fn set(&mut self, url: &Url, header: &str, now: i64) {
+        let Some(cookie) = Cookie::of_header(header, url, now) else { return };
+
+        let own = self.origins.entry(url.origin()).or_default();
+        own.changed = own.changed.max(now);
+        own.cookies.retain(|old| old.expires > now && (old.name != cookie.name || old.path != cookie.path));
+        own.cookies.push(cookie);
+        if own.cookies.len() > MAX_COOKIES {
+            own.cookies.remove(0);
         }
         if self.origins.len() > MAX_ORIGINS
-            && let Some((oldest, _)) = self.origins.iter().min_by_key(|(_, shelf)| shelf.changed)
+            && let Some((oldest, _)) = self.origins.iter().min_by_key(|(_, own)| own.changed)
         {
             self.origins.remove(&oldest.clone());
         }
@@ -123,7 +133,9 @@ mod tests {
             (&["a=1; Path=/"], "http://daily.example/", ""),
         ] {
             let mut jar = Jar::default();
-            headers.iter().for_each(|header| jar.set(&from, header, 100));
+            for header in headers {
+                jar.set(&from, header, 100);
+            }
             assert_eq!(
                 jar.header(&from.join(to).unwrap(), 101).unwrap_or_default(),
                 want,

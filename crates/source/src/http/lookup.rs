@@ -11,7 +11,7 @@ use ureq::unversioned::transport::NextTimeout;
 
 use crate::parallel::lock;
 
-const KEPT: Duration = Duration::from_secs(60);
+const TIME_TO_LIVE: Duration = Duration::from_secs(60);
 
 /// Keeps a host's addresses for a minute. Otherwise each request costs a look-up and a thread to time it, even
 /// on a connection that is still open.
@@ -30,12 +30,14 @@ impl Resolver for CachedResolver {
         timeout: NextTimeout,
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
         let origin = format!("{:?} {:?}", uri.scheme_str(), uri.authority());
-        if let Some((_, addresses)) = lock(&self.answers).get(&origin).filter(|(at, _)| at.elapsed() < KEPT) {
+        if let Some((_, addresses)) =
+            lock(&self.answers).get(&origin).filter(|(at, _)| at.elapsed() < TIME_TO_LIVE)
+        {
             return Ok(addresses.clone());
         }
         let addresses = self.resolver.resolve(uri, config, timeout)?;
         let mut answers = lock(&self.answers);
-        answers.retain(|_, (at, _)| at.elapsed() < KEPT);
+        answers.retain(|_, (at, _)| at.elapsed() < TIME_TO_LIVE);
         answers.insert(origin, (Instant::now(), addresses.clone()));
         Ok(addresses)
     }

@@ -13,24 +13,26 @@
 mod address;
 mod cookies;
 mod lookup;
+mod pacing;
 mod proxy;
 mod refresh;
 mod robots;
 mod settings;
 mod wire;
 
+use std::fmt;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use url::{Origin, Url};
-use webmine_core::{Fetch, FetchError, Page, Redirect, Request, Response, Time, Zone, without_credentials};
+use webmine_core::{Fetch, FetchError, Page, Redirect, Request, Response, Time, is_web, without_credentials};
 
 pub use self::address::is_public;
 use self::cookies::Jar;
+use self::pacing::{NextStep, Turn};
 use self::robots::Rules;
 pub use self::settings::Settings;
 use self::wire::{Cap, Reply, Wire};
@@ -40,8 +42,6 @@ use crate::parallel::lock;
 const FORM: &str = "application/x-www-form-urlencoded";
 /// The only headers of a request that follow it to another origin.
 const HARMLESS_HEADERS: [&str; 4] = ["accept", "accept-language", "if-modified-since", "if-none-match"];
-/// A `Retry-After` beyond this is taken as this.
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The live web as a [`Fetch`]. Share one client between threads: each host gets one request at a time,
 /// with a pause between them, while different hosts are served in parallel.
@@ -63,14 +63,6 @@ type Locks<K, V> = Mutex<HashMap<K, Arc<Mutex<V>>>>;
 
 fn lock_for<K: Eq + std::hash::Hash, V: Default>(locks: &Locks<K, V>, key: K) -> Arc<Mutex<V>> {
     lock(locks).entry(key).or_default().clone()
-}
-
-/// When a host may be asked again.
-#[derive(Default)]
-struct Turn {
-    last: Option<Instant>,
-    /// The end of a back-off or a `Retry-After`.
-    paused: Option<Instant>,
 }
 
 /// The last reply to a request, and the way there.
@@ -99,8 +91,14 @@ impl Client {
         for (origin, cookies) in &settings.cookies {
             jar.add(origin, cookies);
         }
-        let (wire, named, turns, robots) = Default::default();
-        Self { settings, wire, jar: Mutex::new(jar), named, turns, robots }
+        Self {
+            settings,
+            wire: Wire::default(),
+            jar: Mutex::new(jar),
+            named: Mutex::default(),
+            turns: Locks::default(),
+            robots: Locks::default(),
+        }
     }
 
     /// Follows redirects to the final reply.
@@ -109,46 +107,23 @@ impl Client {
         let mut request = request.clone();
         request.headers.extend(authorization(&request.url).map(|value| ("authorization".into(), value)));
         for _ in 0..=self.settings.max_redirects {
-            if !matches!(request.url.scheme(), "http" | "https") {
-                return Err(FetchError::Refused(format!(
-                    "the scheme `{}` is not HTTP",
-                    request.url.scheme()
-                )));
+            if !is_web(&request.url) {
+                let scheme = request.url.scheme();
+                return Err(FetchError::Refused(format!("the scheme `{scheme}` is not HTTP")));
             }
             request.url = without_credentials(&request.url);
             request.url.set_fragment(None);
-            let is_form = request.body.as_ref().is_some_and(|body| is_form(&body.content_type));
             let is_browsing = purpose == Purpose::Page && !is_webhook(&request);
-            let obeys = self.settings.obey_robots && is_browsing;
-            let crawl_delay = if obeys { self.check_robots(&request.url)? } else { Duration::ZERO };
-            let delay = self.settings.delay.max(crawl_delay.min(self.settings.max_wait));
+            let mut delay = self.settings.delay;
+            if is_browsing && self.settings.obey_robots {
+                let crawl_delay = self.check_robots(&request.url)?;
+                delay = delay.max(crawl_delay.min(self.settings.max_wait));
+            }
             let reply = self.send_with_retries(&request, purpose, delay)?;
-            let target = match reply.location() {
-                Some(location) => (request.url.join(&location))
-                    .map_err(|error| FetchError::Failed(format!("a redirect to a bad URL: {error}")))?,
-                None if !is_browsing => return Ok(Arrival { url: request.url, reply, redirects }),
-                None => {
-                    match refresh::target(&reply.body, reply.header("content-type").as_deref(), &request.url)
-                    {
-                        Some(target) => target,
-                        None => return Ok(Arrival { url: request.url, reply, redirects }),
-                    }
-                }
-            };
-            if target.origin() != request.url.origin() {
-                request
-                    .headers
-                    .retain(|(name, _)| HARMLESS_HEADERS.iter().any(|ok| ok.eq_ignore_ascii_case(name)));
+            match redirect_target(&reply, &request.url, is_browsing)? {
+                Some(target) => redirects.push(redirect(&mut request, reply.status, target)?),
+                None => return Ok(Arrival { url: request.url, reply, redirects }),
             }
-            match reply.status {
-                200..=303 if is_form => request.body = None,
-                // A webhook that has moved for good still gets its message; one that sends us to a page has not taken it.
-                302 | 303 if request.body.is_some() => return Err(FetchError::Status(reply.status)),
-                _ => {}
-            }
-            // An archive can follow a refresh only as a redirect.
-            let status = if reply.status < 300 { 302 } else { reply.status };
-            redirects.push(Redirect { url: std::mem::replace(&mut request.url, target), status });
         }
         Err(match purpose {
             Purpose::Page => {
@@ -158,23 +133,25 @@ impl Client {
         })
     }
 
+    /// Whether robots.txt allows an address, and if so its crawl delay.
     fn check_robots(&self, url: &Url) -> Result<Duration, FetchError> {
         let rules = lock_for(&self.robots, url.origin());
         let mut rules = lock(&rules);
         rules.take_if(|rules| !rules.is_fresh());
-        let read = || {
-            let mut file = url.clone();
-            file.set_path("/robots.txt");
-            file.set_query(None);
-            // Uncompressed, so that a file over the limit can be cut.
-            let request = Request::get(file).with_header("accept-encoding", "identity");
-            let reply = self.follow(&request, Purpose::Robots).and_then(|arrival| successful(arrival.reply));
-            Rules::new(&self.settings.user_agent, reply.map(|reply| reply.body))
-        };
-        rules.get_or_insert_with(read).check(url)
+        rules.get_or_insert_with(|| self.read_robots(url)).check(url)
     }
 
-    /// Sends one request in its host's turn, again if it fails for a transient cause.
+    fn read_robots(&self, site: &Url) -> Rules {
+        let mut file = site.clone();
+        file.set_path("/robots.txt");
+        file.set_query(None);
+        // Uncompressed, so that a file over the limit can be cut.
+        let request = Request::get(file).with_header("accept-encoding", "identity");
+        let reply = self.follow(&request, Purpose::Robots).and_then(|arrival| successful(arrival.reply));
+        Rules::new(&self.settings.user_agent, reply.map(|reply| reply.body))
+    }
+
+    /// Sends one request in its host's turn, and retries it after a transient failure.
     fn send_with_retries(
         &self,
         request: &Request,
@@ -194,41 +171,36 @@ impl Client {
         };
         let turn = lock_for(&self.turns, queue.unwrap_or_default().into());
         let mut turn = lock(&turn);
-        let mut tries = 0;
+        let mut retries = 0;
         loop {
-            self.wait(&turn, delay)?;
+            turn.wait(delay, self.settings.max_wait)?;
             let complete = self.with_origin_headers(request, named.clone().flatten());
             let outcome = self.wire.send(&complete, named.is_some(), cap, &self.settings);
-            if let Ok(reply) = &outcome
-                && self.settings.keep_cookies
-            {
-                for cookie in reply.all_headers("set-cookie") {
-                    lock(&self.jar).set(&request.url, &cookie, Time::now().timestamp());
-                }
+            if let Ok(reply) = &outcome {
+                self.keep_cookies(reply, &request.url);
             }
             if purpose == Purpose::Page {
-                turn.last = Some(Instant::now());
+                turn.note_request();
             }
-            // A POST is repeated only where the server says that it did nothing.
-            let (again, asked) = match &outcome {
-                Ok(reply) if matches!(reply.status, 429 | 503) => (true, retry_after(reply)),
-                Ok(reply) => {
-                    (request.body.is_none() && FetchError::Status(reply.status).is_transient(), None)
-                }
-                Err(failure) => (request.body.is_none() && failure.is_broken, None),
-            };
-            let again = again && tries < self.settings.retries && asked <= Some(self.settings.max_wait);
-            let backoff =
-                self.settings.backoff.saturating_mul(1 << tries.min(16)).min(self.settings.max_wait);
-            turn.paused =
-                asked.or(again.then_some(backoff)).and_then(|pause| Instant::now().checked_add(pause));
-            if !again {
+            let NextStep { should_retry, pause } =
+                NextStep::after(request, &outcome, retries, &self.settings);
+            turn.pause_for(pause);
+            if !should_retry {
                 return outcome.map_err(|failure| failure.error);
             }
-            tries += 1;
+            retries += 1;
             // The rest of an address may hold a key.
-            let (host, status) = (request.url.host_str(), outcome.map(|reply| reply.status).ok());
-            tracing::info!(host, status, tries, pause = ?asked.unwrap_or(backoff), "retrying a request");
+            let host = request.url.host_str();
+            let status = outcome.ok().map(|reply| reply.status);
+            tracing::info!(host, status, tries = retries, ?pause, "retrying a request");
+        }
+    }
+
+    fn keep_cookies(&self, reply: &Reply, from: &Url) {
+        if self.settings.keep_cookies {
+            for cookie in reply.all_headers("set-cookie") {
+                lock(&self.jar).set(from, &cookie, Time::now().timestamp());
+            }
         }
     }
 
@@ -248,22 +220,6 @@ impl Client {
             }
         }
         request
-    }
-
-    fn wait(&self, turn: &Turn, delay: Duration) -> Result<(), FetchError> {
-        let pause = turn.paused.map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()));
-        if pause > self.settings.max_wait {
-            return Err(FetchError::Postponed(format!(
-                "the server asked for {} s more of rest",
-                pause.as_secs()
-            )));
-        }
-        let pause = turn.last.map_or(Duration::ZERO, |last| delay.saturating_sub(last.elapsed())).max(pause);
-        if !pause.is_zero() {
-            tracing::trace!(?pause, "waiting for the host's turn");
-            thread::sleep(pause);
-        }
-        Ok(())
     }
 }
 
@@ -292,8 +248,10 @@ impl Fetch for Client {
         let bytes = gunzip(reply.body, self.settings.max_bytes)?;
         let mut response =
             Response::new(Page { id, url: Some(url), content_type, fetched: Some(Time::now()), bytes });
-        (response.etag, response.last_modified) = (etag, last_modified);
-        (response.headers, response.redirects) = (headers, redirects);
+        response.etag = etag;
+        response.last_modified = last_modified;
+        response.headers = headers;
+        response.redirects = redirects;
         Ok(response)
     }
 }
@@ -302,6 +260,39 @@ impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Client").field("settings", &self.settings).finish_non_exhaustive()
     }
+}
+
+/// Where a reply sends us: by its `Location`, or for one who `is_browsing`, by a refresh in its markup.
+fn redirect_target(reply: &Reply, from: &Url, is_browsing: bool) -> Result<Option<Url>, FetchError> {
+    if let Some(location) = reply.location() {
+        let target = from.join(&location);
+        return target
+            .map(Some)
+            .map_err(|error| FetchError::Failed(format!("a redirect to a bad URL: {error}")));
+    }
+    if !is_browsing {
+        return Ok(None);
+    }
+    Ok(refresh::target(&reply.body, reply.header("content-type").as_deref(), from))
+}
+
+/// Turns a request into the one for its redirect's target, and describes that step.
+fn redirect(request: &mut Request, status: u16, target: Url) -> Result<Redirect, FetchError> {
+    if target.origin() != request.url.origin() {
+        request.headers.retain(|(name, _)| HARMLESS_HEADERS.iter().any(|ok| ok.eq_ignore_ascii_case(name)));
+    }
+    if is_webhook(request) {
+        // A webhook that has moved for good still gets its message; one that sends us to a page has not taken it.
+        if matches!(status, 302 | 303) {
+            return Err(FetchError::Status(status));
+        }
+    } else if !matches!(status, 307 | 308) {
+        // As in a browser, a form's POST becomes a GET.
+        request.body = None;
+    }
+    // An archive can follow a refresh only as a redirect.
+    let status = if status < 300 { 302 } else { status };
+    Ok(Redirect { url: std::mem::replace(&mut request.url, target), status })
 }
 
 fn is_form(content_type: &str) -> bool {
@@ -322,13 +313,9 @@ fn successful(reply: Reply) -> Result<Reply, FetchError> {
 
 fn authorization(url: &Url) -> Option<String> {
     let pair = format!("{}:{}", url.username(), url.password().unwrap_or(""));
-    (pair != ":")
-        .then(|| format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&pair)))))
-}
-
-fn retry_after(reply: &Reply) -> Option<Duration> {
-    let value = reply.header("retry-after")?;
-    let until = || Some(Time::parse(&value, Zone::UTC).ok()?.timestamp() - Time::now().timestamp());
-    let seconds = value.trim().parse::<i64>().ok().or_else(until)?;
-    Some(Duration::from_secs(seconds.try_into().unwrap_or(0)).min(MAX_RETRY_AFTER))
+    if pair == ":" {
+        return None;
+    }
+    let bytes: Vec<u8> = percent_decode_str(&pair).collect();
+    Some(format!("Basic {}", BASE64_STANDARD.encode(bytes)))
 }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ureq::Proxy;
 use url::{Host, Url};
-use webmine_core::FetchError;
+use webmine_core::{FetchError, is_in_domain};
 
 /// A proxy, or the name of the variable that asked for one which cannot be used.
 type Choice = Result<Proxy, &'static str>;
@@ -24,26 +24,29 @@ impl Proxies {
 
     /// A scheme's own variable comes before `all_proxy`, and lower case before upper.
     pub(super) fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Self {
-        let first = |names: &[&'static str]| {
-            names
-                .iter()
-                .find_map(|&name| Some((name, variable(name).filter(|value| !value.trim().is_empty())?)))
+        let value_of = |name| variable(name).filter(|value| !value.trim().is_empty());
+        let choose = |names: &[&'static str]| {
+            names.iter().find_map(|&name| Some(Proxy::new(value_of(name)?.trim()).map_err(|_| name)))
         };
-        let choose = |names| first(names).map(|(name, value)| Proxy::new(value.trim()).map_err(|_| name));
+        let mut http = choose(&["http_proxy", "all_proxy", "ALL_PROXY"]);
         // curl never reads `HTTP_PROXY`, since a request to a CGI program can set it. Anywhere else it was asked for.
-        let outside_cgi = || choose(&["HTTP_PROXY"]).filter(|_| variable("REQUEST_METHOD").is_none());
+        let is_cgi = variable("REQUEST_METHOD").is_some();
+        if http.is_none() && !is_cgi {
+            http = choose(&["HTTP_PROXY"]);
+        }
         Self {
-            http: choose(&["http_proxy", "all_proxy", "ALL_PROXY"]).or_else(outside_cgi),
+            http,
             https: choose(&["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]),
-            exempt: first(&["no_proxy", "NO_PROXY"]).map(|(_, hosts)| hosts).unwrap_or_default(),
+            exempt: value_of("no_proxy").or_else(|| value_of("NO_PROXY")).unwrap_or_default(),
         }
     }
 
     /// The proxy for an address. It fails rather than go past one that was asked for.
     pub(super) fn for_url(&self, url: &Url) -> Result<Option<&Proxy>, FetchError> {
         let choice = if url.scheme() == "https" { &self.https } else { &self.http };
-        match choice.as_ref().filter(|_| !self.is_exempt(url)) {
+        match choice {
             None => Ok(None),
+            Some(_) if self.is_exempt(url) => Ok(None),
             Some(Ok(proxy)) => Ok(Some(proxy)),
             Some(Err(name)) => {
                 Err(FetchError::Refused(format!("the variable {name} names no HTTP, HTTPS or SOCKS proxy")))
@@ -64,20 +67,19 @@ impl Proxies {
 
 fn is_within_domain(name: &str, entry: &str) -> bool {
     let domain = entry.trim_matches('.').to_ascii_lowercase();
-    let rest = name.trim_end_matches('.').strip_suffix(&domain);
-    !domain.is_empty() && rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    !domain.is_empty() && is_in_domain(name.trim_end_matches('.'), &domain)
 }
 
 /// `entry` is an address, or a network such as `10.0.0.0/8`.
 fn is_within_network(address: IpAddr, entry: &str) -> bool {
     let (network, prefix) =
         entry.split_once('/').map_or((entry, None), |(network, bits)| (network, Some(bits)));
-    let (difference, width) = match (address, network.trim_matches(['[', ']']).parse()) {
+    let (shared_bits, width) = match (address, network.trim_matches(['[', ']']).parse()) {
         (IpAddr::V4(a), Ok(IpAddr::V4(b))) => ((a.to_bits() ^ b.to_bits()).leading_zeros(), 32),
         (IpAddr::V6(a), Ok(IpAddr::V6(b))) => ((a.to_bits() ^ b.to_bits()).leading_zeros(), 128),
         _ => return false,
     };
-    prefix.map_or(Ok(width), str::parse).is_ok_and(|prefix| difference >= prefix)
+    prefix.map_or(Ok(width), str::parse).is_ok_and(|prefix| shared_bits >= prefix)
 }
 
 /// The same proxy, given an address that was checked here in place of a name.

@@ -14,19 +14,21 @@ pub(super) fn target(body: &[u8], content_type: Option<&str>, from: &Url) -> Opt
         return None;
     }
     let text = webmine_core::decode(body, content_type).text;
-    let content = meta_tags(&text).into_iter().find_map(|tag| {
-        attribute(tag, "http-equiv").filter(|kind| kind.eq_ignore_ascii_case("refresh"))?;
-        attribute(tag, "content")
-    })?;
+    let is_refresh =
+        |tag: &&str| attribute(tag, "http-equiv").is_some_and(|kind| kind.eq_ignore_ascii_case("refresh"));
+    let content =
+        meta_tags(&text).into_iter().filter(is_refresh).find_map(|tag| attribute(tag, "content"))?;
     let (delay, link) = content.split_once([';', ','])?;
-    delay.trim().parse().ok().filter(|seconds: &f32| *seconds <= MAX_DELAY_SECONDS)?;
-    let link = link
-        .split_once('=')
-        .filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"))
-        .map_or(link, |(_, link)| link);
+    if !delay.trim().parse().is_ok_and(|seconds: f32| seconds <= MAX_DELAY_SECONDS) {
+        return None;
+    }
+    let link = match link.split_once('=') {
+        Some((key, link)) if key.trim().eq_ignore_ascii_case("url") => link,
+        _ => link,
+    };
     let mut target = from.join(&link.trim().trim_matches(['"', '\'']).replace("&amp;", "&")).ok()?;
     target.set_fragment(None);
-    (target != *from && matches!(target.scheme(), "http" | "https")).then_some(target)
+    (target != *from && webmine_core::is_web(&target)).then_some(target)
 }
 
 /// The `<meta>` tags that a browser with scripts obeys. In a feed they are some entry's text.

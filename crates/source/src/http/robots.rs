@@ -8,6 +8,7 @@ use webmine_core::FetchError;
 
 /// How much of the file is read. The RFC asks for at least 500 KiB.
 pub(super) const MAX_BYTES: usize = 512 << 10;
+/// How long a file is used, and how long a failure to get it is.
 const KEPT: Duration = Duration::from_secs(24 * 60 * 60);
 const FAILURE_KEPT: Duration = Duration::from_secs(60);
 
@@ -67,16 +68,15 @@ impl Rules {
 impl Group {
     /// Joins the groups that name `agent`, or if none does, those for `*`. A line that is no rule is passed over.
     fn read(file: &[u8], agent: &[u8]) -> Self {
-        let (mut own, mut general) = (None, Self::default());
+        let mut own = None;
+        let mut general = Self::default();
+        // Whom the present group is for, and whether its `User-agent` lines are over.
         let (mut is_own, mut is_general, mut has_rules) = (false, false, false);
-        for line in file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file).split(|byte| b"\r\n".contains(byte)) {
-            let line = line.split(|&byte| byte == b'#').next().unwrap_or_default();
-            let Some(colon) = line.iter().position(|&byte| byte == b':') else { continue };
-            let (key, value) =
-                (line[..colon].trim_ascii().to_ascii_lowercase(), line[colon + 1..].trim_ascii());
+        let lines = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file).split(|byte| b"\r\n".contains(byte));
+        for (key, value) in lines.filter_map(key_and_value) {
             if key == b"user-agent" {
-                if std::mem::take(&mut has_rules) {
-                    (is_own, is_general) = (false, false);
+                if has_rules {
+                    (is_own, is_general, has_rules) = (false, false, false);
                 }
                 is_general |= product(value) == b"*";
                 is_own |= product(value).eq_ignore_ascii_case(agent);
@@ -97,15 +97,24 @@ impl Group {
 
     fn add(&mut self, key: &[u8], value: &[u8]) {
         if key == b"crawl-delay" {
-            let seconds = str::from_utf8(value).ok().and_then(|seconds| seconds.parse().ok());
-            self.delay =
-                seconds.and_then(|seconds| Duration::try_from_secs_f32(seconds).ok()).unwrap_or(self.delay);
+            if let Ok(Ok(seconds)) = str::from_utf8(value).map(str::parse)
+                && let Ok(delay) = Duration::try_from_secs_f32(seconds)
+            {
+                self.delay = delay;
+            }
         } else if !value.is_empty() {
             let pattern = normalize(value);
             let (body, end) = pattern.strip_suffix('$').map_or((&*pattern, ""), |body| (body, "$"));
             self.rules.push(Rule { pattern: body.replace('$', "%24") + end, allows: key == b"allow" });
         }
     }
+}
+
+/// A line's key in lower case, and its value without any comment.
+fn key_and_value(line: &[u8]) -> Option<(Vec<u8>, &[u8])> {
+    let line = line.split(|&byte| byte == b'#').next()?;
+    let colon = line.iter().position(|&byte| byte == b':')?;
+    Some((line[..colon].trim_ascii().to_ascii_lowercase(), line[colon + 1..].trim_ascii()))
 }
 
 /// The name in a user agent: `webmine` of `webmine/1.0 (news)`.
@@ -125,7 +134,8 @@ fn normalize(mut rest: &[u8]) -> String {
         rest = &rest[if escaped.is_some() { 3 } else { 1 }..];
         let byte = escaped.unwrap_or(first);
         let is_unreserved = byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
-        if is_unreserved || escaped.is_none() && b":/?#[]@!$&()*+,;=".contains(&byte) {
+        let is_bare_reserved = escaped.is_none() && b":/?#[]@!$&()*+,;=".contains(&byte);
+        if is_unreserved || is_bare_reserved {
             path.push(byte.into());
         } else {
             let _ = write!(path, "%{byte:02X}");

@@ -63,44 +63,90 @@ impl Default for Settings {
     }
 }
 
-macro_rules! setters {
-    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {$(
-        $(#[$doc])*
-        #[must_use]
-        pub fn $name(mut self, $name: $type) -> Self {
-            self.$name = $name.into();
-            self
-        }
-    )*};
-}
-
 impl Settings {
-    setters! {
-        /// The pause between requests to one host (1 s). A longer `Crawl-delay` in robots.txt wins.
-        delay: Duration,
-        /// The limit on looking a host up, and on connecting to it (10 s).
-        connect_timeout: Duration,
-        /// The limit on a server's silence (20 s).
-        read_timeout: Duration,
-        /// The limit on one request, from its start to the last byte of the reply (60 s).
-        total_timeout: Duration,
-        /// The limit on a reply, counted after decompression (32 MiB).
-        max_bytes: usize,
-        /// How many redirects are followed (10).
-        max_redirects: u32,
-        /// How often a request is repeated after a failure that may pass (2).
-        retries: u32,
-        /// The pause before the first repeat, which doubles for each further one (1 s).
-        backoff: Duration,
-        /// The longest pause that a server can impose (60 s). If `Retry-After` asks for more, requests to
-        /// the host fail at once until that time.
-        max_wait: Duration,
-        /// The `User-Agent` (`webmine/` and the version). Its first word is the name sought in robots.txt.
-        user_agent: &str,
-        /// Whether robots.txt is read and obeyed (yes).
-        obey_robots: bool,
-        /// Whether the cookies that an origin sets are sent back to it, for as long as the client lives (yes).
-        keep_cookies: bool,
+    /// The pause between requests to one host (1 s). A longer `Crawl-delay` in robots.txt wins.
+    #[must_use]
+    pub fn delay(mut self, delay: Duration) -> Self {
+        self.delay = delay;
+        self
+    }
+
+    /// The limit on looking a host up, and on connecting to it (10 s).
+    #[must_use]
+    pub fn connect_timeout(mut self, connect_timeout: Duration) -> Self {
+        self.connect_timeout = connect_timeout;
+        self
+    }
+
+    /// The limit on a server's silence (20 s).
+    #[must_use]
+    pub fn read_timeout(mut self, read_timeout: Duration) -> Self {
+        self.read_timeout = read_timeout;
+        self
+    }
+
+    /// The limit on one request, from its start to the last byte of the reply (60 s).
+    #[must_use]
+    pub fn total_timeout(mut self, total_timeout: Duration) -> Self {
+        self.total_timeout = total_timeout;
+        self
+    }
+
+    /// The limit on a reply, counted after decompression (32 MiB).
+    #[must_use]
+    pub fn max_bytes(mut self, max_bytes: usize) -> Self {
+        self.max_bytes = max_bytes;
+        self
+    }
+
+    /// How many redirects are followed (10).
+    #[must_use]
+    pub fn max_redirects(mut self, max_redirects: u32) -> Self {
+        self.max_redirects = max_redirects;
+        self
+    }
+
+    /// How often a request is retried after a transient failure (2).
+    #[must_use]
+    pub fn retries(mut self, retries: u32) -> Self {
+        self.retries = retries;
+        self
+    }
+
+    /// The pause before the first retry, which doubles for each further one (1 s).
+    #[must_use]
+    pub fn backoff(mut self, backoff: Duration) -> Self {
+        self.backoff = backoff;
+        self
+    }
+
+    /// The longest pause that a server can impose (60 s). If `Retry-After` asks for more, requests to
+    /// the host fail at once until that time.
+    #[must_use]
+    pub fn max_wait(mut self, max_wait: Duration) -> Self {
+        self.max_wait = max_wait;
+        self
+    }
+
+    /// The `User-Agent` (`webmine/` and the version). Its first word is the name sought in robots.txt.
+    #[must_use]
+    pub fn user_agent(mut self, user_agent: &str) -> Self {
+        self.user_agent = user_agent.into();
+        self
+    }
+
+    /// Whether robots.txt is read and obeyed (yes).
+    #[must_use]
+    pub fn obey_robots(mut self, obey_robots: bool) -> Self {
+        self.obey_robots = obey_robots;
+        self
+    }
+
+    /// Whether the cookies that an origin sets are sent back to it, for as long as the client lives (yes).
+    #[must_use]
+    pub fn keep_cookies(mut self, keep_cookies: bool) -> Self {
+        self.keep_cookies = keep_cookies;
+        self
     }
 
     /// Sends a header with every request to the scheme, host and port of `site`, and with no other. A
@@ -153,7 +199,9 @@ impl Settings {
     pub fn build(mut self) -> Client {
         let allowed = std::mem::take(&mut self.allowed);
         let client = Client::new(self);
-        allowed.iter().for_each(|url| client.allow(url));
+        for url in &allowed {
+            client.allow(url);
+        }
         client
     }
 }

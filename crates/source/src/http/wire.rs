@@ -45,7 +45,7 @@ pub(super) struct Reply {
 
 pub(super) struct Failure {
     pub(super) error: FetchError,
-    /// The connection broke, so another try at once may work.
+    /// The connection broke, so a retry may work.
     pub(super) is_broken: bool,
 }
 
@@ -159,14 +159,7 @@ impl Wire {
         let agent = self.agent(Route::to(&request.url, named, settings)?, settings);
         let mut head = http::Request::builder().uri(uri);
         for (name, value) in &request.headers {
-            let is_validator = VALIDATORS.iter().any(|known| known.eq_ignore_ascii_case(name));
-            let received = as_received(value).filter(|_| is_validator || name.eq_ignore_ascii_case("cookie"));
-            match received {
-                Some(value) => head = head.header(name, value),
-                // Without it the server only sends the whole document.
-                None if is_validator => {}
-                None => head = head.header(name, value.as_bytes()),
-            }
+            head = with_header(head, name, value);
         }
         let response = match &request.body {
             Some(body) => {
@@ -177,16 +170,37 @@ impl Wire {
         let (head, body) = response?.into_parts();
         let mut reply = Reply { status: head.status.as_u16(), headers: head.headers, body: Vec::new() };
         if head.status.is_success() {
-            let (Cap::Refuse(limit) | Cap::Cut(limit)) = cap;
-            let read = body.into_reader().take((limit as u64).saturating_add(1)).read_to_end(&mut reply.body);
-            if read.map_err(ureq::Error::from)? > limit && matches!(cap, Cap::Refuse(_)) {
-                return Err(FetchError::TooLarge { limit: limit as u64 }.into());
-            }
             let codings = reply.header("content-encoding").unwrap_or_default();
-            reply.body = decompress(reply.body, &codings, limit).map_err(FetchError::from)?;
+            reply.body = read_body(body, &codings, cap)?;
         }
         Ok(reply)
     }
+}
+
+/// Cookies and validators go back as the bytes that they came as. Other headers are sent as UTF-8.
+fn with_header(head: http::request::Builder, name: &str, value: &str) -> http::request::Builder {
+    let is_validator = VALIDATORS.iter().any(|known| known.eq_ignore_ascii_case(name));
+    if (is_validator || name.eq_ignore_ascii_case("cookie"))
+        && let Some(received) = as_received(value)
+    {
+        head.header(name, received)
+    } else if is_validator {
+        // Without it the server only sends the whole document.
+        head
+    } else {
+        head.header(name, value.as_bytes())
+    }
+}
+
+fn read_body(body: ureq::Body, codings: &str, cap: Cap) -> Result<Vec<u8>, Failure> {
+    let (Cap::Refuse(limit) | Cap::Cut(limit)) = cap;
+    let mut bytes = Vec::new();
+    let one_too_many = (limit as u64).saturating_add(1);
+    body.into_reader().take(one_too_many).read_to_end(&mut bytes).map_err(ureq::Error::from)?;
+    if bytes.len() > limit && matches!(cap, Cap::Refuse(_)) {
+        return Err(FetchError::TooLarge { limit: limit as u64 }.into());
+    }
+    Ok(decompress(bytes, codings, limit).map_err(FetchError::from)?)
 }
 
 impl From<FetchError> for Failure {

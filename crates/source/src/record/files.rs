@@ -29,8 +29,10 @@ pub(super) fn prepare(folder: &Path) -> Result<(), Cause> {
 pub(super) fn write(folder: &Path, url: &Url, bytes: &[u8]) -> io::Result<()> {
     let path = folder.join(relative(url));
     // A kill may have left this very page, or an empty file for it.
-    let is_free = fs::read(&path)
-        .map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |old| old.is_empty() || old == bytes);
+    let is_free = match fs::read(&path) {
+        Ok(old) => old.is_empty() || old == bytes,
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    };
     if is_free && path.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok()) {
         return fs::write(path, bytes);
     }

@@ -35,9 +35,9 @@ impl Journal {
         let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let mut file = claim(path, home, gzip).map_err(|cause| place.error(cause))?;
         let mut index = Archive::open(path)?;
-        if !index.ends_whole()
-            || !gzip && !ends_in_blank_line(&mut file).map_err(|error| place.error(error))?
-        {
+        let is_whole = index.ends_whole()
+            && (gzip || ends_in_blank_line(&mut file).map_err(|error| place.error(error))?);
+        if !is_whole {
             file.set_len(index.last_offset()).map_err(|error| place.error(error))?;
             index = Archive::open(path)?;
         }

@@ -61,7 +61,7 @@ impl Cells {
         let is_number = json.starts_with(|c: char| c == '-' || c.is_ascii_digit())
             && (json.len() <= MAX_DIGITS || json.contains('.'));
         let text = cell_text(json).unwrap_or_default();
-        for (part, number) in parts(&printable(&text)).zip(1..) {
+        for (part, number) in parts(&printable(&text)).into_iter().zip(1..) {
             let name = if number == 1 { name.to_owned() } else { format!("{name} ({number})") };
             let count = self.columns.len();
             let column = *self.columns.entry(name).or_insert(count);
@@ -100,19 +100,30 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// `text` in pieces that fit a cell; at least one.
-fn parts(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let text = rest.take()?;
-        let mut units = 0;
-        let mut chars = text.char_indices().take_while(|_| text.len() > MAX_CELL_UNITS);
-        let end = chars.find(|(_, c)| {
-            units += c.len_utf16();
-            units > MAX_CELL_UNITS
-        });
-        rest = end.map(|(at, _)| &text[at..]);
-        Some(end.map_or(text, |(at, _)| &text[..at]))
-    })
+fn parts(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(end) = end_of_full_cell(text) {
+        parts.push(&text[..end]);
+        text = &text[end..];
+    }
+    parts.push(text);
+    parts
+}
+
+/// Where a text must be cut; `None` if it fits one cell.
+fn end_of_full_cell(text: &str) -> Option<usize> {
+    // No text has more UTF-16 units than bytes.
+    if text.len() <= MAX_CELL_UNITS {
+        return None;
+    }
+    let mut units = 0;
+    for (at, c) in text.char_indices() {
+        units += c.len_utf16();
+        if units > MAX_CELL_UNITS {
+            return Some(at);
+        }
+    }
+    None
 }
 
 fn is_formula(text: &str) -> bool {
@@ -121,10 +132,12 @@ fn is_formula(text: &str) -> bool {
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
+/// Text that a spreadsheet would run gets a leading `'`.
 pub(super) fn guarded(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// Undoes [`guarded`].
 pub(super) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
 }

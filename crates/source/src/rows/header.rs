@@ -1,7 +1,7 @@
 //! A table's header, and the row that it makes of some cells.
 
 use super::cells::unguarded;
-use super::row::to_json;
+use super::json::to_json;
 use super::{Layout, Row, names};
 use crate::{Cause, Ids};
 
@@ -33,7 +33,7 @@ pub(super) fn choose(lines: &[Vec<&str>], layout: &Layout) -> Option<usize> {
     };
     let all: Vec<_> = lines.iter().map(likeness).collect();
     let best = *all.iter().filter(|line| line.known > 0).max()?;
-    all.iter().position(|line| *line == best || line.names_text && line.cells >= best.cells)
+    all.iter().position(|line| *line == best || (line.names_text && line.cells >= best.cells))
 }
 
 #[derive(Default)]
@@ -54,18 +54,14 @@ impl Header {
                 "the header is over the limit of {MAX_COLUMNS} columns or {MAX_HEADER_BYTES} bytes"
             )));
         }
-        let (mut ids, mut names) = (Ids::default(), Vec::new());
+        let mut ids = Ids::default();
+        let mut names = Vec::new();
         for (cell, number) in cells.iter().zip(1..) {
             let name = names::canonical(unguarded(cell.as_ref().trim()));
             names.push(ids.claim(if name.is_empty() { format!("column {number}") } else { name.into() }));
         }
-        let start = |name: &str| {
-            let (field, part) = name.strip_suffix(')')?.rsplit_once(" (")?;
-            let part = part.parse::<u16>().ok().filter(|&part| part >= 2)?;
-            let follows = part == 2 || names.contains(&format!("{field} ({})", part - 1));
-            names.iter().position(|name| name == field).filter(|_| follows)
-        };
-        let starts = names.iter().zip(0..).map(|(name, index)| start(name).unwrap_or(index)).collect();
+        let starts =
+            (0..names.len()).map(|index| continued_column(&names[index], &names).unwrap_or(index)).collect();
         Ok(Self { names: names.iter().map(to_json).collect(), starts })
     }
 
@@ -103,4 +99,12 @@ impl Header {
         }
         row
     }
+}
+
+/// For a column such as `text (3)`, the position of `text`, provided that the part before it is there too.
+fn continued_column(name: &str, names: &[String]) -> Option<usize> {
+    let (field, part) = name.strip_suffix(')')?.rsplit_once(" (")?;
+    let part: u16 = part.parse().ok()?;
+    let follows = part == 2 || (part > 2 && names.contains(&format!("{field} ({})", part - 1)));
+    if follows { names.iter().position(|name| name == field) } else { None }
 }

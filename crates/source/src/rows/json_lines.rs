@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::{Row, row};
+use super::{Row, json};
 use crate::Cause;
 use crate::body::read_line;
 use crate::stream::{Stream, skip_blank};
@@ -47,7 +47,7 @@ impl JsonLines {
                 self.stream = Box::new(std::io::empty());
                 return Cause::Malformed("this is one JSON document; put one object on each line".into());
             }
-            Cause::Malformed(format!("bad JSON: {}", row::reason(&error)))
+            Cause::Malformed(format!("bad JSON: {}", json::reason(&error)))
         })
     }
 }

@@ -37,17 +37,25 @@ pub enum DateOrder {
 impl Layout {
     /// The field that a column of this name would be read as.
     pub(super) fn field_of(&self, name: &str) -> Option<&str> {
-        let mapped = self.columns.iter().find(|(_, column)| column.eq_ignore_ascii_case(name));
-        mapped.map(|(field, _)| field.as_str()).or_else(|| Some(names::meaning(name)?.field))
+        self.mapped_field(name).or_else(|| Some(names::meaning(name)?.field))
+    }
+
+    /// The field that the user has given this column.
+    fn mapped_field(&self, name: &str) -> Option<&str> {
+        let (field, _) = self.columns.iter().find(|(_, column)| column.eq_ignore_ascii_case(name))?;
+        Some(field)
     }
 
     /// Renames the mapped columns, and completes the date.
     pub(super) fn apply(&self, row: &mut Row) {
         if !self.columns.is_empty() {
             *row = row.renamed(|name| {
-                let mapped = self.columns.iter().find(|(_, column)| column.eq_ignore_ascii_case(name));
-                let displaced = self.columns.get(name).is_some_and(|column| row.json(column).is_some());
-                mapped.map(|(field, _)| field.clone()).or_else(|| displaced.then(|| format!("own_{name}")))
+                if let Some(field) = self.mapped_field(name) {
+                    return Some(field.into());
+                }
+                // A column gives way to another that is to take its name.
+                let is_displaced = self.columns.get(name).is_some_and(|column| row.json(column).is_some());
+                is_displaced.then(|| format!("own_{name}"))
             });
         }
         if (self.year.is_some() || self.date_order.is_some())
@@ -62,7 +70,8 @@ impl Layout {
         match Time::parse(written, Zone::UTC).err()? {
             TimeError::Ambiguous { day_first, month_first, .. } => {
                 let date = if self.date_order? == DateOrder::Dmy { day_first } else { month_first };
-                Some(format!("{date}{}", &written[written.find([' ', 'T']).unwrap_or(written.len())..]))
+                let clock = written.find([' ', 'T']).map_or("", |at| &written[at..]);
+                Some(format!("{date}{clock}"))
             }
             _ => {
                 let partial = Partial::find(written).filter(|partial| partial.span().start == 0)?;

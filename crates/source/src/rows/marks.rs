@@ -6,14 +6,32 @@ use std::io::{Read, Seek};
 use calamine::Sheets;
 use foldhash::HashMap;
 
-/// Cells are known by their line, counted from 1, and their column, counted from 0.
 #[derive(Default)]
 pub(super) struct Marks {
     /// The last line of each cell that is merged downwards.
-    merged: HashMap<(u64, usize), u64>,
-    links: HashMap<(u64, usize), String>,
-    /// For each column, the merged cell that is still going on: its last line and its text.
-    open: BTreeMap<usize, (u64, String)>,
+    merged: HashMap<Position, u64>,
+    links: HashMap<Position, String>,
+    /// For each column, the merged cell that is still going on.
+    open: BTreeMap<usize, MergedCell>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position {
+    /// Counted from 1.
+    line: u64,
+    /// Counted from 0.
+    column: usize,
+}
+
+impl From<(u32, u32)> for Position {
+    fn from((row, column): (u32, u32)) -> Self {
+        Self { line: u64::from(row) + 1, column: column as usize }
+    }
+}
+
+struct MergedCell {
+    last_line: u64,
+    text: String,
 }
 
 impl Marks {
@@ -25,34 +43,36 @@ impl Marks {
             Sheets::Xls(book) => (book.merge_cells_by_sheet_name(sheet)?, Vec::new()),
             _ => return Ok(Self::default()),
         };
-        let cell = |(row, column): (u32, u32)| (u64::from(row) + 1, column as usize);
-        Ok(Self {
-            merged: merged.iter().map(|range| (cell(range.start), cell(range.end).0)).collect(),
-            links: links
-                .into_iter()
-                .filter_map(|link| Some((cell(link.range.start), link.target?)))
-                .collect(),
-            open: BTreeMap::new(),
-        })
+        let mut marks = Self::default();
+        for range in merged {
+            marks.merged.insert(range.start.into(), Position::from(range.end).line);
+        }
+        for link in links {
+            if let Some(target) = link.target {
+                marks.links.insert(link.range.start.into(), target);
+            }
+        }
+        Ok(marks)
     }
 
     /// Gives a line the text of the merged cells that reach down into it, and returns how many bytes that is.
     pub fn fill_merged(&mut self, line: u64, cells: &mut Vec<String>) -> usize {
-        self.open.retain(|_, (last, _)| *last >= line);
-        for (&column, (_, text)) in &self.open {
+        self.open.retain(|_, merged| merged.last_line >= line);
+        let mut bytes = 0;
+        for (&column, merged) in &self.open {
             cells.resize(cells.len().max(column + 1), String::new());
-            cells[column].clone_from(text);
+            cells[column].clone_from(&merged.text);
+            bytes += merged.text.len();
         }
-        let bytes = self.open.values().map(|(_, text)| text.len()).sum();
         for (column, text) in cells.iter().enumerate() {
-            if let Some(&last) = self.merged.get(&(line, column)) {
-                self.open.insert(column, (last, text.clone()));
+            if let Some(&last_line) = self.merged.get(&Position { line, column }) {
+                self.open.insert(column, MergedCell { last_line, text: text.clone() });
             }
         }
         bytes
     }
 
     pub fn link(&self, line: u64, column: usize) -> Option<&str> {
-        self.links.get(&(line, column)).map(String::as_str)
+        self.links.get(&Position { line, column }).map(String::as_str)
     }
 }

@@ -1,7 +1,9 @@
 //! Rows from JSON Lines, CSV, TSV and Excel workbooks.
 
+mod article;
 mod cells;
 mod header;
+mod json;
 mod json_lines;
 mod layout;
 #[cfg(feature = "workbooks")]
@@ -73,7 +75,7 @@ impl Parser {
     fn of_text(stream: Stream, syntax: Syntax, layout: &Layout, limit: usize) -> Result<Self, Cause> {
         let (head, rest) = split_head(stream);
         let is_json = head.trim_ascii_start().starts_with(b"[");
-        let is_table = syntax == Syntax::Table || syntax == Syntax::Unknown && !is_json;
+        let is_table = syntax == Syntax::Table || (syntax == Syntax::Unknown && !is_json);
         let encoding = is_table.then(|| webmine_core::decode(&head, None).encoding);
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(encoding.filter(|encoding| encoding.name() != "UTF-8"))
@@ -116,16 +118,20 @@ impl Rows {
     /// The same rows, and one error after them if none had a `title` or `text` field, not even an empty one:
     /// their text is then under some other name. A table's rows all have its columns, so it gives only the error.
     pub fn of_articles(mut self) -> impl Iterator<Item = Result<Row, Error>> + Send {
-        let (mut has_text, mut missing) = (false, None);
+        let mut has_text = false;
+        let mut missing = None;
         std::iter::from_fn(move || {
-            let Some(next) = self.next() else { return missing.take().filter(|_| !has_text).map(Err) };
+            let Some(next) = self.next() else { return missing.take().map(Err) };
             if !has_text && let Ok(row) = &next {
-                has_text = row.has_text();
-                if !has_text && matches!(self.parser, Parser::Table(_)) {
+                if row.has_text() {
+                    has_text = true;
+                    missing = None;
+                } else if matches!(self.parser, Parser::Table(_)) {
                     self.ended = true;
                     return Some(Err(row.missing("text")));
+                } else if missing.is_none() {
+                    missing = Some(row.missing("text"));
                 }
-                missing.get_or_insert_with(|| row.missing("text"));
             }
             Some(next)
         })
@@ -139,7 +145,10 @@ impl Rows {
             Parser::Workbook(book) => return book.next(),
         };
         let place = Place::Line(self.name.clone(), line);
-        if matches!(&self.parser, Parser::Table(table) if row.is_ok() && table.had_stray_quote()) {
+        if let Parser::Table(table) = &self.parser
+            && row.is_ok()
+            && table.had_stray_quote()
+        {
             self.listener.tell(Notice::StrayQuote(place.clone()));
         }
         Some((place, row))
@@ -156,8 +165,12 @@ impl Rows {
         if !fields.is_empty() {
             self.listener.tell(Notice::Columns { input, fields });
         }
-        let absent = self.layout.columns.iter().find(|(field, _)| row.json(field).is_none());
-        absent.map_or(Ok(()), |(_, column)| Err(row.missing(column)))
+        for (field, column) in &self.layout.columns {
+            if row.json(field).is_none() {
+                return Err(row.missing(column));
+            }
+        }
+        Ok(())
     }
 }
 

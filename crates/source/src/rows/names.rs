@@ -84,10 +84,13 @@ fn simplified(c: char) -> char {
     if c.is_ascii() {
         return c.to_ascii_lowercase();
     }
-    match TRADITIONAL.find(c) {
-        Some(at) if at % 6 == 0 => TRADITIONAL[at..].chars().nth(1).unwrap_or(c),
-        _ => c,
+    let mut pairs = TRADITIONAL.chars();
+    while let (Some(traditional), Some(simplified)) = (pairs.next(), pairs.next()) {
+        if traditional == c {
+            return simplified;
+        }
     }
+    c
 }
 
 /// The fields that commands read.

@@ -28,7 +28,7 @@ enum Quote {
     Broken(Option<usize>),
 }
 
-/// Gives a line at a time, and no more than `left` bytes, so that one record cannot fill the memory.
+/// Gives a line at a time, and no more than `byte_budget` bytes, so that one record cannot fill the memory.
 pub(super) struct Lines {
     stream: Stream,
     ahead: VecDeque<Vec<u8>>,
@@ -38,7 +38,7 @@ pub(super) struct Lines {
     /// `None` where quotes have no meaning.
     delimiter: Option<u8>,
     limit: usize,
-    pub left: usize,
+    pub byte_budget: usize,
     pub line: u64,
     /// The first line of this record that is not empty, or 0.
     pub first_line: u64,
@@ -47,15 +47,14 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn new(stream: Stream, delimiter: Option<u8>, limit: usize) -> Self {
-        let (ahead, current) = Default::default();
         Self {
             stream,
-            ahead,
-            current,
+            ahead: VecDeque::new(),
+            current: Cursor::default(),
             checked: 0,
             delimiter,
             limit,
-            left: 0,
+            byte_budget: 0,
             line: 0,
             first_line: 0,
             stray: None,
@@ -78,24 +77,7 @@ impl Lines {
         if self.checked > 0 {
             self.checked -= 1;
         } else if let Some(delimiter) = self.delimiter {
-            match scan(&line, false, delimiter) {
-                Quote::Closed => {}
-                Quote::Open(_) if self.closes_well(delimiter)? => {}
-                Quote::Open(Some(start)) => {
-                    let is_cut = !line.ends_with(b"\n");
-                    let cells = |line: &[u8]| line.iter().filter(|&&byte| byte == delimiter).count();
-                    let next = self.peek(0)?;
-                    let row_follows =
-                        next.trim_ascii().is_empty() || cells(next) >= cells(&line[..start]).max(1);
-                    self.stray = Some(if row_follows && !is_cut { Stray::Mended } else { Stray::Unclosed });
-                    line = mended(&line, start, delimiter);
-                }
-                Quote::Broken(Some(start)) => {
-                    self.stray = Some(Stray::Mended);
-                    line = mended(&line, start, delimiter);
-                }
-                Quote::Open(None) | Quote::Broken(None) => {}
-            }
+            line = self.check_quotes(line, delimiter)?;
         }
         self.line += 1;
         if self.first_line == 0 && !line.trim_ascii().is_empty() {
@@ -103,6 +85,24 @@ impl Lines {
         }
         self.current = Cursor::new(line);
         Ok(())
+    }
+
+    /// The first line of a record, mended if it has a stray quote.
+    fn check_quotes(&mut self, line: Vec<u8>, delimiter: u8) -> io::Result<Vec<u8>> {
+        let (start, stray) = match scan(&line, false, delimiter) {
+            Quote::Open(_) if self.closes_well(delimiter)? => return Ok(line),
+            Quote::Open(Some(start)) => {
+                let cells = |line: &[u8]| line.iter().filter(|&&byte| byte == delimiter).count();
+                let next = self.peek(0)?;
+                let row_follows = next.trim_ascii().is_empty() || cells(next) >= cells(&line[..start]).max(1);
+                let is_whole = line.ends_with(b"\n");
+                (start, if row_follows && is_whole { Stray::Mended } else { Stray::Unclosed })
+            }
+            Quote::Broken(Some(start)) => (start, Stray::Mended),
+            Quote::Closed | Quote::Open(None) | Quote::Broken(None) => return Ok(line),
+        };
+        self.stray = Some(stray);
+        Ok(mended(&line, start, delimiter))
     }
 
     /// Whether the lines ahead end the record as they should. One over the limit is left for the caller to refuse.
@@ -115,7 +115,8 @@ impl Lines {
                 return Ok(false);
             }
             // Each waiting line costs its vector too.
-            (count, bytes) = (count + 1, bytes + line.len().max(size_of::<Vec<u8>>()));
+            bytes += line.len().max(size_of::<Vec<u8>>());
+            count += 1;
             if quote == Quote::Closed || bytes > self.limit {
                 self.checked = count;
                 return Ok(true);
@@ -129,9 +130,9 @@ impl Read for Lines {
         if self.current.position() == self.current.get_ref().len() as u64 {
             self.advance()?;
         }
-        let room = out.len().min(self.left);
+        let room = out.len().min(self.byte_budget);
         let count = self.current.read(&mut out[..room])?;
-        self.left -= count;
+        self.byte_budget -= count;
         Ok(count)
     }
 }
@@ -140,8 +141,10 @@ fn ends_cell(byte: Option<&u8>, delimiter: u8) -> bool {
     byte.is_none_or(|&byte| byte == delimiter || matches!(byte, b'\r' | b'\n'))
 }
 
+/// Follows the quotes of a line, which starts inside a quoted cell if `is_open`.
 fn scan(line: &[u8], mut is_open: bool, delimiter: u8) -> Quote {
-    let (mut start, mut quotes) = (None, memchr::memchr_iter(b'"', line));
+    let mut start = None;
+    let mut quotes = memchr::memchr_iter(b'"', line);
     while let Some(at) = quotes.next() {
         if !is_open {
             is_open = ends_cell(line[..at].last(), delimiter);
@@ -159,19 +162,16 @@ fn scan(line: &[u8], mut is_open: bool, delimiter: u8) -> Quote {
 
 /// The line with each faulty cell, the first of which is at `start`, quoted as it should have been.
 fn mended(line: &[u8], start: usize, delimiter: u8) -> Vec<u8> {
-    let (mut out, mut rest) = (line[..start].to_vec(), &line[start..]);
+    let mut out = line[..start].to_vec();
+    let mut rest = &line[start..];
     loop {
-        // A cell ends at a delimiter that is not between two of its quotes; failing that, at the first.
-        let mut quotes = 0;
-        let paired = rest.iter().position(|byte| {
-            quotes += usize::from(*byte == b'"');
-            quotes % 2 == 0 && ends_cell(Some(byte), delimiter)
-        });
-        let first = || rest.iter().position(|byte| ends_cell(Some(byte), delimiter));
-        let end = paired.or((quotes % 2 == 0).then_some(rest.len())).or_else(first).unwrap_or(rest.len());
+        let end = end_of_faulty_cell(rest, delimiter);
         out.push(b'"');
         for &byte in &rest[..end] {
-            out.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
+            if byte == b'"' {
+                out.push(b'"');
+            }
+            out.push(byte);
         }
         out.push(b'"');
         rest = &rest[end..];
@@ -182,4 +182,19 @@ fn mended(line: &[u8], start: usize, delimiter: u8) -> Vec<u8> {
         out.extend(&rest[..next]);
         rest = &rest[next..];
     }
+}
+
+/// A cell ends at a delimiter that is not between two of its quotes; failing that, at the first.
+fn end_of_faulty_cell(text: &[u8], delimiter: u8) -> usize {
+    let mut is_quoted = false;
+    for (at, byte) in text.iter().enumerate() {
+        is_quoted ^= *byte == b'"';
+        if !is_quoted && ends_cell(Some(byte), delimiter) {
+            return at;
+        }
+    }
+    if !is_quoted {
+        return text.len();
+    }
+    text.iter().position(|byte| ends_cell(Some(byte), delimiter)).unwrap_or(text.len())
 }

@@ -7,9 +7,8 @@ use std::{fmt, io};
 use serde::de::{DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
-use url::Url;
-use webmine_core::{Article, Time, Zone, site_of};
 
+use super::json::{as_list, as_text, reason, to_json, unquote};
 use super::names::{self, Meaning};
 use crate::{Cause, Error, Place};
 
@@ -45,6 +44,7 @@ impl Field {
 
 /// Room for the fields that a command adds.
 const SPARE_BYTES: usize = 160;
+const USUAL_FIELDS: usize = 12;
 
 impl Default for Row {
     fn default() -> Self {
@@ -54,6 +54,9 @@ impl Default for Row {
 
 impl Row {
     /// Reads one JSON object.
+    ///
+    /// # Errors
+    /// If the text is anything else.
     pub fn parse(json: &str) -> Result<Self, serde_json::Error> {
         let json = json.trim_ascii();
         let mut parser = serde_json::Deserializer::from_str(json);
@@ -67,7 +70,10 @@ impl Row {
         Ok(Self { json: owned, fields, place: None })
     }
 
-    /// The row of a struct or map, such as an [`Article`].
+    /// The row of a struct or map, such as an [`Article`](webmine_core::Article).
+    ///
+    /// # Errors
+    /// If the value cannot be serialised, or is no object in JSON.
     pub fn from_value(value: &impl Serialize) -> Result<Self, serde_json::Error> {
         Self::parse(&serde_json::to_string(value)?)
     }
@@ -89,47 +95,68 @@ impl Row {
 
     /// Each field's name, and its value as JSON.
     pub fn fields(&self) -> impl Iterator<Item = (Cow<'_, str>, &str)> {
-        self.fields.iter().map(|field| (self.name(field), &self.json[field.value.clone()]))
+        self.fields.iter().map(|field| (self.name(field), self.json_of(field)))
     }
 
     /// A field's value as JSON.
     pub fn json(&self, name: &str) -> Option<&str> {
-        Some(&self.json[self.fields[self.find(name)?].value.clone()])
+        Some(self.json_of(&self.fields[self.find(name)?]))
     }
 
     /// The field that has a name, or else stands in for it.
     fn find(&self, name: &str) -> Option<usize> {
-        let meaning = |index: usize| self.fields[index].meaning;
-        let indices = || (0..self.fields.len()).rev();
-        let in_any_case =
-            || indices().find(|&index| self.name(&self.fields[index]).eq_ignore_ascii_case(name));
-        let synonym = || {
-            // An object or a list under such a name is some other program's.
-            let is_text = |&index: &usize| {
-                !matches!(name, "source" | "label" | "author")
-                    || !self.json[self.fields[index].value.clone()].starts_with(['{', '['])
-            };
-            let ranked = indices()
-                .filter(is_text)
-                .filter_map(|index| Some((meaning(index).filter(|it| it.field == name)?.rank, index)));
-            ranked.min_by_key(|(rank, _)| *rank).map(|(_, index)| index)
-        };
-        let credit = || {
-            let may_be =
-                |&index: &usize| name == "credit" && meaning(index).is_some_and(|it| it.may_be_credit);
-            indices().filter(may_be).find(|&index| Some(index) != self.find("source"))
-        };
-        self.position(name).or_else(in_any_case).or_else(synonym).or_else(credit)
+        self.position(name)
+            .or_else(|| self.fields.iter().rposition(|field| self.name(field).eq_ignore_ascii_case(name)))
+            .or_else(|| self.find_synonym(name))
+            .or_else(|| if name == "credit" { self.find_second_source() } else { None })
     }
 
-    /// The fields that stand in for others, each with the name that it stands for.
+    /// The field with the surest synonym of a name. Of equals, the last.
+    fn find_synonym(&self, name: &str) -> Option<usize> {
+        // An object or a list under such a name is some other program's.
+        let must_be_text = matches!(name, "source" | "label" | "author");
+        let mut best = None;
+        let mut best_rank = u8::MAX;
+        for (index, field) in self.fields.iter().enumerate() {
+            if let Some(meaning) = field.meaning
+                && meaning.field == name
+                && meaning.rank <= best_rank
+                && !(must_be_text && self.json_of(field).starts_with(['{', '[']))
+            {
+                best = Some(index);
+                best_rank = meaning.rank;
+            }
+        }
+        best
+    }
+
+    /// A field such as `来源` says whom the article credits, if another field names its outlet.
+    fn find_second_source(&self) -> Option<usize> {
+        let may_be_credit =
+            |index: usize| self.fields[index].meaning.is_some_and(|meaning| meaning.may_be_credit);
+        (0..self.fields.len()).rev().find(|&index| may_be_credit(index) && Some(index) != self.find("source"))
+    }
+
+    /// The texts of all the fields whose names mean this one.
+    pub(super) fn all_meaning(&self, name: &str) -> Vec<Cow<'_, str>> {
+        let fields =
+            self.fields.iter().filter(|field| field.meaning.is_some_and(|meaning| meaning.field == name));
+        fields.filter_map(|field| as_text(self.json_of(field))).collect()
+    }
+
+    /// The fields that stand in for others, in order, each with the name that it stands for.
     pub(super) fn stand_ins(&self) -> Vec<(String, &'static str)> {
         let mut found: Vec<_> =
             names::fields().filter_map(|field| Some((self.find(field)?, field))).collect();
         found.sort_unstable();
-        let named =
-            found.into_iter().map(|(index, field)| (self.name(&self.fields[index]).into_owned(), field));
-        named.filter(|(name, field)| !name.eq_ignore_ascii_case(field)).collect()
+        let mut stand_ins = Vec::new();
+        for (index, field) in found {
+            let name = self.name(&self.fields[index]);
+            if !name.eq_ignore_ascii_case(field) {
+                stand_ins.push((name.into_owned(), field));
+            }
+        }
+        stand_ins
     }
 
     /// Whether it has a `title` or a `text`, even an empty one.
@@ -137,31 +164,15 @@ impl Row {
         self.json("text").or_else(|| self.json("title")).is_some()
     }
 
-    /// The time as it is written. A date in one column and a clock time in another are put together.
-    pub(super) fn published(&self) -> Option<Cow<'_, str>> {
-        let times =
-            self.fields.iter().filter(|field| field.meaning.is_some_and(|it| it.field == "published"));
-        let texts: Vec<_> = times.filter_map(|field| as_text(&self.json[field.value.clone()])).collect();
-        let joined = |date: &str, clock: &str| {
-            let date = date.trim().trim_end_matches(" 00:00:00");
-            let joined = format!("{date} {clock}");
-            let is_bare = |text: &str| Time::parse(text, Zone::UTC).is_ok_and(Time::is_bare_date);
-            let is_clock =
-                Time::parse(&format!("2000-01-01 {clock}"), Zone::UTC).is_ok_and(|time| !time.is_bare_date());
-            (is_clock && !is_bare(clock) && !date.is_empty() && !date.contains([':', '：'])).then_some(joined)
-        };
-        match &texts[..] {
-            [a, b] => joined(a, b).or_else(|| joined(b, a)).map(Cow::from).or_else(|| self.get("published")),
-            _ => self.get("published"),
-        }
-    }
-
     /// A field as text: a string's content, or any other value's JSON. `None` if absent, null or blank.
     pub fn get(&self, name: &str) -> Option<Cow<'_, str>> {
         self.json(name).and_then(as_text).filter(|text| !text.trim_start().is_empty())
     }
 
-    /// As [`get`](Self::get), with an error that names the row and the fields that it does have.
+    /// As [`get`](Self::get), for a field that must have a value.
+    ///
+    /// # Errors
+    /// If it has none. The error names the row and the fields that it does have.
     pub fn require(&self, name: &str) -> Result<Cow<'_, str>, Error> {
         self.get(name).ok_or_else(|| self.missing(name))
     }
@@ -178,11 +189,18 @@ impl Row {
     }
 
     /// A field as any type. In a table, a cell that holds JSON is read as that.
+    ///
+    /// # Errors
+    /// If the field is absent, or is not of that type.
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T, Error> {
         let json = self.json(name).ok_or_else(|| self.missing(name))?;
-        serde_json::from_str(json)
-            .or_else(|error| serde_json::from_str(&as_text(json).unwrap_or_default()).map_err(|_| error))
-            .map_err(|error| self.place().error(Cause::Malformed(format!("`{name}`: {}", reason(&error)))))
+        let error = match serde_json::from_str(json) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        let cell = as_text(json).unwrap_or_default();
+        serde_json::from_str(&cell)
+            .map_err(|_| self.place().error(Cause::Malformed(format!("`{name}`: {}", reason(&error)))))
     }
 
     /// Replaces a field's value, or adds the field at the end. A value that JSON cannot hold becomes null.
@@ -240,7 +258,7 @@ impl Row {
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
         let mut kept = Self { place: self.place.take(), ..Self::default() };
         for field in &self.fields {
-            let json = &self.json[field.value.clone()];
+            let json = self.json_of(field);
             if keep(&self.name(field), json) {
                 kept.push(&self.json[field.name.clone()], json);
             }
@@ -272,41 +290,15 @@ impl Row {
         self.fields.push(Field::new(&self.json, start..colon, colon + 1..self.json.len() - 1));
     }
 
-    /// The row's article. A time that states no zone is in `zone`; given none, it is +08:00 if the row is
-    /// Chinese and UTC if not. Fails if `published` is there but is not a date.
-    pub fn article(&self, zone: Option<Zone>) -> Result<Article, Error> {
-        let mut article = self.undated_article();
-        if let Some(published) = self.published() {
-            let time = Time::parse(&published, zone.unwrap_or_else(|| article.zone()));
-            article.published = Some(time.map_err(|error| self.place().error(error))?);
-        }
-        Ok(article)
-    }
-
-    /// The row's article without its time. `source` defaults to the URL's site.
-    pub fn undated_article(&self) -> Article {
-        let field = |name| self.get(name).map(Cow::into_owned);
-        let url = field("url");
-        let site = || site_of(&Url::parse(url.as_ref()?).ok()?).map(String::from);
-        Article {
-            id: self.id().into_owned(),
-            title: field("title").unwrap_or_default(),
-            published: None,
-            author: field("author"),
-            source: field("source").or_else(site),
-            credit: field("credit"),
-            language: field("language"),
-            text: field("text").unwrap_or_default(),
-            url,
-        }
-    }
-
     /// The row as JSON, on one line.
     pub fn as_str(&self) -> &str {
         &self.json
     }
 
     /// Writes the row as a line of JSON Lines.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_to(&self, out: &mut (impl io::Write + ?Sized)) -> io::Result<()> {
         out.write_all(self.json.as_bytes())?;
         out.write_all(b"\n")
@@ -316,6 +308,11 @@ impl Row {
     fn name(&self, field: &Field) -> Cow<'_, str> {
         let Range { start, end } = field.name;
         if field.plain { self.json[start + 1..end - 1].into() } else { unquote(&self.json[start..end]) }
+    }
+
+    #[inline]
+    fn json_of(&self, field: &Field) -> &str {
+        &self.json[field.value.clone()]
     }
 
     /// Of fields with the same name the last counts, as in most JSON readers.
@@ -358,65 +355,26 @@ impl<'de> Deserialize<'de> for Row {
     }
 }
 
-pub(super) fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
-    serde_json::to_string(value).unwrap_or_else(|_| "null".into())
-}
-
-/// A JSON error without its position, which would count lines within the row.
-pub(super) fn reason(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(message.as_str(), |(reason, _)| reason).to_owned()
-}
-
-pub(super) fn as_text(json: &str) -> Option<Cow<'_, str>> {
-    match json {
-        "null" => None,
-        _ if json.starts_with('"') => Some(unquote(json)),
-        _ => Some(json.into()),
-    }
-}
-
 /// A value as a table shows it. A list of texts, or of objects that each have a `text`, is joined with `; `.
 pub(super) fn cell_text(json: &str) -> Option<Cow<'_, str>> {
-    let text_of = |item: &str| Some(Row::parse(item).ok()?.get("text")?.into_owned());
-    let joined = as_list(json).and_then(|items| match json[1..].trim_start().chars().next() {
-        Some('{') => {
-            items.iter().map(|item| text_of(item)).collect::<Option<Vec<_>>>().map(|texts| texts.join("; "))
+    match joined_list(json) {
+        Some(joined) => Some(joined.into()),
+        None => as_text(json),
+    }
+}
+
+fn joined_list(json: &str) -> Option<String> {
+    let mut items = as_list(json)?;
+    let first_item = json[1..].trim_start();
+    if first_item.starts_with('[') {
+        return None;
+    }
+    if first_item.starts_with('{') {
+        for item in &mut items {
+            *item = Row::parse(item).ok()?.get("text")?.into_owned().into();
         }
-        Some('[') => None,
-        _ => Some(items.join("; ")),
-    });
-    joined.map(Cow::from).or_else(|| as_text(json))
-}
-
-fn as_list(json: &str) -> Option<Vec<Cow<'_, str>>> {
-    let items: Vec<&RawValue> = json.starts_with('[').then(|| serde_json::from_str(json).ok())??;
-    Some(items.into_iter().filter_map(|item| as_text(item.get())).collect())
-}
-
-/// The content of a valid JSON string.
-fn unquote(json: &str) -> Cow<'_, str> {
-    let inner = &json[1..json.len() - 1];
-    if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
-        return inner.into();
     }
-    // Read as bytes, half a surrogate pair (an emoji cut in two) costs one character and not the text.
-    serde_json::Deserializer::from_str(json).deserialize_bytes(Lossy).unwrap_or_default().into()
-}
-
-struct Lossy;
-
-impl Visitor<'_> for Lossy {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(simdutf8::basic::from_utf8(bytes)
-            .map_or_else(|_| String::from_utf8_lossy(bytes).into(), String::from))
-    }
+    Some(items.join("; "))
 }
 
 /// Finds the fields of the object that it holds.
@@ -434,7 +392,7 @@ impl<'a> Visitor<'a> for Fields<'a> {
             let start = part.get().as_ptr().addr() - self.0.as_ptr().addr();
             start..start + part.get().len()
         };
-        let mut fields = Vec::with_capacity(12);
+        let mut fields = Vec::with_capacity(USUAL_FIELDS);
         while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
             fields.push(Field::new(self.0, span(name), span(value)));
         }

@@ -12,6 +12,8 @@ use crate::Cause;
 use crate::stream::{BUFFER_BYTES, Stream, split_head, too_much_blank};
 
 const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
+/// How much of a file that has no header is quoted in the error.
+const QUOTED_CHARS: usize = 80;
 
 /// The index of the header's line, and its delimiter.
 fn find_header(text: &str, layout: &Layout) -> Option<(usize, char)> {
@@ -56,7 +58,8 @@ impl Table {
             Some(found) => found,
             None if head.trim().is_empty() => (0, ','),
             None => {
-                let first: String = head.trim_start().chars().take_while(|&c| c != '\n').take(80).collect();
+                let first: String =
+                    head.trim_start().chars().take_while(|&c| c != '\n').take(QUOTED_CHARS).collect();
                 return Err(Cause::Malformed(format!(
                     "neither JSON Lines nor a table with a `title` or `text` column; it starts with {first:?}. Name the column with --column text=NAME"
                 )));
@@ -65,11 +68,7 @@ impl Table {
         // Spreadsheets quote cells in TSV as in CSV, but programs write quotes there as they stand.
         let quoting = delimiter != '\t' || quotes_are_csv(&head);
         let has_lines = head.contains('\n');
-        let start = (0..skipped).fold(0, |at, _| {
-            let end = at + memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(0);
-            end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }
-        });
-        bytes.drain(..start);
+        bytes.drain(..start_of_line(&bytes, skipped));
         let stream = Box::new(io::Cursor::new(bytes).chain(stream));
         let lines = Lines::new(
             stream,
@@ -114,10 +113,11 @@ impl Table {
 
     /// Reads the next record that is not blank.
     fn read(&mut self) -> Result<bool, Cause> {
-        self.reader.get_mut().left = self.limit.saturating_add(BUFFER_BYTES);
+        self.reader.get_mut().byte_budget = self.limit.saturating_add(BUFFER_BYTES);
         loop {
             let lines = self.reader.get_mut();
-            (lines.first_line, lines.stray) = (0, None);
+            lines.first_line = 0;
+            lines.stray = None;
             let more =
                 self.reader.read_byte_record(&mut self.record).map_err(|error| match error.into_kind() {
                     csv::ErrorKind::Io(error) => error.into(),
@@ -125,11 +125,14 @@ impl Table {
                 })?;
             let cells = self.record.as_slice();
             let is_blank = !more || cells.trim_ascii().is_empty();
-            if self.reader.get_ref().left == 0 && is_blank {
+            let is_over_budget = self.reader.get_ref().byte_budget == 0;
+            if is_over_budget && is_blank {
                 return Err(too_much_blank(self.limit).into());
-            } else if self.reader.get_ref().left == 0 || cells.len() > self.limit {
+            }
+            if is_over_budget || cells.len() > self.limit {
                 return Err(Cause::TooLarge { limit: self.limit });
-            } else if !more || !is_blank {
+            }
+            if !more || !is_blank {
                 return Ok(more);
             }
         }
@@ -156,20 +159,32 @@ impl Table {
     }
 }
 
-/// Whether every cell that opens with a quote closes with one.
+/// Where the line of this index starts. A line ends with LF, CR or both.
+fn start_of_line(bytes: &[u8], index: usize) -> usize {
+    let mut start = 0;
+    for _ in 0..index {
+        let end = start + memchr::memchr2(b'\n', b'\r', &bytes[start..]).unwrap_or(0);
+        start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+    }
+    start
+}
+
+/// Whether every cell of a TSV file that opens with a quote closes with one.
 fn quotes_are_csv(head: &str) -> bool {
-    let mut rest = head;
-    while let Some(at) = rest.find('"') {
-        let opens = at == 0 && rest.len() == head.len() || rest[..at].ends_with(['\t', '\n', '\r']);
-        rest = &rest[at + 1..];
-        while let Some((_, after)) = rest.split_once('"').filter(|_| opens) {
-            rest = after.strip_prefix('"').unwrap_or(after);
-            if !after.starts_with('"') {
-                if !after.is_empty() && !after.starts_with(['\t', '\n', '\r']) {
-                    return false;
-                }
-                break;
-            }
+    let is_cell_edge = |byte: Option<&u8>| matches!(byte, None | Some(b'\t' | b'\n' | b'\r'));
+    let bytes = head.as_bytes();
+    let mut quotes = memchr::memchr_iter(b'"', bytes);
+    let mut is_open = false;
+    while let Some(at) = quotes.next() {
+        let next_byte = bytes.get(at + 1);
+        if !is_open {
+            is_open = is_cell_edge(bytes[..at].last());
+        } else if next_byte == Some(&b'"') {
+            quotes.next();
+        } else if is_cell_edge(next_byte) {
+            is_open = false;
+        } else {
+            return false;
         }
     }
     true

@@ -16,8 +16,13 @@ use crate::{Cause, Place};
 /// A workbook may unpack to this many times the limit on one row. Its strings are all held in memory.
 const ROW_LIMITS: usize = 32;
 
-/// A row's number in its sheet, counted from 1, and its cells.
-type Line = (u64, Vec<String>);
+/// A row of a sheet.
+#[derive(Default)]
+struct Line {
+    /// Counted from 1.
+    number: u64,
+    cells: Vec<String>,
+}
 
 /// The rows of a workbook, which wait in a temporary file as `SHEET LINE JSON`.
 pub(super) struct Workbook {
@@ -36,27 +41,20 @@ impl Workbook {
     ) -> Result<Self, Cause> {
         let limit = limit.saturating_mul(ROW_LIMITS);
         let mut book = open(stream, limit)?;
-        let mut out = Spool { file: BufWriter::new(tempfile::tempfile()?), left: limit, limit };
-        let (all, mut names) = (book.sheets_metadata().to_vec(), Vec::new());
+        let mut out = Spool { file: BufWriter::new(tempfile::tempfile()?), byte_budget: limit, limit };
+        let all = book.sheets_metadata().to_vec();
+        let mut names = Vec::new();
         for sheet in all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-            match &layout.sheet {
-                Some(wanted) if !wanted.eq_ignore_ascii_case(&sheet.name) => continue,
-                None if sheet.visible != SheetVisible::Visible => {
-                    listener.omit(Omission::Sheet);
+            if let Some(wanted) = &layout.sheet {
+                if !wanted.eq_ignore_ascii_case(&sheet.name) {
                     continue;
                 }
-                _ => {}
+            } else if sheet.visible != SheetVisible::Visible {
+                listener.omit(Omission::Sheet);
+                continue;
             }
-            let mut table = Table {
-                layout,
-                out: &mut out,
-                sheet: names.len(),
-                head: Vec::new(),
-                header: None,
-                line: (0, Vec::new()),
-                marks: Marks::read(&mut book, &sheet.name).map_err(malformed)?,
-                linked_columns: Vec::new(),
-            };
+            let marks = Marks::read(&mut book, &sheet.name).map_err(malformed)?;
+            let mut table = Table::new(layout, &mut out, names.len(), marks);
             read_cells(&mut book, &sheet.name, |row, column, value| table.add(row, column, value))?;
             match table.finish()? {
                 Found::Rows => names.push(format!("{name}, sheet {}", sheet.name).into()),
@@ -100,21 +98,25 @@ fn open(mut stream: Stream, limit: usize) -> Result<Sheets<BufReader<File>>, Cau
         return Err(Cause::TooLarge { limit });
     }
     let mut file = BufReader::new(file);
-    if is_zip {
-        // A part's stated size need not be true.
-        let (mut parts, mut left) = (zip::ZipArchive::new(&mut file).map_err(malformed)?, limit as u64);
-        for index in 0..parts.len() {
-            let size =
-                io::copy(&mut parts.by_index(index).map_err(malformed)?.take(left + 1), &mut io::sink())?;
-            left = left.checked_sub(size).ok_or(Cause::TooLarge { limit })?;
-        }
+    if !is_zip {
+        file.rewind()?;
+        return Ok(Sheets::Xls(Xls::new(file).map_err(malformed)?));
     }
+    check_unpacked_size(&mut file, limit)?;
     file.rewind()?;
-    Ok(if is_zip {
-        Sheets::Xlsx(Xlsx::new(file).map_err(malformed)?)
-    } else {
-        Sheets::Xls(Xls::new(file).map_err(malformed)?)
-    })
+    Ok(Sheets::Xlsx(Xlsx::new(file).map_err(malformed)?))
+}
+
+/// Unpacks every part of a zip file to count its bytes, since a stated size need not be true.
+fn check_unpacked_size(file: &mut BufReader<File>, limit: usize) -> Result<(), Cause> {
+    let mut parts = zip::ZipArchive::new(file).map_err(malformed)?;
+    let mut budget = limit as u64;
+    for index in 0..parts.len() {
+        let part = parts.by_index(index).map_err(malformed)?;
+        let size = io::copy(&mut part.take(budget + 1), &mut io::sink())?;
+        budget = budget.checked_sub(size).ok_or(Cause::TooLarge { limit })?;
+    }
+    Ok(())
 }
 
 /// Hands over the cells that are there, row by row, however large the sheet says that it is.
@@ -133,9 +135,10 @@ fn read_cells(
     }
     let range = book.worksheet_range(sheet).map_err(malformed)?;
     let (top, left) = range.start().unwrap_or_default();
-    range
-        .used_cells()
-        .try_for_each(|(row, column, value)| each(top + row as u32, left as usize + column, value.clone()))
+    for (row, column, value) in range.used_cells() {
+        each(top + row as u32, left as usize + column, value.clone())?;
+    }
+    Ok(())
 }
 
 /// A cell as the text that a CSV file would have for it.
@@ -144,8 +147,8 @@ fn text(value: Data) -> String {
         Data::String(text) => text,
         Data::DateTime(time) if time.is_datetime() => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
-            let (date, clock) =
-                (format!("{year}-{month:02}-{day:02}"), format!("{hour:02}:{minute:02}:{second:02}"));
+            let date = format!("{year}-{month:02}-{day:02}");
+            let clock = format!("{hour:02}:{minute:02}:{second:02}");
             match time.as_f64() {
                 days if days < 1.0 => clock,
                 days if days.fract() == 0.0 => date,
@@ -156,13 +159,23 @@ fn text(value: Data) -> String {
     }
 }
 
+/// The temporary file that rows wait in.
 struct Spool {
     file: BufWriter<File>,
     /// One string may stand in any number of cells, so what they come to is limited too.
-    left: usize,
+    byte_budget: usize,
     limit: usize,
 }
 
+impl Spool {
+    fn spend(&mut self, bytes: usize) -> Result<(), Cause> {
+        self.byte_budget =
+            self.byte_budget.checked_sub(bytes).ok_or(Cause::TooLarge { limit: self.limit })?;
+        Ok(())
+    }
+}
+
+/// What a sheet holds.
 enum Found {
     Rows,
     NoHeader,
@@ -183,7 +196,20 @@ struct Table<'a> {
     linked_columns: Vec<usize>,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    fn new(layout: &'a Layout, out: &'a mut Spool, sheet: usize, marks: Marks) -> Self {
+        Self {
+            layout,
+            out,
+            sheet,
+            head: Vec::new(),
+            header: None,
+            line: Line::default(),
+            marks,
+            linked_columns: Vec::new(),
+        }
+    }
+
     fn add(&mut self, row: u32, column: usize, value: Data) -> Result<(), Cause> {
         let text = text(value);
         if text.trim().is_empty() {
@@ -192,13 +218,13 @@ impl Table<'_> {
         if column >= MAX_COLUMNS {
             return Err(Cause::Malformed(format!("a sheet is over the limit of {MAX_COLUMNS} columns")));
         }
-        self.out.left =
-            self.out.left.checked_sub(text.len()).ok_or(Cause::TooLarge { limit: self.out.limit })?;
-        if self.line.0 != u64::from(row) + 1 {
+        self.out.spend(text.len())?;
+        let number = u64::from(row) + 1;
+        if self.line.number != number {
             self.end_line()?;
-            self.line.0 = u64::from(row) + 1;
+            self.line.number = number;
         }
-        let cells = &mut self.line.1;
+        let cells = &mut self.line.cells;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
         Ok(())
@@ -208,7 +234,7 @@ impl Table<'_> {
         let line = std::mem::take(&mut self.line);
         if self.header.is_some() {
             self.write(line)?;
-        } else if !line.1.is_empty() && self.head.len() < MAX_PREAMBLE {
+        } else if !line.cells.is_empty() && self.head.len() < MAX_PREAMBLE {
             self.head.push(line);
             if self.head.len() == MAX_PREAMBLE {
                 self.find_header()?;
@@ -220,15 +246,19 @@ impl Table<'_> {
     /// Takes the header, if it is one of articles or of labelled examples.
     fn find_header(&mut self) -> Result<(), Cause> {
         let lines: Vec<_> =
-            self.head.iter().map(|(_, cells)| cells.iter().map(String::as_str).collect()).collect();
+            self.head.iter().map(|line| line.cells.iter().map(String::as_str).collect()).collect();
         let Some(index) = header::choose(&lines, self.layout) else { return Ok(()) };
-        let header = Header::new(&self.head[index].1)?;
+        let header = Header::new(&self.head[index].cells)?;
         let mut sample = header.row([]);
         self.layout.apply(&mut sample);
-        let lists_sites = sample.json("label").and(sample.json("id").or(sample.json("url"))).is_some();
-        if sample.has_text() || sample.json("fields").is_some() || lists_sites {
+        let has = |field| sample.json(field).is_some();
+        let lists_sites = has("label") && (has("id") || has("url"));
+        if sample.has_text() || has("fields") || lists_sites {
             let column_of = |field| {
-                self.head[index].1.iter().position(|name| self.layout.field_of(name.trim()) == Some(field))
+                self.head[index]
+                    .cells
+                    .iter()
+                    .position(|name| self.layout.field_of(name.trim()) == Some(field))
             };
             self.linked_columns = ["url", "title"].into_iter().filter_map(column_of).collect();
             self.header = Some(header);
@@ -239,26 +269,21 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn write(&mut self, (number, mut cells): Line) -> Result<(), Cause> {
-        if let Some(header) = &mut self.header
-            && !cells.is_empty()
-        {
-            let filled = self.marks.fill_merged(number, &mut cells);
-            header.widen(cells.len());
-            let mut row = header.row(cells.iter().map(String::as_str));
-            if let Some(link) = self.linked_columns.iter().find_map(|&column| self.marks.link(number, column))
-                && row.get("url").is_none_or(|url| !url.contains("://"))
-            {
-                row.set("url", link);
-            }
-            self.out.left = self
-                .out
-                .left
-                .checked_sub(header.bytes() + filled)
-                .ok_or(Cause::TooLarge { limit: self.out.limit })?;
-            writeln!(self.out.file, "{} {number} {row}", self.sheet)?;
+    fn write(&mut self, Line { number, mut cells }: Line) -> Result<(), Cause> {
+        let Some(header) = &mut self.header else { return Ok(()) };
+        if cells.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let filled_bytes = self.marks.fill_merged(number, &mut cells);
+        header.widen(cells.len());
+        let mut row = header.row(cells.iter().map(String::as_str));
+        if let Some(link) = self.linked_columns.iter().find_map(|&column| self.marks.link(number, column))
+            && row.get("url").is_none_or(|url| !url.contains("://"))
+        {
+            row.set("url", link);
+        }
+        self.out.spend(header.bytes() + filled_bytes)?;
+        Ok(writeln!(self.out.file, "{} {number} {row}", self.sheet)?)
     }
 
     fn finish(mut self) -> Result<Found, Cause> {

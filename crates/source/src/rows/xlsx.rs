@@ -9,6 +9,9 @@ use super::cells::{Cell, Cells};
 
 /// Excel's 1,048,576 rows, less the header.
 const ROWS_A_SHEET: u32 = (1 << 20) - 1;
+/// The widths of columns, in characters.
+const PROSE_WIDTH: u16 = 48;
+const OTHER_WIDTH: u16 = 20;
 
 /// Writes rows as an Excel workbook, with the columns of a [`CsvWriter`](crate::CsvWriter). Text is stored as
 /// text, so no cell is a formula. Rows past Excel's limit go on in further sheets.
@@ -41,7 +44,8 @@ impl<W: Write> XlsxWriter<W> {
     /// If writing fails, or there are more columns than Excel's 16,384.
     pub fn finish(mut self) -> io::Result<W> {
         let (header, rows) = self.cells.finish()?;
-        let (mut rows, mut book) = (rows.peekable(), Workbook::new());
+        let mut rows = rows.peekable();
+        let mut book = Workbook::new();
         loop {
             let sheet = book.add_worksheet_with_constant_memory().map_err(io::Error::other)?;
             write_header(sheet, &header).map_err(io::Error::other)?;
@@ -65,10 +69,11 @@ fn write_header(sheet: &mut Worksheet, header: &[String]) -> Result<(), XlsxErro
     let bold = Format::new().set_bold();
     for (column, name) in (0..).zip(header) {
         let is_prose = matches!(name.as_str(), "title" | "text" | "summary" | "keywords");
-        sheet.set_column_width(column, if is_prose { 48 } else { 20 })?;
+        sheet.set_column_width(column, if is_prose { PROSE_WIDTH } else { OTHER_WIDTH })?;
         sheet.write_string_with_format(0, column, name, &bold)?;
     }
-    sheet.set_freeze_panes(1, 0).map(drop)
+    sheet.set_freeze_panes(1, 0)?;
+    Ok(())
 }
 
 fn write_row(sheet: &mut Worksheet, number: u32, cells: &[Cell]) -> Result<(), XlsxError> {
