@@ -48,7 +48,10 @@ pub struct Failure {
 }
 
 impl Site {
-    /// Reads as much of a site as the budget allows. Only a failure of the home page is an error.
+    /// Reads as much of a site as the budget allows.
+    ///
+    /// # Errors
+    /// Only if the home page cannot be read. Other pages that cannot are listed as [`failures`](Self::failures).
     pub fn crawl(fetch: &dyn Fetch, home: &Url, budget: Budget) -> Result<Self, Error> {
         let mut crawl = Crawl::start(fetch, home, budget)?;
         while crawl.advance(true) {}

@@ -47,6 +47,9 @@ impl Search {
     }
 
     /// Starts a search, which has yet to be given its seeds.
+    ///
+    /// # Errors
+    /// If a [`topic`](Self::topic) is none of the model's labels.
     pub fn start<'a>(mut self, model: &'a Model, fetch: &'a dyn Fetch) -> Result<Discovery<'a>, Error> {
         self.topics =
             self.topics.iter().map(|topic| model.label(topic).map(String::from)).collect::<Result<_, _>>()?;
@@ -72,13 +75,19 @@ pub struct Discovery<'a> {
     topics_from_seeds: bool,
     model: &'a Model,
     fetch: &'a dyn Fetch,
-    /// Each candidate's home page and the sites that link to it, in order of first sight.
-    candidates: Vec<(Url, Vec<Url>)>,
+    /// In order of first sight.
+    candidates: Vec<Candidate>,
     numbers: HashMap<Address, usize>,
     /// Candidates by their number of links. One that gains a link is entered again.
     queue: BinaryHeap<(usize, Reverse<usize>)>,
     visited: HashSet<Address>,
     tally: Tally,
+}
+
+#[derive(Clone)]
+struct Candidate {
+    home: Url,
+    linked_from: Vec<Url>,
 }
 
 /// A site that a search tried.
@@ -125,8 +134,11 @@ impl std::fmt::Debug for Discovery<'_> {
 
 impl Discovery<'_> {
     /// Reads a seed site for its outside links, as far as the model's budget allows. A repeated seed counts once.
+    ///
+    /// # Errors
+    /// If its home page cannot be read, or its label is needed and it cannot be [classified](Model::classify).
     pub fn seed(&mut self, home: &Url) -> Result<(), Error> {
-        let fetch = Remembering { fetch: self.fetch, answers: Default::default() };
+        let fetch = Cached { fetch: self.fetch, answers: Default::default() };
         let site = Site::crawl(&fetch, home, self.model.budget)?;
         if self.topics_from_seeds {
             self.search.topics.insert(self.model.classify(&fetch, home)?.label);
@@ -155,9 +167,9 @@ impl Discovery<'_> {
         for home in site.outside.iter().filter(|link| !is_download(link) && !is_known(link)).map(home_of) {
             let number = *self.numbers.entry(Address::scope(&home)).or_insert(self.candidates.len());
             if number == self.candidates.len() {
-                self.candidates.push((home, Vec::new()));
+                self.candidates.push(Candidate { home, linked_from: Vec::new() });
             }
-            let sources = &mut self.candidates[number].1;
+            let sources = &mut self.candidates[number].linked_from;
             if sources.last() != Some(site.home()) {
                 sources.push(site.home().clone());
                 self.queue.push((sources.len(), Reverse(number)));
@@ -172,7 +184,7 @@ impl Iterator for Discovery<'_> {
     fn next(&mut self) -> Option<Found> {
         while self.tally.tried < self.search.max_sites {
             let (_, Reverse(number)) = self.queue.pop()?;
-            let (mut url, linked_from) = self.candidates[number].clone();
+            let Candidate { home: mut url, linked_from } = self.candidates[number].clone();
             let asked = Address::scope(&url);
             if !self.visited.insert(asked.clone()) {
                 continue;
@@ -205,12 +217,12 @@ impl Iterator for Discovery<'_> {
 }
 
 /// Asks for no address twice, so that a seed can be both crawled and classified.
-struct Remembering<'a> {
+struct Cached<'a> {
     fetch: &'a dyn Fetch,
     answers: Mutex<HashMap<Url, Result<Response, FetchError>>>,
 }
 
-impl Fetch for Remembering<'_> {
+impl Fetch for Cached<'_> {
     fn fetch(&self, request: &Request) -> Result<Response, FetchError> {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         answers.entry(request.url.clone()).or_insert_with(|| self.fetch.fetch(request)).clone()

@@ -100,6 +100,9 @@ impl Lessons {
 
 impl Model {
     /// Reads a model from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (lessons, text): (Lessons, TextModel) = FORMAT.load(&path)?;
         let classes = lessons.labels.len();
@@ -116,6 +119,9 @@ impl Model {
     }
 
     /// Writes the model to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, &(&self.lessons, &self.text))?)
     }
@@ -131,7 +137,10 @@ impl Model {
         &self.lessons.labels
     }
 
-    /// The model's spelling of a label, or an error that lists those it has.
+    /// The model's spelling of a label.
+    ///
+    /// # Errors
+    /// [`Error::UnknownLabel`], which lists the labels that it has.
     pub fn label(&self, name: &str) -> Result<&str, Error> {
         Ok(&self.lessons.labels[self.lessons.class_of(name)?])
     }
@@ -142,6 +151,9 @@ impl Model {
     }
 
     /// Reads the site at `home` as far as the method needs to, and classifies it.
+    ///
+    /// # Errors
+    /// If the home page cannot be read, or the pages have no word that the model can use.
     pub fn classify(&self, fetch: &dyn Fetch, home: &Url) -> Result<Verdict, Error> {
         Ok(self.visit(fetch, home)?.0)
     }

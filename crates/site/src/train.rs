@@ -53,6 +53,9 @@ impl Trainer {
     }
 
     /// Checks that the settings go together, as [`fit`](Self::fit) does; call it before a long crawl.
+    ///
+    /// # Errors
+    /// If the method has no use for a setting, or the thesaurus holds no word.
     pub fn check(&self) -> Result<(), Error> {
         let unused = |setting| Err(Error::Unused { method: self.method, setting });
         if let Some(part) = self.without.iter().find(|part| !self.method.parts().contains(part)) {
@@ -67,6 +70,9 @@ impl Trainer {
 
     /// Trains on sites and their labels, on rayon's threads. Labels that differ only in case, width or Chinese
     /// script are one, spelt as it first appears.
+    ///
+    /// # Errors
+    /// As [`check`](Self::check), and if the sites have fewer than two labels or cannot be learnt from.
     pub fn fit(&self, sites: &[(impl Borrow<Site>, impl AsRef<str>)]) -> Result<Model, Error> {
         self.check()?;
         let labels: BTreeMap<String, &str> =
@@ -93,8 +99,10 @@ impl Trainer {
 }
 
 impl Model {
-    /// A model that has also learnt from these sites, without reading the earlier ones again. It cannot learn a new
-    /// label.
+    /// A model that has also learnt from these sites, without reading the earlier ones again.
+    ///
+    /// # Errors
+    /// If a site has a label that the model lacks, or the sites cannot be learnt from.
     pub fn updated(&self, sites: &[(impl Borrow<Site>, impl AsRef<str>)]) -> Result<Self, Error> {
         self.lessons.clone().with(sites, self.budget)
     }

@@ -6,6 +6,8 @@
 /// The code that closes a text. It equals no symbol, not even itself.
 pub(crate) const END: u32 = u32::MAX;
 
+pub(crate) const ROOT: u32 = 0;
+
 const NO_EDGE: u32 = u32::MAX;
 
 /// The lower end of an edge: an inner node, or the leaf of a suffix. Leaves need no record of their own.

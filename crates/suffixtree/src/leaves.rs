@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use crate::edges::Edge;
-use crate::tree::ROOT;
+use crate::edges::{Edge, ROOT};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Leaves {

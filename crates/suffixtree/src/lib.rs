@@ -25,11 +25,13 @@
 mod edges;
 mod leaves;
 mod matching;
+mod place;
 mod search;
 mod tree;
 
-pub use matching::{Match, MatchingStatistics};
-pub use search::{Place, Repeat};
+pub use matching::MatchingStatistics;
+pub use place::{Match, Place};
+pub use search::Repeat;
 pub use tree::SuffixTree;
 
 /// The most symbols that one tree holds. The end of each text counts as one.

@@ -2,35 +2,9 @@
 
 use std::borrow::Borrow;
 use std::iter::Peekable;
-use std::ops::Range;
 
 use crate::tree::Point;
-use crate::{Place, SuffixTree, Symbol};
-
-/// A stretch of a query that occurs in a tree's texts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Match {
-    /// Where it starts in the query.
-    pub start: usize,
-    /// Its length, which is 0 where even the first symbol is in no text.
-    pub len: usize,
-    /// Its first occurrence in the tree's texts. [`SuffixTree::occurrences`] lists the others.
-    pub place: Place,
-}
-
-impl Match {
-    /// The stretch in the query.
-    #[inline]
-    pub fn in_query(&self) -> Range<usize> {
-        self.start..self.start + self.len
-    }
-
-    /// The stretch in the text numbered `self.place.text`.
-    #[inline]
-    pub fn in_text(&self) -> Range<usize> {
-        self.place.offset..self.place.offset + self.len
-    }
-}
+use crate::{Match, SuffixTree, Symbol};
 
 /// The iterator of [`SuffixTree::matching_statistics`].
 pub struct MatchingStatistics<'t, S, Q: Iterator> {
@@ -99,10 +73,5 @@ impl<S: Symbol> SuffixTree<S> {
             }
         }
         (best.len > 0).then(|| self.matched(end - best.len as usize, best))
-    }
-
-    #[inline]
-    pub(crate) fn matched(&self, start: usize, point: Point) -> Match {
-        Match { start, len: point.len as usize, place: self.place(point.start) }
     }
 }

@@ -5,16 +5,7 @@ use std::borrow::Borrow;
 use crate::edges::END;
 use crate::leaves::Leaves;
 use crate::tree::Point;
-use crate::{Match, SuffixTree, Symbol};
-
-/// A position in one of a tree's texts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    /// The text's number, counted from 0 in order of addition.
-    pub text: usize,
-    /// The number of symbols before this position in that text.
-    pub offset: usize,
-}
+use crate::{Match, Place, SuffixTree, Symbol};
 
 /// A string that occurs more than once in a tree's texts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,12 +98,5 @@ impl<S: Symbol> SuffixTree<S> {
         std::iter::successors(Some(start), move |&at| {
             (earlier.contains(&at) && at + len <= earlier.end).then_some(at + distance)
         })
-    }
-
-    #[inline]
-    pub(crate) fn place(&self, position: u32) -> Place {
-        let text = self.ends.partition_point(|&end| end <= position);
-        let start = text.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Place { text, offset: (position - start) as usize }
     }
 }

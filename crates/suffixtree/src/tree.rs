@@ -4,11 +4,9 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use crate::edges::{Child, END, Edges};
+use crate::edges::{Child, END, Edges, ROOT};
 use crate::leaves::Leaves;
-use crate::{Error, MAX_SYMBOLS, Symbol};
-
-pub(crate) const ROOT: u32 = 0;
+use crate::{Error, MAX_SYMBOLS, Match, Place, Symbol};
 
 /// An inner node. It spells `text[start..start + depth]`, the first occurrence of that string.
 #[derive(Debug, Clone, Copy, Default)]
@@ -90,6 +88,9 @@ impl<S: Symbol> SuffixTree<S> {
     }
 
     /// The tree of one text, left open for more symbols.
+    ///
+    /// # Errors
+    /// As [`extend`](Self::extend).
     pub fn from_text(text: impl IntoIterator<Item: Borrow<S>>) -> Result<Self, Error> {
         let mut tree = Self::new();
         tree.extend(text)?;
@@ -97,11 +98,17 @@ impl<S: Symbol> SuffixTree<S> {
     }
 
     /// Appends one symbol to the open text, in amortised constant time.
+    ///
+    /// # Errors
+    /// As [`extend`](Self::extend).
     pub fn push(&mut self, symbol: S) -> Result<(), Error> {
         self.extend([symbol])
     }
 
     /// Appends symbols to the open text.
+    ///
+    /// # Errors
+    /// If the tree is full, or a symbol has the reserved code. The symbols before that one stay.
     pub fn extend(&mut self, symbols: impl IntoIterator<Item: Borrow<S>>) -> Result<(), Error> {
         let symbols = symbols.into_iter();
         self.reserve(symbols.size_hint().0);
@@ -118,6 +125,9 @@ impl<S: Symbol> SuffixTree<S> {
     }
 
     /// Appends symbols to the open text, closes it and returns its number. Texts are numbered from 0.
+    ///
+    /// # Errors
+    /// As [`extend`](Self::extend). The text is then left open.
     pub fn add_text(&mut self, text: impl IntoIterator<Item: Borrow<S>>) -> Result<usize, Error> {
         self.extend(text)?;
         self.append(END)?;
@@ -268,6 +278,20 @@ impl<S: Symbol> SuffixTree<S> {
                 break;
             }
         }
+    }
+
+    /// A position among all codes as one in its text.
+    #[inline]
+    pub(crate) fn place(&self, position: u32) -> Place {
+        let text = self.ends.partition_point(|&end| end <= position);
+        let start = text.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Place { text, offset: (position - start) as usize }
+    }
+
+    /// The match of a point's string, which begins at `start` in its query.
+    #[inline]
+    pub(crate) fn matched(&self, start: usize, point: Point) -> Match {
+        Match { start, len: point.len as usize, place: self.place(point.start) }
     }
 
     /// The highest node or leaf whose string begins with the point's.
