@@ -1,7 +1,7 @@
 //! Where a site begins and ends, and which addresses are one page.
 
 use serde::{Deserialize, Serialize};
-use webmine_core::{Url, without_credentials, without_tracking};
+use webmine_core::{Url, is_web, without_credentials, without_tracking};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A host and a path, whatever the scheme and with or without `www.`. As a site's scope, the path is a folder.
@@ -62,8 +62,7 @@ fn path(url: &Url) -> std::borrow::Cow<'_, str> {
 
 /// Whether two addresses have one host and port, by HTTP or HTTPS and with or without `www.`.
 pub fn same_host(a: &Url, b: &Url) -> bool {
-    let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
-    host(a) == host(b) && a.port() == b.port() && (a.scheme() == b.scheme() || is_web(a) && is_web(b))
+    host(a) == host(b) && a.port() == b.port() && (a.scheme() == b.scheme() || (is_web(a) && is_web(b)))
 }
 
 /// A link as a crawl knows it: without credentials, fragment, and tracking and session parameters.
@@ -78,6 +77,7 @@ pub(crate) fn key(url: &Url) -> u64 {
     let site = xxh3_64_with_seed(host(url).as_bytes(), url.port().unwrap_or_default().into());
     let page = xxh3_64_with_seed(path(url).as_bytes(), site);
     let pairs = url.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty());
+    // A sum does not depend on the order.
     pairs.fold(page, |sum, pair| sum.wrapping_add(xxh3_64_with_seed(pair.as_bytes(), page)))
 }
 

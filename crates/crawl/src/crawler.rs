@@ -6,7 +6,7 @@ use webmine_dom::Node;
 use crate::queue::{Queue, Waiting};
 use crate::sitemap::Sitemaps;
 use crate::traps::Traps;
-use crate::{Budget, Cause, Engine, Error, Pattern, Skipped, Visit, is_in_frame};
+use crate::{Budget, Cause, Engine, Error, FailureStreak, Pattern, Skipped, Visit, is_in_frame};
 
 /// So many transient failures in a row end a crawl: the site is down, or wants no more.
 const FAILURES_IN_A_ROW: usize = 20;
@@ -131,7 +131,7 @@ impl Crawler {
     /// Crawls until the links or the budget run out, handing each event to `report`.
     ///
     /// # Errors
-    /// If the home page cannot be read, 20 requests in a row fail in a way that may pass, the queue's
+    /// If the home page cannot be read, 20 requests in a row have a transient failure, the queue's
     /// temporary file cannot be written, or `report` fails.
     pub fn run<E: From<Error>>(
         &self,
@@ -147,7 +147,7 @@ impl Crawler {
             queue: Queue::new(),
             traps: Traps::new(),
             summary: Summary::default(),
-            failures: 0,
+            failures: FailureStreak::new(FAILURES_IN_A_ROW),
         };
         run.take(&first, 0, &mut report)?;
         run.drain(&mut report)?;
@@ -165,7 +165,7 @@ struct Run<'a> {
     traps: Traps,
     summary: Summary,
     /// The transient failures since the last answer.
-    failures: usize,
+    failures: FailureStreak,
 }
 
 impl Run<'_> {
@@ -202,11 +202,12 @@ impl Run<'_> {
         {
             match fetch.get(&url) {
                 Ok(sitemap) => {
-                    for url in sitemaps.read(&sitemap.text()).iter().filter_map(|url| self.engine.admit(url))
-                    {
-                        self.queue
-                            .push(&Waiting { url, depth: 1, from_stale: false })
-                            .map_err(Error::Queue)?;
+                    for listed in sitemaps.read(&sitemap.text()) {
+                        if let Some(url) = self.engine.admit(&listed) {
+                            self.queue
+                                .push(&Waiting { url, depth: 1, from_stale: false })
+                                .map_err(Error::Queue)?;
+                        }
                     }
                     self.drain(report)?;
                 }
@@ -223,7 +224,7 @@ impl Run<'_> {
         depth: usize,
         report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.failures = 0;
+        self.failures.reset();
         self.summary.pages += 1;
         if depth < self.settings.budget.depth && (depth == 0 || self.engine.is_inside(&visit.url)) {
             self.follow(visit, depth + 1)?;
@@ -260,13 +261,13 @@ impl Run<'_> {
     ) -> Result<(), E> {
         // Status 500 is one page's fault more often than the site's, and a row of them must not bar the rest.
         let is_outage = |error: &FetchError| error.is_transient() && *error != FetchError::Status(500);
-        self.failures = if matches!(&skipped.cause, Cause::Fetch(error) if is_outage(error)) {
-            self.failures + 1
+        if matches!(&skipped.cause, Cause::Fetch(error) if is_outage(error)) {
+            self.failures.add();
         } else {
-            0
-        };
-        if self.failures == FAILURES_IN_A_ROW {
-            return Err(Error::Failing { count: self.failures, last: skipped }.into());
+            self.failures.reset();
+        }
+        if self.failures.is_too_long() {
+            return Err(Error::Failing { count: self.failures.count(), last: skipped }.into());
         }
         report(Event::Skipped(&skipped))
     }

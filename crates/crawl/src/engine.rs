@@ -1,12 +1,12 @@
 //! What every crawl has in common.
 
 use foldhash::HashSet;
-use webmine_core::{Fetch, Page, Url, is_download};
+use webmine_core::{Fetch, Page, Request, Url, is_download};
 use webmine_dom::{Document, Link, LinkKind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::address::key;
-use crate::{Address, Budget, Cause, Pattern, Skipped, clean, same_host};
+use crate::{Address, Budget, Cause, Pattern, Requester, Skipped, clean, same_host};
 
 /// A page with no more visible characters only leads somewhere else.
 const DOORWAY_CHARS: usize = 100;
@@ -36,7 +36,7 @@ pub struct Visit {
 /// [`open`](Self::open) them in your own order while the engine [`has_budget`](Self::has_budget). It keeps
 /// three hashes a page, and no address.
 pub struct Engine<'f> {
-    fetch: &'f dyn Fetch,
+    requester: Requester<'f>,
     budget: Budget,
     home: Url,
     scopes: Vec<Address>,
@@ -45,10 +45,7 @@ pub struct Engine<'f> {
     admitted: HashSet<u64>,
     read: HashSet<u64>,
     bodies: HashSet<u64>,
-    requests: usize,
-    answers: usize,
     pages: usize,
-    bytes: usize,
 }
 
 impl std::fmt::Debug for Engine<'_> {
@@ -67,7 +64,7 @@ impl<'f> Engine<'f> {
     /// If the address gives no page.
     pub fn start(fetch: &'f dyn Fetch, home: &Url, budget: Budget) -> Result<(Self, Visit), Box<Skipped>> {
         let mut engine = Self {
-            fetch,
+            requester: Requester::new(fetch, budget.requests),
             budget,
             home: clean(home),
             scopes: Vec::new(),
@@ -76,10 +73,7 @@ impl<'f> Engine<'f> {
             admitted: HashSet::from_iter([key(&clean(home))]),
             read: HashSet::default(),
             bodies: HashSet::default(),
-            requests: 0,
-            answers: 0,
             pages: 0,
-            bytes: 0,
         };
         let visit = engine.open(home)?;
         engine.scopes = scopes(&visit);
@@ -90,7 +84,8 @@ impl<'f> Engine<'f> {
     /// Keeps to the addresses that fit one of `include`, anywhere on the host, if there are any; and off those
     /// that fit one of `exclude`.
     pub fn restrict(&mut self, include: &[Pattern], exclude: &[Pattern]) {
-        (self.include, self.exclude) = (include.to_vec(), exclude.to_vec());
+        self.include = include.to_vec();
+        self.exclude = exclude.to_vec();
     }
 
     /// Whether an address is part of the site.
@@ -122,7 +117,11 @@ impl<'f> Engine<'f> {
     pub fn admit(&mut self, link: &Url) -> Option<Url> {
         let url = clean(link);
         let key = key(&url);
-        (!self.admitted.contains(&key) && self.wants(&url) && self.admitted.insert(key)).then_some(url)
+        if self.admitted.contains(&key) || !self.wants(&url) {
+            return None;
+        }
+        self.admitted.insert(key);
+        Some(url)
     }
 
     /// Like [`admit`](Self::admit), for a link to anywhere on the host.
@@ -145,15 +144,12 @@ impl<'f> Engine<'f> {
         if self.read.contains(&asked_key) {
             return Err(Cause::Repeat);
         }
-        self.requests += 1;
-        let mut page = self.fetch.get(asked).map_err(Cause::Fetch)?;
-        self.answers += 1;
-        self.bytes += page.bytes.len();
+        let mut page = self.requester.send(&Request::get(asked.clone())).map_err(Cause::Fetch)?;
         let url = clean(page.url.as_ref().unwrap_or(asked));
         page.url = Some(url.clone());
         let key = key(&url);
         // The home page may redirect anywhere, and so may a page that was asked for though it lies outside.
-        let may_leave = self.scopes.is_empty() || same_host(&url, &self.home) && !self.is_inside(asked);
+        let may_leave = self.scopes.is_empty() || (same_host(&url, &self.home) && !self.is_inside(asked));
         if key != asked_key && !may_leave && !self.is_inside(&url) {
             return Err(Cause::Outside(url));
         }
@@ -180,7 +176,9 @@ impl<'f> Engine<'f> {
             Some("index.html") => "./",
             _ => return,
         };
-        if let Some(alias) = url.join(alias).ok().filter(|_| url.query().is_none()) {
+        if url.query().is_none()
+            && let Ok(alias) = url.join(alias)
+        {
             self.admitted.insert(key(&alias));
             self.read.insert(key(&alias));
         }
@@ -188,7 +186,7 @@ impl<'f> Engine<'f> {
 
     /// Whether the budget allows another request.
     pub fn has_budget(&self) -> bool {
-        self.pages < self.budget.pages && self.requests < self.budget.requests
+        self.pages < self.budget.pages && self.requester.has_budget()
     }
 
     /// The limits.
@@ -198,12 +196,12 @@ impl<'f> Engine<'f> {
 
     /// How many requests were answered, with a page of the site or with anything else.
     pub fn answers(&self) -> usize {
-        self.answers
+        self.requester.answers()
     }
 
     /// The size of those answers.
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.requester.bytes()
     }
 }
 
@@ -213,23 +211,27 @@ pub fn is_shown(link: &Link) -> bool {
 }
 
 fn scopes(home: &Visit) -> Vec<Address> {
-    let (links, mut scope) = (home.document.links(), Address::scope(&home.url));
+    let links = home.document.links();
+    let mut scope = Address::scope(&home.url);
     // `/blog` is a folder if the page links into it. `/wiki/Start` and `/list/1` are pages among others.
     let is_below =
         |link: &Link| scope.contains(&Address::of(&link.url)) && key(&clean(&link.url)) != key(&home.url);
-    let is_users =
+    let is_home_folder =
         scope.path.trim_end_matches('/').rsplit('/').next().is_some_and(|name| name.starts_with('~'));
-    if !is_users && !links.iter().any(is_below) {
+    if !is_home_folder && !links.iter().any(is_below) {
         scope = Address::folder(&home.url);
     }
     // A site may live elsewhere than its home page. One such move is enough, and keeps the scopes few.
     let moved = links.iter().rfind(|link| is_shown(link) && !scope.contains(&Address::of(&link.url)));
-    let moved = moved.filter(|_| is_doorway(&home.document)).map(|link| Address::scope(&link.url));
-    std::iter::once(scope).chain(moved).collect()
+    match moved {
+        Some(link) if is_doorway(&home.document) => vec![scope, Address::scope(&link.url)],
+        _ => vec![scope],
+    }
 }
 
 fn is_doorway(document: &Document) -> bool {
-    let (mut chars, mut nodes) = (0, document.nodes());
+    let mut chars = 0;
+    let mut nodes = document.nodes();
     while let Some(node) = nodes.next() {
         if node.tag().is_opaque() {
             nodes.skip_subtree(node);

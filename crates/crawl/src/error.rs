@@ -11,7 +11,7 @@ pub enum Error {
     /// The first page is not to be had.
     #[error(transparent)]
     Home(Box<Skipped>),
-    /// Request after request failed in a way that may pass.
+    /// Request after request had a transient failure.
     #[error("{count} requests in a row failed, so the crawl stops; the last was {last}")]
     Failing {
         /// How many.

@@ -33,6 +33,7 @@ mod error;
 mod frame;
 mod pattern;
 mod queue;
+mod requester;
 mod sitemap;
 mod traps;
 
@@ -43,3 +44,4 @@ pub use engine::{Engine, Visit, is_shown};
 pub use error::{Cause, Error, Skipped};
 pub use frame::is_in_frame;
 pub use pattern::Pattern;
+pub use requester::{FailureStreak, Requester};

@@ -36,14 +36,15 @@ impl Traps {
         let own = [url.path(), url.query().unwrap_or_default()]
             .map(|part| part.split(|c: char| !c.is_ascii_digit()));
         let own: Vec<u64> = own.into_iter().flatten().filter_map(|digits| digits.parse().ok()).collect();
-        let (mut is_stale, mut wording, mut nodes) = (true, Vec::new(), document.nodes());
+        let mut is_stale = true;
+        let mut wording = Vec::new();
+        let mut nodes = document.nodes();
         while let Some(node) = nodes.next() {
             if node.tag().is_opaque() {
                 nodes.skip_subtree(node);
             } else if let Some(text) = node.as_text().map(str::trim_ascii).filter(|text| !text.is_empty()) {
                 let hash = xxh3_64(without_counters(text, &own, &mut wording));
-                let print = (hash >> 32) as u32;
-                is_stale &= std::mem::replace(&mut self.texts[hash as usize % TEXTS], print) == print;
+                is_stale &= self.remember(hash);
             }
         }
         if is_stale {
@@ -52,6 +53,12 @@ impl Traps {
             self.runs.remove(&shape(url));
         }
         is_stale
+    }
+
+    /// Notes a text's hash, and says whether it was known.
+    fn remember(&mut self, hash: u64) -> bool {
+        let fingerprint = (hash >> 32) as u32;
+        std::mem::replace(&mut self.texts[hash as usize % TEXTS], fingerprint) == fingerprint
     }
 
     /// Whether pages with such addresses have stopped saying anything new.

@@ -76,6 +76,10 @@ impl Error {
         move |cause| Self::File { path: path.into(), cause }
     }
 
+    pub(crate) fn fetch(url: &Url) -> impl Fn(FetchError) -> Self {
+        move |cause| Self::Fetch { url: without_credentials(url).into(), cause }
+    }
+
     pub(crate) fn unreadable(url: &Url, cause: impl ToString) -> Self {
         Self::Unreadable { url: without_credentials(url).into(), cause: cause.to_string() }
     }

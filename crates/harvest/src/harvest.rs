@@ -4,15 +4,16 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 use webmine_core::{Article, Fetch, FetchError, Request, Url, site_of, without_credentials};
+use webmine_crawl::{FailureStreak, Requester};
 use webmine_zipf::{DocumentId, Estimate, Planner, Step};
 
-use crate::client::Client;
 use crate::known::{Known, content_id};
 use crate::listing::{Item, Listing};
 use crate::progress::{Entry, Hit, Listed, Next, Progress};
+use crate::query::Query;
 use crate::search::Search;
 use crate::settings::Rules;
-use crate::{Error, Harvester, Record, document, results};
+use crate::{Error, Harvester, Record, document};
 
 /// So many failures in a row, of searches and of documents, or empty queries, end a harvest.
 const FAILED_SEARCHES: usize = 3;
@@ -50,7 +51,7 @@ pub enum Stop {
 
 /// A query whose results are being listed or fetched.
 #[derive(Default)]
-struct Open {
+struct OpenQuery {
     query: String,
     pages: usize,
     hits: Vec<Hit>,
@@ -60,7 +61,7 @@ struct Open {
 
 /// A harvest that has found its form.
 pub struct Harvest<'f> {
-    client: Client<'f>,
+    requester: Requester<'f>,
     rules: Rules,
     search: Search,
     planner: Planner,
@@ -68,9 +69,9 @@ pub struct Harvest<'f> {
     known: Known,
     /// Documents that an earlier run listed and did not get.
     missed: VecDeque<Hit>,
-    open: Option<Open>,
-    failed_searches: usize,
-    failed_documents: usize,
+    open: Option<OpenQuery>,
+    failed_searches: FailureStreak,
+    failed_documents: FailureStreak,
     empty_queries: usize,
 }
 
@@ -101,14 +102,14 @@ impl<'f> Harvest<'f> {
         if let Some(template) = &rules.template {
             fetch.allow(template.site());
         }
-        let mut client = Client::new(fetch, rules.requests);
-        let (search, seeds) = Search::open(&mut client, url, &rules)?;
+        let mut requester = Requester::new(fetch, rules.requests);
+        let (search, seeds) = Search::open(&mut requester, url, &rules)?;
         let mut planner = Planner::new(settings.policy);
         for word in settings.words.iter().chain(&seeds) {
             planner.suggest(word);
         }
         let mut harvest = Self {
-            client,
+            requester,
             rules,
             search,
             planner,
@@ -116,20 +117,26 @@ impl<'f> Harvest<'f> {
             known: Known::default(),
             missed: VecDeque::new(),
             open: None,
-            failed_searches: 0,
-            failed_documents: 0,
+            failed_searches: FailureStreak::new(FAILED_SEARCHES),
+            failed_documents: FailureStreak::new(FAILED_DOCUMENTS),
             empty_queries: 0,
         };
         if let Some(path) = settings.out {
-            let (progress, log) = Progress::open(&path, url, |article| match harvest.known.twin(&article) {
-                Some(document) => harvest.known.link(&article.id, document),
-                None => _ = harvest.take_in(&article),
-            })?;
+            let (progress, log) = Progress::open(&path, url, |article| harvest.restore(&article))?;
             harvest.replay(log);
             harvest.progress = Some(progress);
             harvest.leave_lost_session()?;
         }
         Ok(harvest)
+    }
+
+    /// Takes in a document that an earlier run kept.
+    fn restore(&mut self, article: &Article) {
+        if let Some(document) = self.known.twin(article) {
+            self.known.link(&article.id, document);
+        } else {
+            self.take_in(article);
+        }
     }
 
     fn replay(&mut self, log: Vec<Entry>) {
@@ -157,8 +164,8 @@ impl<'f> Harvest<'f> {
 
     /// Drops a query that an earlier run left open, if only that run's session knew what its next page is of.
     fn leave_lost_session(&mut self) -> Result<(), Error> {
-        if let Some(Open { query, next: Some(next), .. }) = &self.open
-            && !self.search.asked(query).is_stated_by(&next.request())
+        if let Some(OpenQuery { query, next: Some(next), .. }) = &self.open
+            && !self.search.query(query).is_stated_by(&next.request())
         {
             self.open = None;
             return self.log(&Entry::Again {});
@@ -203,25 +210,19 @@ impl<'f> Harvest<'f> {
     ) -> Result<Stop, E> {
         while let Some(hit) = self.missed.pop_front() {
             // These may have failed before, so their failing again says nothing about the site.
-            self.failed_documents = 0;
+            self.failed_documents.reset();
             if !self.collect(&hit, report)? {
                 return Ok(Stop::Requests);
             }
         }
         loop {
-            if self.open.is_none() {
-                if self.queries() >= self.rules.queries {
-                    return Ok(Stop::Queries);
-                }
-                if self.estimate().zip(self.rules.coverage).is_some_and(|(now, goal)| now.coverage >= goal) {
-                    return Ok(Stop::Coverage);
-                }
-                let Some(query) = self.next_query() else { return Ok(Stop::Words) };
-                let next = self.search.first_request(&query, &self.rules).map(Next::new);
-                self.open = Some(Open { query, next, ..Open::default() });
+            if self.open.is_none()
+                && let Some(stop) = self.open_next_query()
+            {
+                return Ok(stop);
             }
             while let Some(next) = self.open.as_ref().and_then(|open| open.next.as_ref()).map(Next::request) {
-                if !self.client.has_budget() {
+                if !self.requester.has_budget() {
                     return Ok(Stop::Requests);
                 }
                 self.list(&next, report)?;
@@ -245,6 +246,22 @@ impl<'f> Harvest<'f> {
         }
     }
 
+    /// Opens the next query, or says why there is none.
+    fn open_next_query(&mut self) -> Option<Stop> {
+        if self.queries() >= self.rules.queries {
+            return Some(Stop::Queries);
+        }
+        if let Some(goal) = self.rules.coverage
+            && self.estimate().is_some_and(|estimate| estimate.coverage >= goal)
+        {
+            return Some(Stop::Coverage);
+        }
+        let Some(query) = self.next_query() else { return Some(Stop::Words) };
+        let next = self.search.first_request(&query, &self.rules).map(Next::new);
+        self.open = Some(OpenQuery { query, next, ..OpenQuery::default() });
+        None
+    }
+
     fn no_results(&self) -> Error {
         Error::NoResults { queries: self.empty_queries, why: self.search.why_empty }
     }
@@ -265,9 +282,9 @@ impl<'f> Harvest<'f> {
         let Some(open) = &self.open else { return Ok(()) };
         let (query, number) = (open.query.clone(), open.pages + 1);
         let mut listed: HashSet<_> = open.hits.iter().map(|hit| self.known.key(&hit.id)).collect();
-        let listing = match self.search.send(&mut self.client, request, &query, number, &self.rules) {
+        let listing = match self.search.send(&mut self.requester, request, &query, number, &self.rules) {
             Ok(listing) => {
-                self.failed_searches = 0;
+                self.failed_searches.reset();
                 listing
             }
             Err(error) => {
@@ -275,22 +292,10 @@ impl<'f> Harvest<'f> {
                 Listing::default()
             }
         };
-        let (asked, mut results) = (self.search.asked(&query), Vec::new());
+        let asked = self.search.query(&query);
+        let mut results = Vec::new();
         for item in listing.items {
-            let hit = match item {
-                Item::Link(link) => {
-                    let id = results::identity(&link, &asked);
-                    Hit { url: Some(without_credentials(&link)).filter(|link| link.as_str() != id), id }
-                }
-                Item::Inline(mut record, link) => {
-                    record.article.url = link.map(|link| results::identity(&link, &asked));
-                    let id = record.url.clone().unwrap_or_else(|| content_id(&record));
-                    if !self.known.has(&id) {
-                        self.keep(*record, &id, report)?;
-                    }
-                    Hit { id, url: None }
-                }
-            };
+            let hit = self.take_item(item, &asked, report)?;
             if listed.insert(self.known.key(&hit.id)) {
                 results.push(hit);
             }
@@ -308,6 +313,30 @@ impl<'f> Harvest<'f> {
         Ok(())
     }
 
+    /// The hit that a result is. A document that the answer holds itself is kept at once.
+    fn take_item<E: From<Error>>(
+        &mut self,
+        item: Item,
+        query: &Query,
+        report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
+    ) -> Result<Hit, E> {
+        match item {
+            Item::Link(link) => {
+                let id = query.document_id(&link);
+                let link = without_credentials(&link);
+                Ok(Hit { url: (link.as_str() != id).then_some(link), id })
+            }
+            Item::Inline(mut record, link) => {
+                record.article.url = link.map(|link| query.document_id(&link));
+                let id = record.url.clone().unwrap_or_else(|| content_id(&record));
+                if !self.known.has(&id) {
+                    self.keep(*record, &id, report)?;
+                }
+                Ok(Hit { id, url: None })
+            }
+        }
+    }
+
     /// Gives back the failure of a search, unless it is a reason to stop.
     fn count_search_failure(&mut self, error: Error) -> Result<Error, Error> {
         match &error {
@@ -315,17 +344,19 @@ impl<'f> Harvest<'f> {
             Error::Fetch { cause, .. } if is_busy(cause) || is_forbidden(cause) => {
                 return Err(Error::Refused(error.into()));
             }
-            _ => self.failed_searches += 1,
+            _ => self.failed_searches.add(),
         }
-        if self.failed_searches < FAILED_SEARCHES {
+        if !self.failed_searches.is_too_long() {
             return Ok(error);
         }
-        Err(Error::Failing { count: self.failed_searches, last: error.into() })
+        Err(Error::Failing { count: self.failed_searches.count(), last: error.into() })
     }
 
     fn add_page(&mut self, Listed { query, results, next, total }: Listed) {
         let open = self.open.get_or_insert_default();
-        (open.query, open.next, open.total) = (query, next, open.total.or(total));
+        open.query = query;
+        open.next = next;
+        open.total = open.total.or(total);
         open.pages += 1;
         open.hits.extend(results);
     }
@@ -336,20 +367,21 @@ impl<'f> Harvest<'f> {
         hit: &Hit,
         report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let wanted = Some(hit).filter(|hit| !self.known.has(&hit.id));
-        let Some(url) = wanted.and_then(|hit| hit.url.clone().or_else(|| Url::parse(&hit.id).ok())) else {
+        if self.known.has(&hit.id) {
             return Ok(true);
-        };
-        if !self.client.has_budget() {
+        }
+        let Some(url) = hit.url.clone().or_else(|| Url::parse(&hit.id).ok()) else { return Ok(true) };
+        if !self.requester.has_budget() {
             return Ok(false);
         }
-        let read = self.client.send(&Request::get(url.clone())).and_then(|page| {
-            let url = page.url.as_ref().unwrap_or(&url);
-            document::read(&page, url, &self.rules.extractor, self.rules.content.as_ref())
-        });
+        let read =
+            self.requester.send(&Request::get(url.clone())).map_err(Error::fetch(&url)).and_then(|page| {
+                let url = page.url.as_ref().unwrap_or(&url);
+                document::read(&page, url, &self.rules.extractor, self.rules.content.as_ref())
+            });
         match read {
             Ok(record) => {
-                self.failed_documents = 0;
+                self.failed_documents.reset();
                 self.keep(record, &hit.id, report)?;
             }
             Err(error) => {
@@ -370,7 +402,9 @@ impl<'f> Harvest<'f> {
         report: &mut impl FnMut(Event<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let twin = self.known.twin(&record);
-        if record.id.is_empty() || twin.is_none() && self.known.get(&record.id).is_some() {
+        // Some templates give every page one canonical address.
+        let is_id_taken = twin.is_none() && self.known.get(&record.id).is_some();
+        if record.id.is_empty() || is_id_taken {
             record.article.id = self.known.key(link);
         } else {
             record.article.url = Some(record.id.clone());
@@ -396,17 +430,17 @@ impl<'f> Harvest<'f> {
         match &error {
             Error::Fetch { cause, .. } if is_busy(cause) => return Err(Error::Refused(error.into())),
             Error::Fetch { cause, .. } if cause.is_transient() || is_forbidden(cause) => {
-                self.failed_documents += 1
+                self.failed_documents.add()
             }
             _ => {}
         }
-        if self.failed_documents < FAILED_DOCUMENTS {
+        if !self.failed_documents.is_too_long() {
             return Ok(error);
         }
         // Closing the query lets a later run get past documents that will never come.
         self.log(&Entry::Done {})?;
         self.close();
-        Err(Error::Failing { count: self.failed_documents, last: error.into() })
+        Err(Error::Failing { count: self.failed_documents.count(), last: error.into() })
     }
 
     fn take_in(&mut self, article: &Article) -> DocumentId {
@@ -423,11 +457,14 @@ impl<'f> Harvest<'f> {
     }
 
     fn log(&mut self, entry: &Entry) -> Result<(), Error> {
-        self.progress.as_mut().map_or(Ok(()), |progress| progress.log.append(entry))
+        match &mut self.progress {
+            Some(progress) => progress.log.append(entry),
+            None => Ok(()),
+        }
     }
 }
 
-/// Whether the site asks for fewer requests, even after the client has waited and tried again.
+/// Whether the site asks for fewer requests, even after the HTTP client has waited and tried again.
 fn is_busy(error: &FetchError) -> bool {
     matches!(error, FetchError::Status(429 | 503) | FetchError::Postponed(_))
 }

@@ -29,8 +29,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod client;
 mod document;
+mod empty;
 mod error;
 mod form;
 mod harvest;
@@ -39,6 +39,7 @@ mod known;
 mod listing;
 mod paging;
 mod progress;
+mod query;
 mod record;
 mod results;
 mod search;

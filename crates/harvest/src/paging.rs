@@ -5,6 +5,11 @@ use webmine_dom::{Document, Node, Selector, Tag};
 
 use crate::form::{Form, is_submit};
 
+/// A larger number is a year or an id.
+const MAX_PAGE_NUMBER: usize = 999;
+/// How many of the likeliest links and buttons are tried.
+const MAX_CANDIDATES: usize = 20;
+
 const NEXT: &[&str] = &[
     "next",
     "nextpage",
@@ -59,22 +64,35 @@ fn number(label: &str) -> Option<usize> {
 pub(crate) fn is_pager(text: &str) -> bool {
     let label = text.to_lowercase();
     let word = letters(&label);
-    number(&label).is_some_and(|page| page < 1000) || NEXT.contains(&&*word) || BACK.contains(&&*word)
+    number(&label).is_some_and(|page| page <= MAX_PAGE_NUMBER)
+        || NEXT.contains(&&*word)
+        || BACK.contains(&&*word)
 }
 
-/// How surely an element leads on from this page; 0 is the surest.
-fn doubt(node: Node<'_>, page: usize) -> Option<u8> {
+/// What says that an element leads on from this page, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    /// The user's selector, or `rel="next"`.
+    Declared,
+    Word,
+    Number,
+    Arrow,
+    /// These often lead to the last page.
+    DoubleArrow,
+}
+
+fn sign_of_next(node: Node<'_>, page: usize) -> Option<Sign> {
     if node.attr("rel").is_some_and(|rel| rel.split(' ').any(|word| word.eq_ignore_ascii_case("next"))) {
-        return Some(0);
+        return Some(Sign::Declared);
     }
-    match label(node) {
-        label if NEXT.contains(&&*letters(&label)) => Some(1),
-        label if number(&label) == Some(page + 1) => Some(2),
+    let label = label(node);
+    match label.as_str() {
+        _ if NEXT.contains(&&*letters(&label)) => Some(Sign::Word),
+        _ if number(&label) == Some(page + 1) => Some(Sign::Number),
         // A nameless button with an arrow sends a jump menu.
         _ if is_submit(node) && node.attr("name").is_none() => None,
-        label if matches!(&*label, ">" | "›" | "→") => Some(3),
-        // These often lead to the last page.
-        label if matches!(&*label, ">>" | "»") => Some(4),
+        ">" | "›" | "→" => Some(Sign::Arrow),
+        ">>" | "»" => Some(Sign::DoubleArrow),
         _ => None,
     }
 }
@@ -89,12 +107,14 @@ pub(crate) fn next(
     let is_link = |node: Node<'_>| matches!(node.tag(), Tag::A | Tag::Link) && node.attr("href").is_some();
     let controls = document.nodes().filter(|&node| is_link(node) || is_submit(node));
     let mut rated: Vec<_> = match selector {
-        Some(selector) => controls.filter(|&node| is_picked(node, selector)).map(|node| (0, node)).collect(),
-        None => controls.filter_map(|node| Some((doubt(node, page)?, node))).collect(),
+        Some(selector) => {
+            controls.filter(|&node| is_picked(node, selector)).map(|node| (Sign::Declared, node)).collect()
+        }
+        None => controls.filter_map(|node| Some((sign_of_next(node, page)?, node))).collect(),
     };
-    rated.sort_by_key(|rated| rated.0);
+    rated.sort_by_key(|&(sign, _)| sign);
     let here = document.url()?;
-    rated.into_iter().take(20).find_map(|(_, node)| {
+    rated.into_iter().take(MAX_CANDIDATES).find_map(|(_, node)| {
         let request = match node.attr("href") {
             Some(href) if href.trim().is_empty() || href.starts_with('#') => return None,
             Some(href) => Request::get(document.resolve(href)?),

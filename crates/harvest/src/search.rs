@@ -1,12 +1,13 @@
 //! Sending searches to a site, and reading their answers.
 
 use webmine_core::{Encoding, FetchError, Page, Request, Url};
-use webmine_crawl::same_host;
+use webmine_crawl::{Requester, same_host};
 use webmine_dom::Document;
 
-use crate::client::Client;
+use crate::empty::{is_challenge, says_nothing, text_of};
 use crate::listing::{Item, Listing, stated_total};
-use crate::results::{self, Asked, Layout};
+use crate::query::Query;
+use crate::results::{self, Layout};
 use crate::settings::Rules;
 use crate::table::Table;
 use crate::{Error, Form, json, paging, seeds};
@@ -36,8 +37,8 @@ pub(crate) struct Search {
 
 impl Search {
     /// Reads the page with the form, and gives the words on it to start from.
-    pub fn open(client: &mut Client, url: &Url, rules: &Rules) -> Result<(Self, Vec<String>), Error> {
-        let page = client.send(&Request::get(url.clone()))?;
+    pub fn open(requester: &mut Requester, url: &Url, rules: &Rules) -> Result<(Self, Vec<String>), Error> {
+        let page = requester.send(&Request::get(url.clone())).map_err(Error::fetch(url))?;
         let home = Document::from_page(&page).map_err(|error| Error::unreadable(url, error))?;
         let search = Self {
             home: page.url.clone().unwrap_or_else(|| url.clone()),
@@ -64,27 +65,27 @@ impl Search {
         rules.template.as_ref()?.fill(query, self.encoding, page, offset).map(Request::get)
     }
 
-    pub fn asked(&self, query: &str) -> Asked {
-        Asked::new(query, Some(self.encoding))
+    pub fn query(&self, word: &str) -> Query {
+        Query::new(word, Some(self.encoding))
     }
 
     /// Sends the request for page `number` of a query's results.
     pub fn send(
         &mut self,
-        client: &mut Client,
+        requester: &mut Requester,
         request: &Request,
         query: &str,
         number: usize,
         rules: &Rules,
     ) -> Result<Listing, Error> {
-        let mut answer = client.send(&self.as_from_form(request));
+        let mut answer = self.submit(requester, request);
         // A form's token may be good for one search, or for an hour.
         let is_stale = matches!(answer, Err(Error::Fetch { cause: FetchError::Status(400 | 403 | 419), .. }));
         if is_stale && number == 1 && request.body.is_some() {
-            let page = client.send(&Request::get(self.home.clone()))?;
+            let page = requester.send(&Request::get(self.home.clone())).map_err(Error::fetch(&self.home))?;
             let home = Document::from_page(&page).map_err(|error| Error::unreadable(&self.home, error))?;
             let again = self.form.insert(find_form(&home, &self.home, rules)?).request(query);
-            answer = client.send(&self.as_from_form(&again));
+            answer = self.submit(requester, &again);
         }
         match answer {
             // Sites answer so for a search without results, and for a page past the last.
@@ -96,13 +97,14 @@ impl Search {
         }
     }
 
-    /// A POST with the headers by which servers check that it comes from their own form.
-    fn as_from_form(&self, request: &Request) -> Request {
-        if request.body.is_none() || !same_host(&request.url, &self.home) {
-            return request.clone();
+    /// Sends a request. A POST gets the headers by which servers check that it comes from their own form.
+    fn submit(&self, requester: &mut Requester, request: &Request) -> Result<Page, Error> {
+        let mut request = request.clone();
+        if request.body.is_some() && same_host(&request.url, &self.home) {
+            request = request.with_header("origin", self.home.origin().ascii_serialization());
+            request = request.with_header("referer", self.home.as_str());
         }
-        let request = request.clone().with_header("origin", self.home.origin().ascii_serialization());
-        request.with_header("referer", self.home.as_str())
+        requester.send(&request).map_err(Error::fetch(&request.url))
     }
 
     fn read(
@@ -120,19 +122,20 @@ impl Search {
             return Ok(listing.unwrap_or_default());
         }
         let page = Document::from_page(page).map_err(|error| Error::unreadable(url, error))?;
-        let (asked, text) = (Asked::new(query, page.encoding()), text_of(&page));
+        let query = Query::new(query, page.encoding());
+        let text = text_of(&page);
         let items = match &rules.results {
             Some(selector) => results::select(&page, selector, url),
             None if text == self.home_text && self.headings.is_none() => Vec::new(),
-            None => self.find_items(&page, &asked, url),
+            None => self.find_items(&page, &query, url),
         };
         if items.is_empty() {
-            if results::is_challenge(&page, &asked) {
+            if is_challenge(&page, &query) {
                 return Err(Error::Refused(
                     Error::unreadable(url, "it asks to sign in or to pass a check").into(),
                 ));
             }
-            self.why_empty = if results::says_nothing(&text) {
+            self.why_empty = if says_nothing(&text) {
                 SAYS_NOTHING
             } else if text == self.home_text {
                 UNCHANGED
@@ -149,40 +152,37 @@ impl Search {
         Ok(Listing { items, next, total: stated_total(&text) })
     }
 
-    fn find_items(&mut self, page: &Document, asked: &Asked, url: &Url) -> Vec<Item> {
-        let table = Table::find(page, asked);
-        if self.headings.is_none() {
-            self.headings = table
-                .as_ref()
-                .filter(|table| table.answers() || self.choices().is_some())
-                .map(|table| table.headings.clone());
+    fn find_items(&mut self, page: &Document, query: &Query, url: &Url) -> Vec<Item> {
+        let table = Table::find(page, query);
+        if self.headings.is_none()
+            && let Some(table) = &table
+            && (table.answers() || self.choices().is_some())
+        {
+            self.headings = Some(table.headings.clone());
         }
         if let Some(headings) = &self.headings {
-            return table
-                .filter(|table| table.headings == *headings)
-                .map(|table| table.into_items(url))
-                .unwrap_or_default();
+            return match table {
+                Some(table) if table.headings == *headings => table.into_items(url),
+                _ => Vec::new(),
+            };
         }
-        let links = self.layout.results(page, asked);
+        let links = self.layout.results(page, query);
         match table {
-            Some(table) if links.is_empty() && !results::says_nothing(&text_of(page)) => {
-                table.into_items(url)
-            }
+            Some(table) if links.is_empty() && !says_nothing(&text_of(page)) => table.into_items(url),
             _ => links.into_iter().map(Item::Link).collect(),
         }
     }
 }
 
 fn find_form(home: &Document, url: &Url, rules: &Rules) -> Result<Form, Error> {
-    let found = rules.form.as_ref().map_or_else(|| Form::find(home), |selector| Form::select(home, selector));
+    let found = match &rules.form {
+        Some(selector) => Form::select(home, selector),
+        None => Form::find(home),
+    };
     let mut form =
         found.ok_or_else(|| Error::NoForm { url: webmine_core::without_credentials(url).into() })?;
     if let Some(charset) = rules.charset {
         form.encode_as(charset);
     }
     Ok(form)
-}
-
-fn text_of(page: &Document) -> String {
-    page.body().map(|body| body.text().to_lowercase()).unwrap_or_default()
 }

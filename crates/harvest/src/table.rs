@@ -7,7 +7,8 @@ use webmine_dom::{Document, Node, Tag};
 
 use crate::Record;
 use crate::listing::Item;
-use crate::results::{Asked, target};
+use crate::query::Query;
+use crate::results::target;
 
 /// The headings of a column that only numbers the results of one search.
 const COUNTERS: [&str; 4] = ["#", "no.", "序号", "序號"];
@@ -21,44 +22,55 @@ pub(crate) struct Table {
 
 struct Row {
     cells: Vec<String>,
-    /// The first link, and whether it has words.
-    link: Option<(Url, bool)>,
+    /// Its first link.
+    link: Option<RowLink>,
+}
+
+struct RowLink {
+    url: Url,
+    has_words: bool,
+}
+
+impl Row {
+    fn read(line: Node) -> Self {
+        let link = line.descendants().find_map(|node| {
+            Some(RowLink { url: target(node)?, has_words: node.text().contains(char::is_alphabetic) })
+        });
+        Self { cells: cells(line).map(Node::text).collect(), link }
+    }
 }
 
 impl Table {
     /// The page's table that speaks most of the query, or else its longest.
-    pub fn find(page: &Document, asked: &Asked) -> Option<Self> {
+    pub fn find(page: &Document, query: &Query) -> Option<Self> {
         let tables = page.nodes().filter(|&node| node.tag() == Tag::Table && node.find(Tag::Table).is_none());
-        let tables = tables.filter(|&table| !is_in_frame(table)).filter_map(|table| Self::read(table, asked));
+        let tables = tables.filter(|&table| !is_in_frame(table)).filter_map(|table| Self::read(table, query));
         tables.max_by_key(|table| (table.mentions, table.rows.len()))
     }
 
-    fn read(table: Node, asked: &Asked) -> Option<Self> {
+    fn read(table: Node, query: &Query) -> Option<Self> {
         let mut lines = table.descendants().filter(|node| node.tag() == Tag::Tr);
         let top = lines.next()?;
         let is_head = top.parent()?.tag() == Tag::Thead || cells(top).all(|cell| cell.tag() == Tag::Th);
         // An arrow marks the column that is sorted by.
         let heading = |cell: Node| cell.text().trim_matches([' ', '\u{a0}', '▲', '▼', '↑', '↓']).to_owned();
         let headings: Vec<_> = cells(top).map(heading).collect();
-        let row = |line: Node| {
-            let first = line
-                .descendants()
-                .find_map(|node| Some((target(node)?, node.text().contains(char::is_alphabetic))));
-            Row { cells: cells(line).map(Node::text).collect(), link: first }
-        };
-        let mut rows: Vec<_> = lines.map(row).filter(|row| row.cells.len() == headings.len()).collect();
-        let links: HashSet<_> = rows.iter().filter_map(|row| Some(&row.link.as_ref()?.0)).collect();
+        let mut rows: Vec<_> = lines.map(Row::read).filter(|row| row.cells.len() == headings.len()).collect();
         // A link that rows share leads to a category, and not to a row's own page.
-        if links.len() < rows.iter().filter(|row| row.link.is_some()).count() {
-            rows.iter_mut().for_each(|row| row.link = None);
+        let mut seen = HashSet::default();
+        let shares_links =
+            rows.iter().filter_map(|row| row.link.as_ref()).any(|link| !seen.insert(&link.url));
+        if shares_links {
+            for row in &mut rows {
+                row.link = None;
+            }
         }
-        let has_titles = rows.iter().any(|row| row.link.as_ref().is_some_and(|(_, has_words)| *has_words));
-        let mentions = rows.iter().filter(|row| row.cells.iter().any(|cell| asked.is_in(cell))).count();
-        (is_head && headings.len() > 1 && !rows.is_empty() && !has_titles).then_some(Self {
-            headings,
-            rows,
-            mentions,
-        })
+        let has_titles = rows.iter().any(|row| row.link.as_ref().is_some_and(|link| link.has_words));
+        if !is_head || headings.len() < 2 || rows.is_empty() || has_titles {
+            return None;
+        }
+        let mentions = rows.iter().filter(|row| row.cells.iter().any(|cell| query.is_in(cell))).count();
+        Some(Self { headings, rows, mentions })
     }
 
     /// Whether most rows hold the query.
@@ -70,12 +82,12 @@ impl Table {
     pub fn into_items(self, url: &Url) -> Vec<Item> {
         let is_whole = self.answers();
         let item = |row: Row| match row.link {
-            Some((link, _)) if !is_whole => Item::Link(link),
+            Some(link) if !is_whole => Item::Link(link.url),
             link => {
                 let fields = self.headings.iter().cloned().zip(row.cells);
                 let fields =
                     fields.filter(|(name, _)| !COUNTERS.contains(&name.to_lowercase().as_str())).collect();
-                Item::Inline(Record::of_fields(fields, url).into(), link.map(|(link, _)| link))
+                Item::Inline(Record::of_fields(fields, url).into(), link.map(|link| link.url))
             }
         };
         self.rows.into_iter().map(item).collect()

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use url::form_urlencoded::byte_serialize;
-use webmine_core::{Encoding, Url};
+use webmine_core::{Encoding, Url, is_web};
 
 use crate::Error;
 
@@ -23,17 +23,18 @@ impl FromStr for Template {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let with = |gap| {
-            let filled =
-                ["{query}", "{page}", "{offset}"].iter().fold(text.to_owned(), |t, g| t.replace(g, gap));
-            Url::parse(&filled).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-        };
-        match with("1").zip(with("2")) {
-            _ if !text.contains("{query}") => Err(Error::Template("it lacks {query}")),
-            None => Err(Error::Template("it is no HTTP or HTTPS address")),
-            Some((a, b)) if a.origin() != b.origin() => Err(Error::Template("the host cannot have a gap")),
-            Some((site, _)) => Ok(Self { text: text.into(), site }),
+        if !text.contains("{query}") {
+            return Err(Error::Template("it lacks {query}"));
         }
+        let filled_with = |value| {
+            let filled = text.replace("{query}", value).replace("{page}", value).replace("{offset}", value);
+            Url::parse(&filled).ok().filter(is_web).ok_or(Error::Template("it is no HTTP or HTTPS address"))
+        };
+        let site = filled_with("1")?;
+        if site.origin() != filled_with("2")?.origin() {
+            return Err(Error::Template("the host cannot have a gap"));
+        }
+        Ok(Self { text: text.into(), site })
     }
 }
 
