@@ -38,7 +38,13 @@ impl<L> Example<L> {
 /// The tone of a row, and the tones towards its subjects. It has one or the other at least.
 pub struct Tones {
     pub whole: Option<Polarity>,
-    pub subjects: Vec<(Vec<Span>, Polarity)>,
+    pub subjects: Vec<SubjectLabel>,
+}
+
+/// Where a row names one of its subjects, and its tone towards it.
+pub struct SubjectLabel {
+    spans: Vec<Span>,
+    tone: Polarity,
 }
 
 impl Example<Tones> {
@@ -47,7 +53,7 @@ impl Example<Tones> {
         if let Some(tone) = self.label.whole {
             example = example.tone(tone);
         }
-        for (spans, tone) in &self.label.subjects {
+        for SubjectLabel { spans, tone } in &self.label.subjects {
             example = example.subject(spans.clone(), *tone);
         }
         example
@@ -62,31 +68,38 @@ impl Labelled {
 
     /// The rows with their tones.
     pub fn tones(&self, shell: &Shell, pipeline: &Pipeline) -> anyhow::Result<Vec<Example<Tones>>> {
-        let parse = |row: &Row, label: &str| label.parse::<Polarity>().with_context(|| row.place());
-        self.read(shell, |row, article| {
-            // A list of subjects has no labels, and is there for `tone` to answer.
-            let has_labels =
-                row.get("subjects").is_some_and(|subjects| subjects.trim_start().starts_with('{'));
-            let labels: BTreeMap<String, String> =
-                if has_labels { row.value("subjects")? } else { BTreeMap::new() };
-            let label =
-                if labels.is_empty() { Some(row.require(&self.label)?) } else { row.get(&self.label) };
-            let mut tones =
-                Tones { whole: label.map(|label| parse(row, &label)).transpose()?, subjects: Vec::new() };
-            let spans = pipeline.spans(article, &labels.keys().collect::<Vec<_>>());
-            for ((name, label), spans) in labels.iter().zip(spans) {
-                let tone = parse(row, label)?;
-                if spans.is_empty() {
-                    shell.note(format_args!(
-                        "{}: the subject {name:?} is not in the text, and is left out",
-                        row.place()
-                    ));
-                } else {
-                    tones.subjects.push((spans, tone));
-                }
+        self.read(shell, |row, article| self.tones_of(row, article, shell, pipeline))
+    }
+
+    fn tones_of(
+        &self,
+        row: &Row,
+        article: &Article,
+        shell: &Shell,
+        pipeline: &Pipeline,
+    ) -> anyhow::Result<Tones> {
+        let parse = |label: &str| label.parse::<Polarity>().with_context(|| row.place());
+        // A list of subjects has no labels, and is there for `tone` to answer.
+        let has_labels = row.get("subjects").is_some_and(|subjects| subjects.trim_start().starts_with('{'));
+        let labels: BTreeMap<String, String> =
+            if has_labels { row.value("subjects")? } else { BTreeMap::new() };
+        let label = if labels.is_empty() { Some(row.require(&self.label)?) } else { row.get(&self.label) };
+        let whole = label.as_deref().map(parse).transpose()?;
+
+        let mut subjects = Vec::new();
+        let spans = pipeline.spans(article, &labels.keys().collect::<Vec<_>>());
+        for ((name, label), spans) in labels.iter().zip(spans) {
+            let tone = parse(label)?;
+            if spans.is_empty() {
+                shell.note(format_args!(
+                    "{}: the subject {name:?} is not in the text, and is left out",
+                    row.place()
+                ));
+            } else {
+                subjects.push(SubjectLabel { spans, tone });
             }
-            Ok(tones)
-        })
+        }
+        Ok(Tones { whole, subjects })
     }
 
     /// The usable rows, of which there is at least one. The others are named; but if all are unusable, as when a
@@ -114,7 +127,7 @@ impl Labelled {
             let Some(first) = errors.into_iter().next() else { bail!("{}: there are no rows", self.name()) };
             return Err(first.context("no row can be used"));
         }
-        errors.into_iter().for_each(|error| shell.fail(error));
+        shell.fail_all(errors);
         Ok(examples)
     }
 

@@ -8,6 +8,7 @@ mod messages;
 mod network;
 mod output;
 mod overwrite;
+mod parallel;
 mod setup;
 mod shell;
 mod tables;

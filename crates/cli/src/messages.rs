@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use webmine::source::{Notice, printable};
@@ -38,31 +38,24 @@ impl Messages {
     /// Adds to a cause's count in the closing line.
     pub fn count(&self, cause: impl Display, count: usize) {
         if count > 0 {
-            *self
-                .counts
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(cause.to_string())
-                .or_default() += count;
+            *self.counts().entry(cause.to_string()).or_default() += count;
         }
+    }
+
+    fn counts(&self) -> MutexGuard<'_, BTreeMap<String, usize>> {
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Each cause with its count, if there are any. The counts start again.
     pub fn take_counts(&self) -> Option<String> {
-        let counts = std::mem::take(&mut *self.counts.lock().unwrap_or_else(PoisonError::into_inner));
+        let counts = std::mem::take(&mut *self.counts());
         let parts: Vec<_> = counts.iter().map(|(cause, count)| format!("{cause}: {count}")).collect();
         (!parts.is_empty()).then(|| format!("passed over: {}", parts.join(", ")))
     }
 
     pub fn tick(&self) {
         if let Some(progress) = &self.progress {
-            let style =
-                || ProgressStyle::with_template("{spinner} {human_pos} done in {elapsed} ({per_sec:0})");
-            let bar = || {
-                ProgressBar::new_spinner()
-                    .with_style(style().unwrap_or_else(|_| ProgressStyle::default_spinner()))
-            };
-            progress.get_or_init(bar).inc(1);
+            progress.get_or_init(spinner).inc(1);
         }
     }
 
@@ -74,4 +67,9 @@ impl Messages {
             bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
         }
     }
+}
+
+fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} done in {elapsed} ({per_sec:0})");
+    ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
 }

@@ -10,6 +10,9 @@ use webmine::source::{Reader, as_url};
 
 use crate::shell::Shell;
 
+/// A day.
+const MAX_SECONDS: f64 = 86_400.0;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Network options")]
 pub struct Network {
@@ -36,13 +39,16 @@ pub struct Network {
 
 fn header(text: &str) -> Result<(String, String), &'static str> {
     let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic());
-    let parts =
-        text.split_once(':').filter(|(name, value)| is_name(name) && !value.contains(char::is_control));
-    parts.map(|(name, value)| (name.into(), value.trim().into())).ok_or("expected 'Name: value' on one line")
+    match text.split_once(':') {
+        Some((name, value)) if is_name(name) && !value.contains(char::is_control) => {
+            Ok((name.into(), value.trim().into()))
+        }
+        _ => Err("expected 'Name: value' on one line"),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0 to a day's")
 }
 

@@ -8,6 +8,8 @@ use serde::Serialize;
 use webmine::learn::file::AtomicFile;
 use webmine::source::{Row, RowFormat, RowWriter};
 
+pub const STDOUT_BUFFER_BYTES: usize = 64 << 10;
+
 /// Ends a command quietly: whoever read its output has closed the pipe.
 #[derive(Debug, thiserror::Error)]
 #[error("standard output is closed")]
@@ -27,7 +29,10 @@ pub struct Printing {
 }
 
 fn rows_file(name: &str) -> Result<PathBuf, &'static str> {
-    RowFormat::of_path(name).map(|_| name.into()).ok_or("the name must end in .jsonl, .csv or .xlsx")
+    match RowFormat::of_path(name) {
+        Some(_) => Ok(name.into()),
+        None => Err("the name must end in .jsonl, .csv or .xlsx"),
+    }
 }
 
 impl Printing {
@@ -57,7 +62,7 @@ pub enum Sink {
 
 impl Sink {
     fn stdout() -> Self {
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let out = BufWriter::with_capacity(STDOUT_BUFFER_BYTES, io::stdout());
         if io::stdout().is_terminal() { Self::Terminal(out) } else { Self::Stdout(out) }
     }
 }
@@ -67,18 +72,8 @@ impl Write for Sink {
         match self {
             Self::Stdout(out) => out.write(bytes),
             Self::File(out) => out.write(bytes),
-            // JSON leaves the upper control characters as they are, and a terminal would obey them.
             Self::Terminal(out) => {
-                for chunk in bytes.utf8_chunks() {
-                    for c in chunk.valid().chars() {
-                        if c.is_control() && !matches!(c, '\n' | '\r' | '\t') {
-                            write!(out, "\\u{:04x}", u32::from(c))?;
-                        } else {
-                            write!(out, "{c}")?;
-                        }
-                    }
-                    out.write_all(chunk.invalid())?;
-                }
+                write_escaped(out, bytes)?;
                 Ok(bytes.len())
             }
         }
@@ -92,9 +87,51 @@ impl Write for Sink {
     }
 }
 
+/// JSON leaves the upper control characters as they are, and a terminal would obey them.
+fn write_escaped(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c.is_control() && !matches!(c, '\n' | '\r' | '\t') {
+                write!(out, "\\u{:04x}", u32::from(c))?;
+            } else {
+                write!(out, "{c}")?;
+            }
+        }
+        out.write_all(chunk.invalid())?;
+    }
+    Ok(())
+}
+
 enum Writer {
     Lines(Sink),
     Table(RowWriter<Sink>),
+}
+
+impl Writer {
+    fn open(printing: &Printing) -> io::Result<Self> {
+        let (sink, format) = match &printing.out {
+            Some(path) => {
+                (Sink::File(AtomicFile::create(path)?), RowFormat::of_path(path).unwrap_or_default())
+            }
+            None if printing.csv => (Sink::stdout(), RowFormat::Csv),
+            None => (Sink::stdout(), RowFormat::JsonLines),
+        };
+        match format {
+            RowFormat::JsonLines => Ok(Self::Lines(sink)),
+            format => Ok(Self::Table(RowWriter::new(sink, format)?)),
+        }
+    }
+
+    fn finish(self) -> io::Result<()> {
+        let sink = match self {
+            Self::Lines(sink) => sink,
+            Self::Table(table) => table.finish()?,
+        };
+        match sink {
+            Sink::File(file) => file.commit(),
+            mut other => other.flush(),
+        }
+    }
 }
 
 /// A command's results. End with [`finish`](Self::finish), so that a full disk is noticed.
@@ -109,21 +146,9 @@ impl Output {
         Self { writer: Writer::Lines(Sink::stdout()), path: None, is_empty: true }
     }
 
-    pub fn open(Printing { out: path, csv }: Printing) -> anyhow::Result<Self> {
-        let open = || {
-            let sink =
-                path.as_ref().map(AtomicFile::create).transpose()?.map_or_else(Sink::stdout, Sink::File);
-            match path
-                .as_ref()
-                .and_then(RowFormat::of_path)
-                .or(csv.then_some(RowFormat::Csv))
-                .unwrap_or_default()
-            {
-                RowFormat::JsonLines => Ok(Writer::Lines(sink)),
-                format => RowWriter::new(sink, format).map(Writer::Table),
-            }
-        };
-        Ok(Self { writer: open().map_err(|error| explain(error, &path))?, path, is_empty: true })
+    pub fn open(printing: Printing) -> anyhow::Result<Self> {
+        let writer = Writer::open(&printing).map_err(|error| explain(error, &printing.out))?;
+        Ok(Self { writer, path: printing.out, is_empty: true })
     }
 
     /// Prints a value as a row.
@@ -158,18 +183,13 @@ impl Output {
 
     /// Prints what is still to be printed. A file is replaced only now, and not by nothing.
     pub fn finish(self) -> anyhow::Result<()> {
-        if let Some(path) = self.path.as_ref().filter(|path| self.is_empty && path.exists()) {
+        if self.is_empty
+            && let Some(path) = &self.path
+            && path.exists()
+        {
             bail!("there are no rows, so {} is left as it was", path.display());
         }
-        let sink = match self.writer {
-            Writer::Lines(sink) => Ok(sink),
-            Writer::Table(table) => table.finish(),
-        };
-        let finished = sink.and_then(|sink| match sink {
-            Sink::File(file) => file.commit(),
-            mut other => other.flush(),
-        });
-        finished.map_err(|error| explain(error, &self.path))
+        self.writer.finish().map_err(|error| explain(error, &self.path))
     }
 }
 

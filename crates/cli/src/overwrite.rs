@@ -18,30 +18,11 @@ pub fn check(mut matches: &ArgMatches) -> Result<(), Usage> {
     while let Some((_, inner)) = matches.subcommand() {
         matches = inner;
     }
-    let paths = |id: &str| -> Vec<PathBuf> {
-        let paths = matches.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten().cloned();
-        paths
-            .chain(
-                matches.try_get_many::<OsString>(id).ok().flatten().into_iter().flatten().map(PathBuf::from),
-            )
-            .collect()
-    };
-    let read = matches.ids().map(clap::Id::as_str).filter(|id| !OUTPUTS.contains(id) && *id != UPDATED);
-    let mut inputs: Vec<_> = read.flat_map(paths).collect();
-    let results = paths("saved").into_iter().map(|folder| folder.join("articles.jsonl"));
-    inputs.extend(results.filter(|file| file.exists()));
-    let outputs: Vec<_> = OUTPUTS.into_iter().flat_map(paths).collect();
-    if !outputs.is_empty() {
-        // A configuration that cannot be read is reported by the command.
-        for config in inputs
-            .clone()
-            .iter()
-            .filter(|path| is_config(path) || paths("config").contains(path))
-            .flat_map(Config::load)
-        {
-            inputs.extend(config.sources().map(PathBuf::from).chain([config.store.clone()]));
-        }
+    let outputs: Vec<_> = OUTPUTS.into_iter().flat_map(|id| paths(matches, id)).collect();
+    if outputs.is_empty() {
+        return Ok(());
     }
+    let inputs = inputs(matches);
     for (index, output) in outputs.iter().enumerate() {
         check_not_input(output, &inputs).map_err(|error| Usage(error.to_string()))?;
         if outputs[..index].contains(output) {
@@ -49,4 +30,35 @@ pub fn check(mut matches: &ArgMatches) -> Result<(), Usage> {
         }
     }
     Ok(())
+}
+
+/// The files that the arguments name, and those that a folder of results or a configuration among them stands for.
+fn inputs(matches: &ArgMatches) -> Vec<PathBuf> {
+    let ids = matches.ids().map(clap::Id::as_str).filter(|id| !OUTPUTS.contains(id) && *id != UPDATED);
+    let named: Vec<_> = ids.flat_map(|id| paths(matches, id)).collect();
+    let mut inputs = named.clone();
+    let results = paths(matches, "saved").into_iter().map(|folder| folder.join("articles.jsonl"));
+    inputs.extend(results.filter(|file| file.exists()));
+    let configs = paths(matches, "config");
+    for path in &named {
+        // A configuration that cannot be read is reported by the command.
+        if (is_config(path) || configs.contains(path))
+            && let Ok(config) = Config::load(path)
+        {
+            inputs.extend(config.sources().map(PathBuf::from));
+            inputs.push(config.store);
+        }
+    }
+    inputs
+}
+
+/// The values of an argument, if the command has it and it takes paths.
+fn paths(matches: &ArgMatches, id: &str) -> Vec<PathBuf> {
+    if let Ok(Some(paths)) = matches.try_get_many::<PathBuf>(id) {
+        paths.cloned().collect()
+    } else if let Ok(Some(names)) = matches.try_get_many::<OsString>(id) {
+        names.map(PathBuf::from).collect()
+    } else {
+        Vec::new()
+    }
 }

@@ -85,8 +85,10 @@ impl Shell {
 
     /// The configuration in a file or the default one, with the options of every command overriding its own keys.
     pub fn config(&self, path: Option<&Path>) -> Result<Config, Usage> {
-        let mut config =
-            path.map(Config::load).transpose().map_err(|error| Usage(error.to_string()))?.unwrap_or_default();
+        let mut config = match path {
+            Some(path) => Config::load(path).map_err(|error| Usage(error.to_string()))?,
+            None => Config::default(),
+        };
         config.timezone = self.zone().or(config.timezone);
         config.rows = self.layout.get_or_init(|| self.options.layout.over(config.rows)).clone();
         Ok(config)
@@ -101,6 +103,13 @@ impl Shell {
     pub fn fail(&self, error: impl Display) {
         self.failed.store(true, Ordering::Relaxed);
         self.note(error);
+    }
+
+    /// [Names](Self::fail) each of them.
+    pub fn fail_all(&self, errors: impl IntoIterator<Item = impl Display>) {
+        for error in errors {
+            self.fail(error);
+        }
     }
 
     /// The value, or `None` once its error is [named](Self::fail).
@@ -138,7 +147,7 @@ impl Shell {
         add: impl Fn(&Article, &mut Row) + Sync,
     ) -> anyhow::Result<()> {
         let mut out = self.output_to(printing)?;
-        let work = |(): &mut (), row: Result<Row, _>| {
+        let work = |row: Result<Row, _>| {
             row.map(|mut row| {
                 let article = row.undated_article();
                 self.messages.count(LONG_ARTICLES, usize::from(!Pipeline::reads_whole(&article)));
@@ -146,15 +155,7 @@ impl Shell {
                 row
             })
         };
-        par_map(
-            self.reader().rows(rows)?.of_articles(),
-            || (),
-            work,
-            |row| {
-                self.tick();
-                self.ok(row).map_or(Ok(()), |row| out.row(&row))
-            },
-        )?;
+        self.process(self.reader().rows(rows)?.of_articles(), work, |row| out.row(&row))?;
         out.finish()
     }
 

@@ -39,8 +39,10 @@ impl Tables {
         wrappers: impl Iterator<Item = &'a Wrapper>,
         shell: &Shell,
     ) -> anyhow::Result<Self> {
-        let count: usize =
-            wrappers.map(|wrapper| wrapper.fields().take(1).count() + wrapper.lists().count()).sum();
+        // A wrapper's own fields make one table, and each of its lists another.
+        let tables_of =
+            |wrapper: &Wrapper| usize::from(wrapper.fields().next().is_some()) + wrapper.lists().count();
+        let count: usize = wrappers.map(tables_of).sum();
         Ok(match printing.table_path() {
             Some(path) if count > 1 => Self::Several { path: path.into(), open: BTreeMap::new() },
             _ if printing.is_table() && count == 1 => Self::Single(shell.output_to(printing)?),
@@ -53,7 +55,12 @@ impl Tables {
             Self::Pages(out) => {
                 out.json(&PageRow { id: &page.id, url: page.url.as_ref(), cluster: kind, scraped })
             }
-            Self::Single(out) => scraped.rows(page).try_for_each(|row| out.json(&row)),
+            Self::Single(out) => {
+                for row in scraped.rows(page) {
+                    out.json(&row)?;
+                }
+                Ok(())
+            }
             Self::Several { path, open } => {
                 for row in scraped.rows(page) {
                     let out = match open.entry(named(path, kind, row.list)) {
@@ -88,7 +95,7 @@ impl Tables {
 fn named(path: &Path, kind: Option<&Kind>, list: Option<&str>) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     // A list may be named by a page's own words.
-    for part in kind.map(Kind::to_string).as_deref().into_iter().chain(list) {
+    for part in [kind.map(Kind::to_string).as_deref(), list].into_iter().flatten() {
         name.push(format!("-{}", part.replace(|c: char| !c.is_alphanumeric(), "_")));
     }
     name.push(".");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use webmine::core::{Page, Url};
 use webmine::learn::file::write_atomically;
-use webmine::monitor::{Feeds, Pipeline};
+use webmine::monitor::{Config, Feeds, Pipeline};
 use webmine::rss::opml::{self, Subscription};
 use webmine::rss::{Channel, Item, Method, Rating, State};
 use webmine::source::{CsvWriter, Row};
@@ -65,62 +65,101 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         return Err(Usage(format!("{}: no `feeds` to read", args.config.display())).into());
     }
     // A file that is not OPML is refused before any request.
-    args.opml.as_deref().map(|path| with_feeds(path, &[])).transpose()?;
+    if let Some(path) = &args.opml {
+        with_feeds(path, &[])?;
+    }
     let pipeline = Pipeline::new(config)?;
     let config = pipeline.config();
-    let mut state =
-        args.state.as_ref().filter(|path| path.exists()).map(State::load).transpose()?.unwrap_or_default();
+    let mut state = match &args.state {
+        Some(path) if path.exists() => State::load(path)?,
+        _ => State::default(),
+    };
     let client = args.network.client_of(shell, config);
     let mut feeds =
         Feeds::open(&config.feeds, &shell.reader().fetcher(client.clone()), &*client, config.timezone);
     let aggregator = pipeline.aggregator(pipeline.topics()).method(args.method).max_entries(args.max_entries);
     let mut poll = feeds.poll(&aggregator, &*client, args.fetch, &mut state);
-    feeds.take_failures(&mut poll).iter().for_each(|error| shell.fail(error));
-    poll.ratings.iter().for_each(|rating| shell.note(rating));
+    shell.fail_all(feeds.take_failures(&mut poll));
+    for rating in &poll.ratings {
+        shell.note(rating);
+    }
 
     let may_request = |item: &&Item| args.fetch || feeds.saved.iter().all(|saved| saved.id != item.feed);
     let known: Vec<Url> =
         poll.ratings.iter().filter_map(|rating| rating.url.clone()).chain(feeds.urls.clone()).collect();
     let budget = if args.method == Method::Metadata { 0 } else { args.discover };
     let found = aggregator.discover(&*client, poll.items.iter().filter(may_request), &known, budget);
-    found.feeds.iter().for_each(|rating| shell.note(format_args!("discovered {rating}")));
+    for rating in &found.feeds {
+        shell.note(format_args!("discovered {rating}"));
+    }
     if let Some(path) = &args.opml {
-        let subscribe =
-            |feed: &Rating| Some(Subscription { url: feed.url.clone()?, title: feed.title.clone() });
-        let list: Vec<_> =
-            found.feeds.iter().filter(|feed| feed.relevant > 0).filter_map(subscribe).collect();
-        write_atomically(path, with_feeds(path, &list)?.as_bytes())
-            .with_context(|| path.display().to_string())?;
+        subscribe(path, &found.feeds)?;
     }
 
-    let names: Vec<_> = config.topics.iter().map(|topic| topic.name.as_str()).collect();
-    let title = config.title.clone().or((!names.is_empty()).then(|| names.join(", ")));
-    let mut channel = Channel::new(title.as_deref().unwrap_or("News"));
-    if let Some(site) = known.first().filter(|_| poll.items.is_empty()).and_then(|feed| feed.join("/").ok()) {
-        channel = channel.link(webmine::core::without_credentials(&site));
-    }
+    let channel = channel(config, &poll.items, &known);
     print(poll.items, args.format, &channel, shell)?;
     // Only what was printed counts as seen.
-    Ok(args.state.map_or(Ok(()), |path| state.save(path))?)
+    if let Some(path) = &args.state {
+        state.save(path)?;
+    }
+    Ok(())
+}
+
+fn channel(config: &Config, items: &[Item], feeds: &[Url]) -> Channel {
+    let topics: Vec<_> = config.topics.iter().map(|topic| topic.name.as_str()).collect();
+    let mut channel = match &config.title {
+        Some(title) => Channel::new(title),
+        None if topics.is_empty() => Channel::new("News"),
+        None => Channel::new(topics.join(", ")),
+    };
+    // Otherwise the channel takes its link from an article.
+    if items.is_empty()
+        && let Some(feed) = feeds.first()
+        && let Ok(site) = feed.join("/")
+    {
+        channel = channel.link(webmine::core::without_credentials(&site));
+    }
+    channel
+}
+
+/// Adds the feeds that have relevant entries to an OPML file.
+fn subscribe(path: &Path, feeds: &[Rating]) -> anyhow::Result<()> {
+    let mut list = Vec::new();
+    for feed in feeds {
+        if feed.relevant > 0
+            && let Some(url) = &feed.url
+        {
+            list.push(Subscription { url: url.clone(), title: feed.title.clone() });
+        }
+    }
+    write_atomically(path, with_feeds(path, &list)?.as_bytes()).with_context(|| path.display().to_string())
 }
 
 /// The OPML file at `path`, or a new one, with these feeds.
 fn with_feeds(path: &Path, feeds: &[Subscription]) -> anyhow::Result<String> {
-    let merge = || match if path.exists() { std::fs::read(path)? } else { Vec::new() } {
-        old if old.is_empty() => anyhow::Ok(opml::write("Discovered feeds", feeds)),
-        old => Ok(opml::merge(&Page::new("", old), feeds)?),
-    };
-    merge().with_context(|| path.display().to_string())
+    let name = || path.display().to_string();
+    let old = if path.exists() { std::fs::read(path).with_context(name)? } else { Vec::new() };
+    if old.is_empty() {
+        return Ok(opml::write("Discovered feeds", feeds));
+    }
+    opml::merge(&Page::new("", old), feeds).with_context(name)
 }
 
 fn print(items: Vec<Item>, format: Format, channel: &Channel, shell: &Shell) -> anyhow::Result<()> {
     let mut out = shell.output();
     match format {
-        Format::Rows => items.iter().try_for_each(|item| out.json(item))?,
+        Format::Rows => {
+            for item in &items {
+                out.json(item)?;
+            }
+        }
         Format::Csv => out.with(|out| {
             let mut table = CsvWriter::new(out)?;
-            items.iter().try_for_each(|item| table.write(&Row::from_value(item)?))?;
-            table.finish().map(drop)
+            for item in &items {
+                table.write(&Row::from_value(item)?)?;
+            }
+            table.finish()?;
+            Ok(())
         })?,
         Format::Rss | Format::Atom => {
             let mut articles: Vec<_> = items.into_iter().map(|item| item.article).collect();

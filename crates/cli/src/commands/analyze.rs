@@ -1,7 +1,7 @@
 //! `webmine analyze`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use webmine::monitor::{Job, Pipeline, Progress, Summary};
 use webmine::rss::Secrets;
@@ -49,12 +49,11 @@ pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = shell.config(args.config.as_deref())?;
     let mut secrets = Vec::new();
     if args.inputs.is_empty() {
-        args.inputs = config
-            .feeds
-            .iter()
-            .map(|feed| feed.url.reveal().map(OsString::from))
-            .collect::<Result<_, _>>()?;
-        secrets.extend(args.inputs.iter().map(|feed| Secrets::of(&feed.to_string_lossy())));
+        for feed in &config.feeds {
+            let address = feed.url.reveal()?;
+            secrets.push(Secrets::of(&address));
+            args.inputs.push(address.into());
+        }
         anyhow::ensure!(
             !args.inputs.is_empty(),
             Usage("give an INPUT, or `feeds` in the configuration".into())
@@ -62,19 +61,31 @@ pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     }
     let client = args.network.or_delay(config.delay).client(shell, &args.inputs);
     let pipeline = Pipeline::new(config)?;
-    let job = Job::new(&pipeline).reader(shell.reader()).filter(args.filters.filter(shell)?).fetcher(client);
-    let tables = [(args.csv, RowFormat::Csv), (args.xlsx, RowFormat::Xlsx)];
-    let job = job.tables(tables.into_iter().filter(|(wanted, _)| *wanted).map(|(_, format)| format));
-    let summary =
-        job.fetch_saved(args.fetch).recompute(args.recompute).run(&args.inputs, &args.out, |progress| {
-            match progress {
-                Progress::Resumed(records) => shell.note(format_args!("resuming after {records} records")),
-                Progress::Failure(error) => {
-                    shell.fail(secrets.iter().fold(error.to_string(), |text, feed| feed.hide(text)))
-                }
-                _ => shell.tick(),
-            }
-        })?;
+    let tables = [args.csv.then_some(RowFormat::Csv), args.xlsx.then_some(RowFormat::Xlsx)];
+    let job = Job::new(&pipeline)
+        .reader(shell.reader())
+        .filter(args.filters.filter(shell)?)
+        .fetcher(client)
+        .tables(tables.into_iter().flatten())
+        .fetch_saved(args.fetch)
+        .recompute(args.recompute);
+    let summary = job.run(&args.inputs, &args.out, |progress| match progress {
+        Progress::Resumed(records) => shell.note(format_args!("resuming after {records} records")),
+        Progress::Failure(error) => shell.fail(without_secrets(error.to_string(), &secrets)),
+        _ => shell.tick(),
+    })?;
+    note_summary(summary, &args.out, shell);
+    Ok(())
+}
+
+fn without_secrets(mut message: String, feeds: &[Secrets]) -> String {
+    for secrets in feeds {
+        message = secrets.hide(message);
+    }
+    message
+}
+
+fn note_summary(summary: Summary, folder: &Path, shell: &Shell) {
     let Summary { articles, stories, topics, skipped, filtered, undated, long, failures, .. } = summary;
     shell.messages.count("not articles (see skipped.jsonl)", skipped);
     shell.messages.count("filtered out", filtered - undated);
@@ -82,7 +93,6 @@ pub fn run(mut args: Args, shell: &Shell) -> anyhow::Result<()> {
     shell.messages.count(LONG_ARTICLES, long);
     shell.messages.count("failed", failures);
     let others = shell.messages.take_counts().map_or(String::new(), |counts| format!("; {counts}"));
-    shell.note(format_args!("the report is {}", args.out.join("report.html").display()));
+    shell.note(format_args!("the report is {}", folder.join("report.html").display()));
     shell.note(format_args!("articles: {articles}, stories: {stories}, topics: {topics}{others}"));
-    Ok(())
 }

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
-use serde_json::json;
 use webmine::cluster::{
     Clusterer, Colours, Crawler, Method, Order, Profile, Scraper, SiteMap, Skipped, Survey,
 };
 use webmine::core::Fetch;
 use webmine::learn::file::write_atomically;
-use webmine::source::{SavedSite, as_url, par_map};
+use webmine::source::{SavedSite, as_url};
 
 use crate::network::Network;
 use crate::shell::Shell;
@@ -54,96 +53,129 @@ pub struct Args {
     network: Network,
 }
 
+impl Args {
+    fn crawler(&self) -> Crawler {
+        let usual_order = if self.method == Method::Cabsw { Order::Cabsw } else { Order::Novelty };
+        let mut crawler = Crawler::default().order(self.order.unwrap_or(usual_order));
+        if let Some(pages) = self.budget {
+            crawler = crawler.budget(pages.get());
+        }
+        if let Some(pages) = self.per_collection {
+            crawler = crawler.per_collection(pages.get());
+        }
+        crawler
+    }
+
+    fn clusterer(&self) -> Clusterer {
+        let mut clusterer = Clusterer::default().method(self.method).colour(!self.no_colour);
+        if let Some(pages) = self.per_collection {
+            clusterer = clusterer.per_collection(pages.get());
+        }
+        clusterer
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    cluster: Option<usize>,
+    id: String,
+}
+
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let model = args.model.as_ref().map(SiteMap::load).transpose()?;
-    let (mut crawler, mut clusterer) =
-        (Crawler::default(), Clusterer::default().method(args.method).colour(!args.no_colour));
-    crawler = crawler.order(args.order.unwrap_or(if args.method == Method::Cabsw {
-        Order::Cabsw
-    } else {
-        Order::Novelty
-    }));
-    if let Some(pages) = args.budget {
-        crawler = crawler.budget(pages.get());
-    }
-    if let Some(pages) = args.per_collection {
-        (crawler, clusterer) = (crawler.per_collection(pages.get()), clusterer.per_collection(pages.get()));
-    }
-    let (fetch, home, whole): (Arc<dyn Fetch>, _, _) = match as_url(&args.site) {
-        Some(url) => (args.network.client(shell, [&args.site]), url, None),
+    let mut saved = None;
+    let (fetch, home): (Arc<dyn Fetch>, _) = match as_url(&args.site) {
+        Some(url) => (args.network.client(shell, [&args.site]), url),
         None => {
-            let saved = Arc::new(SavedSite::open(&args.site, shell.reader().limit())?);
-            (saved.clone(), saved.home().clone(), args.budget.is_none().then_some(saved))
+            let site = saved.insert(Arc::new(SavedSite::open(&args.site, shell.reader().limit())?));
+            (site.clone(), site.home().clone())
         }
     };
     let mut colours = if args.no_colour { Colours::default() } else { Colours::new(&*fetch) };
 
-    let (mut survey, mut assigned) = (Survey::default(), Vec::new());
-    let mut take = |page: Profile| {
-        shell.tick();
-        match &model {
-            Some(map) => assigned.push((page.id().to_owned(), map.assign(&page, &mut colours))),
-            None => survey.add(page),
-        }
+    let mut survey = Survey::default();
+    let mut rows = Vec::new();
+    let mut take = |page: Profile| match &model {
+        Some(map) => rows.push(Row { id: page.id().to_owned(), cluster: map.assign(&page, &mut colours) }),
+        None => survey.add(page),
     };
-    match whole {
-        Some(saved) => read_all(&saved, shell, take)?,
-        None => report(&crawler.visit(&*fetch, &home, &mut take)?, "dead links", shell, |skipped| {
+    if let Some(saved) = &saved
+        && args.budget.is_none()
+    {
+        read_all(saved, shell, take)?;
+    } else {
+        let skipped = args.crawler().visit(&*fetch, &home, |page| {
+            shell.tick();
+            take(page);
+        })?;
+        report(&skipped, "dead links", shell, |skipped| {
             if skipped.is_failure() { shell.fail(skipped) } else { shell.note(skipped) }
-        }),
+        });
     }
-    ensure!(survey.len() + assigned.len() > 0, "{}: no pages here", args.site.display());
+    ensure!(survey.len() + rows.len() > 0, "{}: no pages here", args.site.display());
 
     if model.is_none() {
-        let clustering = clusterer.cluster(&survey, &mut colours);
-        assigned
-            .extend(survey.ids().zip(clustering.labels()).map(|(id, &class)| (id.to_owned(), Some(class))));
-        let mut no_colours = Colours::default();
-        let is_kept = args.out.is_some() || args.map.is_some();
-        // Palettes cost requests, and only a map that is kept shows them.
-        let map = SiteMap::new(&clustering, if is_kept { &mut colours } else { &mut no_colours });
-        for (number, class) in map.classes().iter().enumerate() {
-            shell.note(format_args!("{number}: {class}"));
-        }
-        // The rows are still printed if a file cannot be written: a crawl is costly to repeat.
-        write_files(&args, &map, shell);
-        if let Some(folder) = &args.wrappers {
-            let pages = survey.urls().cloned().zip(clustering.labels().iter().copied());
-            save_wrappers(&Scraper::propose(pages, &*fetch), folder, shell);
-        }
+        rows = cluster(&survey, &mut colours, &*fetch, &args, shell);
     }
     report(colours.skipped(), "missing pictures and style sheets", shell, |skipped| shell.note(skipped));
     let mut out = shell.output();
-    for (id, class) in assigned {
-        out.json(&json!({ "id": id, "cluster": class }))?;
+    for row in rows {
+        out.json(&row)?;
     }
     out.finish()
 }
 
+/// Finds the classes, writes the files that were asked for, and gives each page's row.
+fn cluster(
+    survey: &Survey,
+    colours: &mut Colours,
+    fetch: &dyn Fetch,
+    args: &Args,
+    shell: &Shell,
+) -> Vec<Row> {
+    let clustering = args.clusterer().cluster(survey, colours);
+    // Palettes cost requests, and only a map that is kept shows them.
+    let is_kept = args.out.is_some() || args.map.is_some();
+    let map = if is_kept {
+        SiteMap::new(&clustering, colours)
+    } else {
+        SiteMap::new(&clustering, &mut Colours::default())
+    };
+    for (number, class) in map.classes().iter().enumerate() {
+        shell.note(format_args!("{number}: {class}"));
+    }
+    // The rows are still printed if a file cannot be written: a crawl is costly to repeat.
+    write_files(args, &map, shell);
+    if let Some(folder) = &args.wrappers {
+        let pages = survey.urls().cloned().zip(clustering.labels().iter().copied());
+        save_wrappers(&Scraper::propose(pages, fetch), folder, shell);
+    }
+    let labelled = survey.ids().zip(clustering.labels());
+    labelled.map(|(id, &class)| Row { id: id.to_owned(), cluster: Some(class) }).collect()
+}
+
+/// Hands `take` every page of a saved site.
 pub fn read_all(
     saved: &SavedSite,
     shell: &Shell,
     mut take: impl FnMut(Profile) + Send,
 ) -> anyhow::Result<()> {
-    let profile = |(): &mut (), page: Result<_, webmine::source::Error>| {
+    let profile = |page: Result<_, webmine::source::Error>| {
         let page = page?;
         Profile::new(&page).map_err(|error| anyhow!("{}: {error}", page.id))
     };
-    par_map(
-        saved.pages(),
-        || (),
-        profile,
-        |profile| {
-            shell.ok(profile).into_iter().for_each(&mut take);
-            Ok(())
-        },
-    )
+    shell.process(saved.pages(), profile, |profile| {
+        take(profile);
+        Ok(())
+    })
 }
 
 /// Hands each fault to `tell`. What does not exist is only counted, as a mirror may lack thousands of files.
 fn report(skipped: &[Skipped], what: &str, shell: &Shell, tell: impl Fn(&Skipped)) {
     let (missing, faults): (Vec<_>, Vec<_>) = skipped.iter().partition(|skipped| skipped.is_missing());
-    faults.into_iter().for_each(tell);
+    for fault in faults {
+        tell(fault);
+    }
     if let Some(first) = missing.first() {
         shell.note(format_args!("{what}: {}, such as {}", missing.len(), first.url.path()));
     }

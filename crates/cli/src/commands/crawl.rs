@@ -93,8 +93,8 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         out.json(&Row { url: &visit.url, depth, bytes: visit.page.bytes.len() })?;
         // A page takes a second, so each row is shown at once.
         out.with(std::io::Write::flush)
-    })
-    .map(drop)
+    })?;
+    Ok(())
 }
 
 /// Crawls into `path`, hands each page and its depth to `take`, and says what was left.

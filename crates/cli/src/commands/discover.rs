@@ -55,7 +55,10 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     check_confidence(args.min_confidence)?;
     let model = Model::load(&args.model)?.with_budget(args.limits.budget());
     let client = args.network.client(shell, args.seeds.iter().chain(&args.allow).map(Url::as_str));
-    let mut search = args.topic.into_iter().fold(Search::default(), Search::topic);
+    let mut search = Search::default();
+    for label in args.topic {
+        search = search.topic(label);
+    }
     if let Some(sites) = args.budget {
         search = search.max_sites(sites);
     }

@@ -37,34 +37,8 @@ enum Task {
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let confusion = match args.task {
-        Task::Classify => {
-            let loaded = args.model.map(Classifier::load).transpose()?;
-            let classifier = loaded.as_ref().unwrap_or_else(|| Classifier::builtin());
-            let rows = args.rows.categories(shell)?;
-            let confusion = classifier.evaluate(rows.iter().map(|row| (row.text(), &row.label)));
-            let labels = confusion.classes().into_iter().map(|class| class.label);
-            let unknown: Vec<_> = labels.filter(|label| !classifier.labels().contains(label)).collect();
-            if !unknown.is_empty() {
-                shell.note(format_args!(
-                    "the model lacks these labels, whose rows count as wrong: {unknown:?}"
-                ));
-            }
-            confusion
-        }
-        Task::Tone | Task::Subjects => {
-            let analyzer = args.model.map(ToneAnalyzer::load).transpose()?.unwrap_or_default();
-            let rows = args.rows.tones(shell, &Pipeline::builder().build()?)?;
-            let (confusion, wanted): (Confusion, _) = if matches!(args.task, Task::Tone) {
-                (
-                    analyzer.evaluate(rows.iter().filter_map(|row| Some((row.text(), row.label.whole?)))),
-                    "a label of its own",
-                )
-            } else {
-                (analyzer.evaluate_subjects(rows.iter().map(Example::tone_example)), "labelled `subjects`")
-            };
-            anyhow::ensure!(confusion.total() > 0, "{}: no row has {wanted}", args.rows.name());
-            confusion
-        }
+        Task::Classify => score_categories(&args, shell)?,
+        Task::Tone | Task::Subjects => score_tones(&args, shell)?,
     };
     let mut out = shell.output();
     if args.table {
@@ -79,4 +53,30 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         }))?;
     }
     out.finish()
+}
+
+fn score_categories(args: &Args, shell: &Shell) -> anyhow::Result<Confusion> {
+    let loaded = args.model.as_ref().map(Classifier::load).transpose()?;
+    let classifier = loaded.as_ref().unwrap_or_else(|| Classifier::builtin());
+    let rows = args.rows.categories(shell)?;
+    let confusion = classifier.evaluate(rows.iter().map(|row| (row.text(), &row.label)));
+    let labels = confusion.classes().into_iter().map(|class| class.label);
+    let unknown: Vec<_> = labels.filter(|label| !classifier.labels().contains(label)).collect();
+    if !unknown.is_empty() {
+        shell.note(format_args!("the model lacks these labels, whose rows count as wrong: {unknown:?}"));
+    }
+    Ok(confusion)
+}
+
+fn score_tones(args: &Args, shell: &Shell) -> anyhow::Result<Confusion> {
+    let analyzer = args.model.as_ref().map(ToneAnalyzer::load).transpose()?.unwrap_or_default();
+    let rows = args.rows.tones(shell, &Pipeline::builder().build()?)?;
+    let (confusion, wanted) = if matches!(args.task, Task::Tone) {
+        let labelled = rows.iter().filter_map(|row| Some((row.text(), row.label.whole?)));
+        (analyzer.evaluate(labelled), "a label of its own")
+    } else {
+        (analyzer.evaluate_subjects(rows.iter().map(Example::tone_example)), "labelled `subjects`")
+    };
+    anyhow::ensure!(confusion.total() > 0, "{}: no row has {wanted}", args.rows.name());
+    Ok(confusion)
 }

@@ -66,12 +66,13 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     };
     let (mut out, mut ids) = (shell.output_to(args.printing)?, Ids::default());
     let mut print = |read: Read| {
-        read.failures.iter().for_each(|failure| shell.fail(failure));
-        read.lines.into_iter().try_for_each(|mut line| {
+        shell.fail_all(read.failures);
+        for mut line in read.lines {
             line.article.id = ids.claim(line.article.id);
             shell.tick();
-            out.json(&line)
-        })
+            out.json(&line)?;
+        }
+        Ok(())
     };
     job.read_all(&args.inputs, true, &mut print)?;
     out.finish()
@@ -81,12 +82,12 @@ impl Job<'_> {
     fn read_all(
         &self,
         names: &[OsString],
-        may_list: bool,
+        may_be_list: bool,
         print: &mut (dyn FnMut(Read) -> anyhow::Result<()> + Send),
     ) -> anyhow::Result<()> {
         let downloads = names.iter().filter(|name| as_url(name).is_some()).count();
         let work = |(): &mut (), name| {
-            self.read(name, may_list)
+            self.read(name, may_be_list)
                 .unwrap_or_else(|error| Read { failures: vec![error], ..Read::default() })
         };
         let sink = |mut read: Read| {
@@ -101,7 +102,7 @@ impl Job<'_> {
         rayon::ThreadPoolBuilder::new().num_threads(downloads.min(CONNECTIONS)).build()?.install(run)
     }
 
-    fn read(&self, name: &OsString, may_list: bool) -> anyhow::Result<Read> {
+    fn read(&self, name: &OsString, may_be_list: bool) -> anyhow::Result<Read> {
         let input = self.reader.open(name).map_err(|error| match as_url(name) {
             Some(url) => anyhow!("{}: {}", public_name(url.as_str()), error.cause),
             None => error.into(),
@@ -109,7 +110,7 @@ impl Job<'_> {
         let place = public_name(input.name());
         let mut read = Read::default();
         let feed = match Feed::parse(&input.into_page()?, self.zone) {
-            Err(Error::ListOfFeeds(list)) if may_list => {
+            Err(Error::ListOfFeeds(list)) if may_be_list => {
                 read.listed = list.follow(self.client).iter().map(|url| url.as_str().into()).collect();
                 read.failures.extend(
                     list.unusable.iter().map(|title| anyhow!("{place}: feed {title:?} has no HTTP address")),

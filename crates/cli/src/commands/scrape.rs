@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use webmine::cluster::{Clusterer, Colours, Kind, Profile, Scraper, SiteMap, Survey, Wrapper};
 use webmine::core::{Fetch, Url};
 use webmine::crawl::Left;
-use webmine::source::{PendingPage, SavedSite, as_url, par_map};
+use webmine::source::{PendingPage, SavedSite, as_url};
 
 use super::cluster::{read_all, save_wrappers};
 use super::crawl::{self, Reach};
@@ -79,29 +79,22 @@ fn scrape_pages(wrapper: &Wrapper, args: &Args, printing: Printing, shell: &Shel
         .into());
     }
     let pages = args.network.reader(shell, &args.inputs).pages(&args.inputs).deferred();
-    let scrape = |(): &mut (), pending: PendingPage| {
+    let scrape = |pending: PendingPage| {
         let (place, page) = (pending.place(), pending.load()?);
         let scraped = wrapper.scrape(&page).map_err(|error| anyhow!("{place}: {error}"))?;
         anyhow::Ok((place, page, scraped))
     };
     let mut out = Tables::open(printing, [wrapper].into_iter(), shell)?;
-    par_map(
-        pages,
-        || (),
-        scrape,
-        |result| {
-            shell.tick();
-            let Some((place, page, scraped)) = shell.ok(result) else { return Ok(()) };
-            if !scraped.fits {
-                shell.fail(format_args!(
-                    "{place}: does not fit the wrapper: it is another kind of page, or the site has changed"
-                ));
-            } else if !scraped.missing.is_empty() {
-                shell.note(format_args!("{place}: not found: {}", scraped.missing.join(", ")));
-            }
-            out.add(None, &page, &scraped)
-        },
-    )?;
+    shell.process(pages, scrape, |(place, page, scraped)| {
+        if !scraped.fits {
+            shell.fail(format_args!(
+                "{place}: does not fit the wrapper: it is another kind of page, or the site has changed"
+            ));
+        } else if !scraped.missing.is_empty() {
+            shell.note(format_args!("{place}: not found: {}", scraped.missing.join(", ")));
+        }
+        out.add(None, &page, &scraped)
+    })?;
     out.finish(shell)
 }
 
@@ -136,10 +129,7 @@ fn scrape_site(
         return Err(Usage("a saved site is read whole: the options of a crawl need a URL".into()).into());
     } else {
         let saved = SavedSite::open(site, shell.reader().limit())?;
-        read_all(&saved, shell, |page| {
-            shell.tick();
-            take(page);
-        })?;
+        read_all(&saved, shell, take)?;
         Box::new(saved)
     };
     let (scraper, map) = wrap(kinds, &urls, &*fetch);
@@ -150,6 +140,7 @@ fn scrape_site(
     write_records(&scraper.zone(shell.zone()), map.as_ref(), &urls, &*fetch, out, shell)
 }
 
+/// The wrappers for each kind of page, and the site's map unless they were given.
 fn wrap(kinds: Kinds, urls: &[Url], fetch: &dyn Fetch) -> (Scraper, Option<SiteMap>) {
     let (map, classes) = match kinds {
         Kinds::Given(scraper) => return (scraper, None),
@@ -174,43 +165,25 @@ fn write_records(
     mut out: Tables,
     shell: &Shell,
 ) -> anyhow::Result<()> {
-    let scrape = |(): &mut (), url: &Url| {
+    let scrape = |url: &Url| {
         let page = fetch.get(url).with_context(|| url.to_string())?.with_url(url.clone());
         let found = scraper.scrape(&page).with_context(|| url.to_string())?;
         anyhow::Ok((page, found.filter(|(_, scraped)| scraped.fits)))
     };
-    let (mut counts, mut empty) = (BTreeMap::<&Kind, usize>::new(), Left::default());
-    par_map(
-        urls,
-        || (),
-        scrape,
-        |result| match shell.ok(result) {
-            Some((page, Some((kind, scraped)))) => {
-                *counts.entry(kind).or_default() += 1;
-                out.add(Some(kind), &page, &scraped)
-            }
-            Some((page, None)) => {
-                page.url.iter().for_each(|url| empty.add(url));
-                Ok(())
-            }
-            None => Ok(()),
-        },
-    )?;
+    let mut counts: BTreeMap<&Kind, usize> = BTreeMap::new();
+    let mut empty = Left::default();
+    shell.process(urls, scrape, |(page, found)| {
+        if let Some((kind, scraped)) = found {
+            *counts.entry(kind).or_default() += 1;
+            out.add(Some(kind), &page, &scraped)?;
+        } else if let Some(url) = &page.url {
+            empty.add(url);
+        }
+        Ok(())
+    })?;
     out.finish(shell)?;
     for (kind, wrapper) in scraper.wrappers() {
-        let class =
-            if let Kind::Number(number) = kind { map.map(|map| &map.classes()[*number]) } else { None };
-        let names: Vec<_> = wrapper
-            .fields()
-            .map(String::from)
-            .chain(wrapper.lists().map(|list| format!("[{list}]")))
-            .collect();
-        let (about, count) = (class.map(|class| format!(" ({class})")), counts.get(kind).unwrap_or(&0));
-        shell.note(format_args!(
-            "kind {kind}{}: {count} scraped: {}",
-            about.unwrap_or_default(),
-            names.join(", ")
-        ));
+        shell.note(describe_kind(kind, wrapper, map, counts.get(kind).copied().unwrap_or(0)));
     }
     if let Some(example) = empty.example {
         shell.note(format_args!("pages that gave no record: {}, such as {example}", empty.count));
@@ -220,4 +193,14 @@ fn write_records(
         "no page gave a record: the site may build its pages by scripts, or no wrapper fits"
     );
     Ok(())
+}
+
+fn describe_kind(kind: &Kind, wrapper: &Wrapper, map: Option<&SiteMap>, scraped: usize) -> String {
+    let class = match (kind, map) {
+        (Kind::Number(number), Some(map)) => format!(" ({})", map.classes()[*number]),
+        _ => String::new(),
+    };
+    let mut names: Vec<_> = wrapper.fields().map(String::from).collect();
+    names.extend(wrapper.lists().map(|list| format!("[{list}]")));
+    format!("kind {kind}{class}: {scraped} scraped: {}", names.join(", "))
 }

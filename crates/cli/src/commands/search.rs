@@ -64,12 +64,17 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let (saved, config) = args.source.open(shell)?;
     let filter = args.filters.filter(shell)?;
     let mut selection = Selection::default();
-    selection.subject =
-        args.subject.map(|name| config.subjects.get(&name).map_or(name, |subject| subject.name().into()));
-    (selection.tones, selection.topic) = (args.tone, args.topic);
+    selection.tones = args.tone;
+    selection.topic = args.topic;
+    if let Some(name) = args.subject {
+        // It may be an alias.
+        selection.subject = Some(config.subjects.get(&name).map_or(name, |subject| subject.name().into()));
+    }
 
     let mut out = shell.output_to(args.printing)?;
-    let (limit, mut count, mut printed) = (args.limit.unwrap_or(usize::MAX), 0, Ok(()));
+    let limit = args.limit.unwrap_or(usize::MAX);
+    let mut count = 0;
+    let mut printed = Ok(());
     let searched = saved.search(args.query.as_ref(), |found| {
         if count < limit && selection.keeps(&found.record, found.standing()) {
             if filter.keeps(&found.record.article) {
@@ -91,12 +96,16 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
 
 /// A mistyped topic or subject would otherwise just find nothing.
 fn check_names(saved: &Saved, config: &Config, selection: &Selection) -> anyhow::Result<()> {
-    let (mut by_topic, mut by_subject) = (Selection::default(), Selection::default());
-    by_topic.topic =
-        selection.topic.clone().filter(|name| config.topics.iter().all(|topic| topic.name != *name));
-    by_subject.subject = selection.subject.clone().filter(|name| config.subjects.get(name).is_none());
-    let (mut has_topic, mut has_subject) = (by_topic.topic.is_none(), by_subject.subject.is_none());
-    let (mut topics, mut subjects) = (BTreeSet::new(), BTreeSet::new());
+    // A name in the configuration is right, whether or not an article has it. Any other is sought in the articles.
+    let mut has_topic =
+        selection.topic.as_ref().is_none_or(|name| config.topics.iter().any(|topic| topic.name == *name));
+    let mut has_subject = selection.subject.as_ref().is_none_or(|name| config.subjects.get(name).is_some());
+    let mut by_topic = Selection::default();
+    by_topic.topic.clone_from(&selection.topic);
+    let mut by_subject = Selection::default();
+    by_subject.subject.clone_from(&selection.subject);
+    let mut topics = BTreeSet::new();
+    let mut subjects = BTreeSet::new();
     saved.search(None, |found| {
         has_topic |= by_topic.keeps(&found.record, found.standing());
         has_subject |= by_subject.keeps(&found.record, found.standing());

@@ -10,7 +10,7 @@ use serde::Serialize;
 use webmine::core::{Fetch, Url, without_credentials};
 use webmine::site::{Budget, Categories, Model, Verdict};
 use webmine::source::http::Client;
-use webmine::source::{Ids, SavedSite, as_url, par_map};
+use webmine::source::{Ids, SavedSite, as_url};
 
 use crate::network::Network;
 use crate::shell::{Shell, Usage};
@@ -86,12 +86,12 @@ pub fn open(name: &OsStr, client: &Arc<Client>, shell: &Shell) -> anyhow::Result
         return Ok(Opened { id: home.to_string(), fetch: client.clone(), home });
     }
     let site = SavedSite::open(name, shell.reader().limit())?;
-    site.damage().iter().for_each(|error| shell.fail(error));
+    shell.fail_all(site.damage());
     Ok(Opened { id: site.name().into(), home: site.home().clone(), fetch: Arc::new(site) })
 }
 
-pub fn check_confidence(least: Option<f32>) -> Result<(), Usage> {
-    if least.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
+pub fn check_confidence(min_confidence: Option<f32>) -> Result<(), Usage> {
+    if min_confidence.is_some_and(|min_confidence| !(0.0..=1.0).contains(&min_confidence)) {
         return Err(Usage("--min-confidence takes a number from 0 to 1".into()));
     }
     Ok(())
@@ -99,31 +99,25 @@ pub fn check_confidence(least: Option<f32>) -> Result<(), Usage> {
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     check_confidence(args.min_confidence)?;
-    let (budget, least) = (args.limits.budget(), args.min_confidence);
+    let (budget, min_confidence) = (args.limits.budget(), args.min_confidence);
     let model = args.model.as_ref().map(Model::load).transpose()?.map(|model| model.with_budget(budget));
-    let judge = |fetch: &dyn Fetch, home: &Url| match (&model, least) {
-        (Some(model), _) => Ok(model.classify(fetch, home)?.or_unknown(least.unwrap_or(0.0))),
-        (None, Some(least)) => {
-            Categories::default().budget(budget).min_confidence(least).classify(fetch, home)
+    let judge = |fetch: &dyn Fetch, home: &Url| match (&model, min_confidence) {
+        (Some(model), _) => Ok(model.classify(fetch, home)?.or_unknown(min_confidence.unwrap_or(0.0))),
+        (None, Some(min_confidence)) => {
+            Categories::default().budget(budget).min_confidence(min_confidence).classify(fetch, home)
         }
         (None, None) => Categories::default().budget(budget).classify(fetch, home),
     };
     let client = args.network.client(shell, &args.sites);
-    let classify = |(): &mut (), name: &OsString| {
+    let classify = |name: &OsString| {
         let Opened { id, fetch, home } = open(name, &client, shell)?;
         let verdict = judge(&*fetch, &home).with_context(|| id.clone())?;
         anyhow::Ok((id, verdict))
     };
-    let (mut out, mut ids) = (shell.output(), Ids::default());
-    par_map(
-        &args.sites,
-        || (),
-        classify,
-        |result| {
-            shell.tick();
-            let Some((id, verdict)) = shell.ok(result) else { return Ok(()) };
-            out.json(&Classified { id: &ids.claim(id), verdict: &verdict })
-        },
-    )?;
+    let mut out = shell.output();
+    let mut ids = Ids::default();
+    shell.process(&args.sites, classify, |(id, verdict)| {
+        out.json(&Classified { id: &ids.claim(id), verdict: &verdict })
+    })?;
     out.finish()
 }

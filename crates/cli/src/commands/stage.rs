@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use webmine::monitor::{Error, Job, Pipeline, shard};
 
 use crate::filter::Filters;
-use crate::output::PipeClosed;
+use crate::output::{PipeClosed, STDOUT_BUFFER_BYTES};
 use crate::shell::Shell;
 
 /// Plumbing: one stage of `analyze`, for a scheduler such as Spark to run on many machines
@@ -74,7 +74,8 @@ enum Stage {
 }
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
-    let (input, output) = (io::stdin().lock(), BufWriter::with_capacity(1 << 16, io::stdout()));
+    let input = io::stdin().lock();
+    let output = BufWriter::with_capacity(STDOUT_BUFFER_BYTES, io::stdout());
     let result = match args.stage {
         Stage::Annotate { config, filters } => {
             let pipeline = Pipeline::new(shell.config(config.as_deref())?)?;

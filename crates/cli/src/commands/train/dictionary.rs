@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use webmine::learn::file::write_atomically;
 use webmine::names::Discovery;
-use webmine::source::{Row, par_map};
+use webmine::source::Row;
 
 use crate::setup::Setup;
 use crate::shell::Shell;
@@ -32,23 +32,16 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     // It may name the very file that is about to be made, whose words would then not be found again.
     config.dictionary = config.dictionary.filter(|path| *path != args.out);
     let pipeline = webmine::monitor::Pipeline::new(config)?;
-    let segment = |(): &mut (), row: Result<Row, _>| {
+    let segment = |row: Result<Row, _>| {
         row.map(|row| row.undated_article()).map(|article| pipeline.segment(&article.title, &article.text))
     };
-    let (mut discovery, mut rows) = (Discovery::default(), 0);
-    par_map(
-        shell.reader().rows(&args.rows)?.of_articles(),
-        || (),
-        segment,
-        |text| {
-            shell.tick();
-            if let Some(text) = shell.ok(text) {
-                discovery.add(&text);
-                rows += 1;
-            }
-            anyhow::Ok(())
-        },
-    )?;
+    let mut discovery = Discovery::default();
+    let mut rows = 0;
+    shell.process(shell.reader().rows(&args.rows)?.of_articles(), segment, |text| {
+        discovery.add(&text);
+        rows += 1;
+        Ok(())
+    })?;
     ensure!(rows > 0, "{}: there are no rows to learn from", args.rows.display());
     let words = discovery.words(args.min_rows);
     let list: String = words.iter().flat_map(|word| [word, "\n"]).collect();

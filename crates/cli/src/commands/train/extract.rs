@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use webmine::density::{Example, Trainer};
-use webmine::source::{PendingPage, par_map};
+use webmine::source::PendingPage;
 
 use crate::network::Network;
 use crate::shell::Shell;
@@ -53,7 +53,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             ));
         }
     }
-    let label = |(): &mut (), page: PendingPage| {
+    let label = |page: PendingPage| {
         let place = page.place();
         let mut page = page.load()?;
         let Some(row) = rows.get(&page.id) else { return Ok(None) };
@@ -64,21 +64,16 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             .and_then(|text| Example::new(&page, &text).context(place));
         anyhow::Ok(Some((page.id, example)))
     };
-    let (mut examples, mut used) = (Vec::new(), Vec::new());
+    let mut examples = Vec::new();
+    let mut used = Vec::new();
     let pages = args.network.reader(shell, &args.pages).pages(&args.pages).deferred();
-    par_map(
-        pages,
-        || (),
-        label,
-        |labelled| {
-            shell.tick();
-            if let Some((id, example)) = shell.ok(labelled).flatten() {
-                used.push(id);
-                examples.extend(shell.ok(example));
-            }
-            anyhow::Ok(())
-        },
-    )?;
+    shell.process(pages, label, |labelled| {
+        if let Some((id, example)) = labelled {
+            used.push(id);
+            examples.extend(shell.ok(example));
+        }
+        Ok(())
+    })?;
     for id in &used {
         rows.remove(id);
     }

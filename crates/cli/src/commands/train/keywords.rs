@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use rayon::prelude::*;
 use webmine::keywords::{DocumentFrequencies, Labelled, Model, Trainer};
-use webmine::source::{Row, par_map};
+use webmine::source::Row;
 
 use crate::setup::Setup;
 use crate::shell::Shell;
@@ -35,23 +36,16 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         let article = row.undated_article();
         pipeline.segment(&article.title, &article.text)
     };
-    let (mut frequencies, mut tagged) = (DocumentFrequencies::default(), Vec::new());
-    let read = |(): &mut (), row: Result<Row, _>| row.map(|row| (segment(&row), row));
-    par_map(
-        shell.reader().rows(&args.rows)?,
-        || (),
-        read,
-        |read| {
-            shell.tick();
-            if let Some((text, row)) = shell.ok(read) {
-                frequencies.add(&text);
-                if !args.frequencies_only && !row.list("keywords").is_empty() {
-                    tagged.push(row);
-                }
-            }
-            anyhow::Ok(())
-        },
-    )?;
+    let mut frequencies = DocumentFrequencies::default();
+    let mut tagged = Vec::new();
+    let read = |row: Result<Row, _>| row.map(|row| (segment(&row), row));
+    shell.process(shell.reader().rows(&args.rows)?, read, |(text, row)| {
+        frequencies.add(&text);
+        if !args.frequencies_only && !row.list("keywords").is_empty() {
+            tagged.push(row);
+        }
+        Ok(())
+    })?;
     let (name, rows) = (args.rows.display(), frequencies.documents());
     ensure!(rows > 0, "{name}: there are no rows to learn from");
 
@@ -62,17 +56,9 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
             !tagged.is_empty(),
             "{name}: no row has `keywords`; to count words alone, add --frequencies-only"
         );
-        let (trainer, mut texts) = (Trainer::default().start(model), Vec::new());
-        let label = |(): &mut (), row: &Row| trainer.label(&segment(row), &row.list("keywords"));
-        par_map(
-            tagged.iter(),
-            || (),
-            label,
-            |text| {
-                texts.push(text);
-                anyhow::Ok(())
-            },
-        )?;
+        let trainer = Trainer::default().start(model);
+        let texts: Vec<_> =
+            tagged.par_iter().map(|row| trainer.label(&segment(row), &row.list("keywords"))).collect();
         model = trainer.fit(&texts)?;
         let found: usize = texts.iter().map(Labelled::found).sum();
         learned = format!(", and learned from {found} keywords found in the {} that have any", texts.len());

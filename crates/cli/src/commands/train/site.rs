@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, bail};
 use webmine::core::decode;
 use webmine::site::{Method, Model, Part, Site, Trainer};
-use webmine::source::{Row, as_url, par_map};
+use webmine::source::{Row, as_url};
 
 use crate::commands::site::{Limits, open};
 use crate::network::Network;
@@ -49,8 +49,10 @@ pub struct Args {
 
 impl Args {
     fn trainer(&self) -> anyhow::Result<Trainer> {
-        let mut trainer =
-            self.without.iter().copied().fold(Trainer::default().method(self.method), Trainer::without);
+        let mut trainer = Trainer::default().method(self.method);
+        for &part in &self.without {
+            trainer = trainer.without(part);
+        }
         if let Some(path) = &self.thesaurus {
             let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
             trainer = trainer.thesaurus(decode(&bytes, None).text.lines());
@@ -63,12 +65,13 @@ impl Args {
     fn locate(&self, row: &Row) -> anyhow::Result<OsString> {
         let id = row.id();
         let is_plain = Path::new(&*id).components().all(|part| matches!(part, Component::Normal(_)));
-        let root = self.root.as_ref().filter(|_| is_plain);
-        let mut saved = root
-            .into_iter()
-            .flat_map(|root| ["", ".warc", ".warc.gz"].map(|end| root.join(format!("{id}{end}"))));
-        if let Some(path) = saved.find(|path| path.exists()) {
-            return Ok(path.into());
+        if is_plain && let Some(root) = &self.root {
+            for ending in ["", ".warc", ".warc.gz"] {
+                let path = root.join(format!("{id}{ending}"));
+                if path.exists() {
+                    return Ok(path.into());
+                }
+            }
         }
         match row.get("url").map(|url| OsString::from(url.trim())) {
             Some(url) if as_url(&url).is_none() => bail!("`url` does not start with http:// or https://"),
@@ -95,7 +98,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     }
 
     let client = args.network.client(shell, listed.iter().map(|(name, _)| name));
-    let crawl = |(): &mut (), (name, label): (OsString, String)| {
+    let crawl = |(name, label): (OsString, String)| {
         let site = open(&name, &client, shell)?;
         let read = Site::crawl(&*site.fetch, &site.home, args.limits.budget()).context(site.id.clone())?;
         let mut blocks = read.pages().iter().flat_map(|page| &page.blocks);
@@ -107,19 +110,16 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
         Ok((read, label))
     };
     let mut sites = Vec::new();
-    par_map(
-        listed,
-        || (),
-        crawl,
-        |site| {
-            shell.tick();
-            sites.extend(shell.ok(site));
-            anyhow::Ok(())
-        },
-    )?;
+    shell.process(listed, crawl, |site| {
+        sites.push(site);
+        Ok(())
+    })?;
     anyhow::ensure!(!sites.is_empty(), "no site could be read, so no model was written");
 
-    let model = earlier.map_or_else(|| trainer.fit(&sites), |model| model.updated(&sites))?;
+    let model = match earlier {
+        Some(model) => model.updated(&sites)?,
+        None => trainer.fit(&sites)?,
+    };
     model.save(&args.out)?;
     let pages: usize = sites.iter().map(|(site, _)| site.pages().len()).sum();
     shell.note(format_args!(

@@ -54,7 +54,7 @@ pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     } else {
         Wrapper::propose(&others)?
     };
-    learned.problems.iter().for_each(|problem| shell.fail(problem));
+    shell.fail_all(&learned.problems);
     learned.wrapper.save(&args.out)?;
     let names: Vec<_> = learned.wrapper.fields().chain(learned.wrapper.lists()).collect();
     shell.note(format_args!("{}: rules for {}", args.out.display(), names.join(", ")));
