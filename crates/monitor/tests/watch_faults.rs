@@ -259,6 +259,19 @@ fn a_feeds_key_is_in_no_output_even_from_a_store_of_version_1() {
 }
 
 #[test]
+fn an_edit_finds_the_row_that_version_1_stored_with_tracking_parameters() {
+    let room = Room::new("");
+    let feed = |title| room.feed(&item(1, title, &story(1)).replace("/1<", "/1?p=2&amp;utm_source=rss<"));
+    feed("Fog at sea");
+    room.poll(0);
+    let as_version_1 = "DELETE FROM entries; UPDATE articles SET id = id || '&utm_source=rss'";
+    rusqlite::Connection::open(room.path("webmine.db")).unwrap().execute_batch(as_version_1).unwrap();
+    feed("Ferry aground in fog");
+    let round = room.poll(HOUR);
+    assert_eq!((round.articles, round.corrections, room.stored().len()), (0, 1, 1));
+}
+
+#[test]
 fn a_store_of_version_2_goes_on_where_it_stopped() {
     let room = Room::new(&format!("{FERRIES}\n{HOOK}"));
     room.start_from("store-2.db");

@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
-use webmine_core::{Article, Time};
+use webmine_core::{Article, Time, Url, without_tracking};
 
 use super::{Store, StoreError};
 use crate::Record;
@@ -27,6 +27,25 @@ impl Store {
 
     pub(crate) fn number_of(&self, id: &str) -> Result<Option<i64>, StoreError> {
         Ok(self.numbers("SELECT number FROM articles WHERE id = ?", [id])?.pop())
+    }
+
+    /// The latest article that version 1 stored under this link with tracking parameters in it, unless an entry has
+    /// since been matched with it.
+    pub(crate) fn number_of_tracked(&self, link: &str) -> Result<Option<i64>, StoreError> {
+        // The parameters follow a `;` or a `?`, and both sort before `@`.
+        let stem = link.split(['?', '#']).next().unwrap_or(link);
+        let mut select = self.db.prepare_cached(
+            "SELECT number, id FROM articles WHERE id >= ?1 || ';' AND id < ?1 || '@'
+                AND NOT EXISTS (SELECT 1 FROM entries WHERE entries.article = number) ORDER BY +number DESC",
+        )?;
+        let mut rows = select.query([stem])?;
+        while let Some(row) = rows.next()? {
+            if Url::parse(row.get_ref("id")?.as_str()?).is_ok_and(|id| without_tracking(&id).as_str() == link)
+            {
+                return Ok(Some(row.get("number")?));
+            }
+        }
+        Ok(None)
     }
 
     /// The numbers of the articles that arrived in a span of time, in order.

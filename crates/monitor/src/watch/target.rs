@@ -54,6 +54,9 @@ impl Arrival {
                 if let Some(number) = store.number_of(&article.id)? {
                     return Ok(Target::Update { number });
                 }
+                if let Some(number) = store.number_of_tracked(&article.id)? {
+                    return Ok(Target::Update { number });
+                }
             }
             None => {}
         }
