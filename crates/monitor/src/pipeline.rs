@@ -322,6 +322,12 @@ impl Pipeline {
         record
     }
 
+    /// Whether a built-in stage is among those that run.
+    #[cfg(feature = "store")]
+    pub(crate) fn runs(&self, stage: Builtin) -> bool {
+        self.builtins.contains(&stage)
+    }
+
     /// Finds the reprints, events and topics among annotated records, by the configuration's settings.
     pub fn collate(&self, records: Vec<Record>) -> Results {
         Results::with_settings(records, &self.config.reprints)

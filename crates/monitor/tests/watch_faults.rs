@@ -247,6 +247,16 @@ fn a_mended_query_applies_to_the_window() {
 }
 
 #[test]
+fn edited_subjects_apply_to_the_window() {
+    let mut room = Room::new("[[subject]]\nname = 'Osprey'");
+    room.feed(&item(1, "Kestrel Motors buys Osprey", &story(1)));
+    room.poll(0);
+    room.config = "[[subject]]\nname = 'Kestrel Motors'\n[[alert]]\nsubject = 'Kestrel Motors'".into();
+    assert_eq!([room.poll(HOUR).alerts.len(), room.poll(2 * HOUR).alerts.len()], [1, 0]);
+    assert!(room.stored()[0].record.notes.subject_tones.keys().eq(["Kestrel Motors"]));
+}
+
+#[test]
 fn a_feeds_key_is_in_no_output_even_from_a_store_of_version_1() {
     let room = Room::new(&format!("[[alert]]\n{HOOK}"));
     room.start_from("store-1-token.db");

@@ -137,7 +137,7 @@ impl<'w> Poller<'w> {
         let context = self.context;
         Placer::index_earlier_articles(context)?;
         context.store.atomically(|| {
-            raising::raise_for_events(context, &reapply::topics(context, &self.aggregator)?)
+            raising::raise_for_events(context, &reapply::configuration(context, &self.aggregator)?)
         })?;
         loop {
             self.poll()?;

@@ -1,20 +1,33 @@
 //! Bringing the window's articles up to date with an edited configuration.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::Serialize;
+use webmine_core::Article;
 use webmine_rss::Aggregator;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::context::Context;
 use crate::span::DAY;
 use crate::store::{ARTICLES_AT_ONCE, StoreError, Stored};
+use crate::{Builtin, subjects};
 
-/// If the configured topics have changed, finds which of the window's articles are on them now. Returns the
-/// articles of the last day that have come onto one.
-pub(super) fn topics(context: Context<'_>, aggregator: &Aggregator) -> Result<BTreeSet<i64>, StoreError> {
+/// Applies the topics and subjects that have changed since the last run. Returns the articles of the last day that
+/// have gained one, and so may raise an alert.
+pub(super) fn configuration(
+    context: Context<'_>,
+    aggregator: &Aggregator,
+) -> Result<BTreeSet<i64>, StoreError> {
+    let mut news = apply_topics(context, aggregator)?;
+    if context.pipeline.runs(Builtin::Subjects) {
+        news.extend(apply_subjects(context)?);
+    }
+    Ok(news)
+}
+
+fn apply_topics(context: Context<'_>, aggregator: &Aggregator) -> Result<BTreeSet<i64>, StoreError> {
     let (store, config) = (context.store, context.config());
     let examples = config.topics.iter().flat_map(|topic| &topic.examples);
     let digest = digest(&config.topics, examples.chain(&config.dictionary))?;
@@ -39,6 +52,37 @@ pub(super) fn topics(context: Context<'_>, aggregator: &Aggregator) -> Result<BT
         Ok(())
     })?;
     store.set_value("topics", &digest)?;
+    store.note_change()?;
+    Ok(news)
+}
+
+fn apply_subjects(context: Context<'_>) -> Result<BTreeSet<i64>, StoreError> {
+    let Context { store, pipeline, .. } = context;
+    let config = context.config();
+    let digest = digest(&config.subjects, config.dictionary.iter())?;
+    let earlier_digest: Option<u64> = store.value("subjects")?;
+    let mut news = BTreeSet::new();
+    if earlier_digest == Some(digest) {
+        return Ok(news);
+    }
+    let notes_of = |stored: &Stored| {
+        if config.subjects.is_empty() {
+            return BTreeMap::new();
+        }
+        let Article { title, text, .. } = &stored.record.article;
+        subjects::notes(config.subjects.iter(), pipeline.tone(), &pipeline.segment(title, text))
+    };
+    analyse_window(context, notes_of, |stored, notes| {
+        let old = &stored.record.notes.subject_tones;
+        if notes.keys().any(|name| !old.contains_key(name)) && is_of_last_day(context, stored) {
+            news.insert(stored.number);
+        }
+        if notes != *old {
+            store.set_note(stored.number, "subject_tones", &notes)?;
+        }
+        Ok(())
+    })?;
+    store.set_value("subjects", &digest)?;
     store.note_change()?;
     Ok(news)
 }
