@@ -269,6 +269,23 @@ fn a_feeds_key_is_in_no_output_even_from_a_store_of_version_1() {
 }
 
 #[test]
+fn a_queued_link_holds_no_key_and_is_requested_with_it() {
+    let list = format!("<opml><outline xmlUrl='{FEED}'/></opml>");
+    for feeds in ["", "feeds = ['https://list.example/']"] {
+        let room = Room::new(feeds);
+        room.answer("https://list.example/", Ok(list.clone()));
+        room.feed(&item(1, "Fog at sea", "").replace("/1<", "/1?token=S3CRET9<"));
+        assert_eq!(room.poll(0).failures.len(), 1, "the page is not there yet, and stays queued");
+        assert!(
+            !String::from_utf8_lossy(&std::fs::read(room.path("webmine.db")).unwrap()).contains("S3CRET9")
+        );
+        room.answer("https://wire.example/1?token=S3CRET9", Ok(format!("<article><p>{}", story(1))));
+        assert!(room.poll(60).failures.is_empty());
+        assert_eq!(room.stored()[0].record.article.text, story(1));
+    }
+}
+
+#[test]
 fn an_edit_finds_the_row_that_version_1_stored_with_tracking_parameters() {
     let room = Room::new("");
     let feed = |title| room.feed(&item(1, title, &story(1)).replace("/1<", "/1?p=2&amp;utm_source=rss<"));

@@ -130,6 +130,18 @@ impl Secrets {
         }
         replace(text, self.announced.iter().chain(&self.guessed))
     }
+
+    /// Undoes [`hide`](Self::hide), so that a link can be stored without its secrets and still be requested.
+    pub fn restore(&self, text: impl Into<String>) -> String {
+        let mut text = text.into();
+        for address in &self.addresses {
+            text = text.replace(&public_name(address), address);
+        }
+        for secret in self.announced.iter().chain(&self.guessed) {
+            text = text.replace(&digest(secret), secret);
+        }
+        text
+    }
 }
 
 impl std::fmt::Debug for Secrets {
@@ -261,6 +273,22 @@ mod tests {
             ),
         ] {
             assert_eq!(secrets.hide_in_link(link), want);
+        }
+    }
+
+    #[test]
+    fn a_hidden_link_is_restored() {
+        let feed = "https://daily.example/Zx81kQp/rss?key=earthquake&token=Op3nSesame";
+        let secrets = Secrets::of(feed);
+        for link in ["https://daily.example/Zx81kQp/1?token=Op3nSesame&key=earthquake", &format!("{feed}#1")]
+        {
+            let hidden = Url::parse(&secrets.hide(link)).unwrap();
+            assert!(
+                ["Zx81kQp", "earthquake", "Op3nSesame"]
+                    .iter()
+                    .all(|secret| !hidden.as_str().contains(secret))
+            );
+            assert_eq!(secrets.restore(hidden), link);
         }
     }
 

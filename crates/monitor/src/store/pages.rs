@@ -39,13 +39,13 @@ impl Store {
     }
 
     /// Up to `count` of a host's pages that are due and `wanted`: those that failed least, the urgent and the
-    /// newest first.
+    /// newest first. `wanted` is given a page's number and its feed.
     pub(crate) fn due_pages(
         &self,
         host: &str,
         now: Time,
         count: usize,
-        wanted: impl Fn(i64) -> bool,
+        wanted: impl Fn(i64, &str) -> bool,
     ) -> Result<Vec<QueuedPage>, StoreError> {
         let mut select = self.db.prepare_cached(
             "SELECT number, feed, queued, failures, teaser FROM pages WHERE host = ? AND due <= ?
@@ -57,7 +57,7 @@ impl Store {
             && let Some(row) = rows.next()?
         {
             let (number, feed): (i64, String) = (row.get("number")?, row.get("feed")?);
-            if wanted(number) {
+            if wanted(number, &feed) {
                 pages.push(QueuedPage {
                     number,
                     feed,

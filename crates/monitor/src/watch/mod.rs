@@ -11,6 +11,7 @@ mod briefs;
 mod channel;
 mod chat;
 mod context;
+mod keys;
 mod mail;
 mod notice;
 mod outbox;

@@ -16,7 +16,7 @@ use super::placer::Placer;
 use super::refresh::{self, PolledFeed};
 use super::requests::Requests;
 use super::workers::{Answer, LiveFeed, Workers};
-use super::{briefs, raising, reapply};
+use super::{briefs, keys, raising, reapply};
 use crate::Feeds;
 use crate::store::{MessageKind, StoreError};
 
@@ -304,11 +304,12 @@ impl<'w> Poller<'w> {
                 for url in list.follow(self.fetch) {
                     self.add_feed(LiveFeed { url, may_be_list: false });
                 }
+                self.requests.note_answer(&feed.url, false);
             }
-            Answer::Feed { feed, state, skim } => {
-                if skim.as_ref().is_ok_and(|skim| !skim.entries.is_empty()) {
-                    self.requests.note_new_pages();
-                }
+            Answer::Feed { feed, state, mut skim } => {
+                let entries = skim.as_mut().map_or(&mut [][..], |skim| &mut skim.entries);
+                keys::hide(&feed.url, entries);
+                self.requests.note_answer(&feed.url, !entries.is_empty());
                 arrivals.add_feed(&public_name(feed.url.as_str()), &state, skim)?;
             }
             Answer::Page { page, completion } => {

@@ -7,6 +7,7 @@ use webmine_core::Url;
 use webmine_rss::{State, public_name};
 
 use super::context::Context;
+use super::keys::Keys;
 use super::workers::{LiveFeed, Workers};
 use crate::store::{Store, StoreError};
 
@@ -19,6 +20,9 @@ pub(super) struct Requests {
     due_feeds: BTreeMap<String, VecDeque<LiveFeed>>,
     /// The state of all feeds as version 1 of the store kept it, read on first use.
     shared_state: Option<State>,
+    /// The feeds that have yet to answer. One of them may be a list that names further feeds.
+    unanswered: HashSet<Url>,
+    keys: Keys,
     this_poll: ThisPoll,
 }
 
@@ -41,6 +45,8 @@ impl Requests {
         if !self.this_poll.feeds.insert(feed.url.clone()) {
             return false;
         }
+        self.keys.add(&feed.url);
+        self.unanswered.insert(feed.url.clone());
         let queue = self.due_feeds.entry(feed.url.host_str().unwrap_or_default().into()).or_default();
         if !queue.iter().any(|queued| queued.url == feed.url) {
             queue.push_back(feed);
@@ -48,9 +54,12 @@ impl Requests {
         true
     }
 
-    /// Notes that pages may have been queued, on any host.
-    pub fn note_new_pages(&mut self) {
-        self.this_poll.finished_hosts.clear();
+    /// Notes that a feed has answered. With that, any host may have further pages to try.
+    pub fn note_answer(&mut self, feed: &Url, has_entries: bool) {
+        self.unanswered.remove(feed);
+        if has_entries || self.unanswered.is_empty() {
+            self.this_poll.finished_hosts.clear();
+        }
     }
 
     /// A page is tried once in a poll.
@@ -90,8 +99,14 @@ impl Requests {
             {
                 continue;
             }
-            let is_wanted = |number| !poll.tried_pages.contains(&number);
-            let pages = context.store.due_pages(&host, context.now, BATCH, is_wanted)?;
+            // The page of an unknown feed waits, since a list may yet name that feed and so give its key.
+            let is_wanted = |number, feed: &str| {
+                !poll.tried_pages.contains(&number) && (self.keys.has(feed) || self.unanswered.is_empty())
+            };
+            let mut pages = context.store.due_pages(&host, context.now, BATCH, is_wanted)?;
+            for page in &mut pages {
+                self.keys.restore(page);
+            }
             if pages.is_empty() {
                 poll.finished_hosts.insert(host);
             } else {
