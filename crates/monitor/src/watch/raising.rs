@@ -138,7 +138,7 @@ pub(super) fn raise_for_topics(context: Context<'_>, window: &Statistics<'_>) ->
 
 impl<'w> ActiveRule<'w> {
     fn judge(&self) -> Judge<'w> {
-        Judge { rule: self.rule, language: self.context.config().language, now: self.context.now }
+        Judge { rule: self.rule, pipeline: self.context.pipeline, now: self.context.now }
     }
 
     fn covered<'s>(&self, articles: impl IntoIterator<Item = &'s Stored>) -> Vec<&'s Stored> {

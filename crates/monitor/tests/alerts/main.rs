@@ -148,6 +148,21 @@ fn a_rule_follows_the_tone_towards_a_subject() {
 }
 
 #[test]
+fn another_firms_facts_are_not_told_of_a_subject_named_in_passing() {
+    let rules =
+        "[[subject]]\nname = 'Kestrel Motors'\naliases = ['Kestrel']\n[[alert]]\nsubject = 'Kestrel Motors'";
+    let recall = "Osprey Cars recalls 30,000 vehicles|Osprey Cars is recalling 30,000 vehicles over faulty brakes. \
+        Owners will get a letter. The repair takes an hour. Dealers have the parts. The cars were built last year.";
+    for (aside, facts) in
+        [("Its rival Kestrel reported record sales.", 0), ("Kestrel was fined $2 million on Monday.", 1)]
+    {
+        let alerts = Desk::new(rules).tell(0, &format!("{recall} {aside}"));
+        let news = &alerts[0].news[0];
+        assert_eq!((news.facts.len(), news.sentence.as_str()), (facts, aside), "{}", alerts[0].message);
+    }
+}
+
+#[test]
 fn a_warning_alerts_once_at_each_level() {
     let mut desk = Desk::new(
         "[[topic]]\nname = 'mine'\nquery = '煤矿'\n[[alert]]\ntopic = 'mine'\nmin_warning = 'blue'",

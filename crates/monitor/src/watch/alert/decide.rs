@@ -1,5 +1,7 @@
 //! Given a rule, some articles and what was already told: what to tell now.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use webmine_classify::Polarity;
 use webmine_core::Time;
@@ -9,10 +11,12 @@ use webmine_text::sentences;
 
 use super::message::{Alert, Cause, Link, News};
 use super::told::{Told, Warned};
+use crate::Pipeline;
 use crate::config::{Rule, Trigger};
 use crate::language::Language;
 use crate::span::DAY;
 use crate::store::Stored;
+use crate::subjects::Prominence;
 
 /// An alert lists this many articles at most.
 const LISTED: usize = 50;
@@ -24,8 +28,7 @@ const CLEARLY_NEGATIVE: f32 = -0.5;
 /// Applies one rule at one time. The outbox gives an alert its id.
 pub(crate) struct Judge<'a> {
     pub rule: &'a Rule,
-    /// By default, that of the article that raises the alert.
-    pub language: Option<Language>,
+    pub pipeline: &'a Pipeline,
     pub now: Time,
 }
 
@@ -108,8 +111,9 @@ impl Judge<'_> {
                 continue;
             }
             let role = Role { opens_event: is_first_time && position == 0, is_reprint };
-            reasons.extend(self.reason(stored, role, told, siblings));
-            told.learn(stored, self.rule.tone_of(&stored.record.notes));
+            let facts = self.facts(stored);
+            reasons.extend(self.reason(stored, &facts, role, told, siblings));
+            told.learn(stored, &facts, self.rule.tone_of(&stored.record.notes));
             if self.rule.is_on(Trigger::Story) {
                 told.articles.insert(stored.number);
             }
@@ -162,8 +166,13 @@ impl Judge<'_> {
     fn latest_turn(&self, topic: &TopicStats<'_>, coverage: &Coverage<'_>) -> Option<News> {
         let turns: Vec<_> = topic.events.iter().flat_map(|event| &event.turns).collect();
         for stored in coverage.articles.iter().rev() {
-            if let Some(turn) = turns.iter().find(|turn| turn.article == stored.record.article.id) {
-                return Some(self.news(stored, &turn.facts, Vec::new()));
+            let Some(turn) = turns.iter().find(|turn| turn.article == stored.record.article.id) else {
+                continue;
+            };
+            let own = self.facts(stored);
+            let facts: Vec<_> = turn.facts.iter().copied().filter(|fact| own.contains(fact)).collect();
+            if !facts.is_empty() || turn.facts.is_empty() {
+                return Some(self.news(stored, &facts, Vec::new()));
             }
         }
         None
@@ -186,15 +195,43 @@ impl Judge<'_> {
         is_met.then_some(Coverage { articles, negative_share })
     }
 
+    /// An article's grave facts. If it names the rule's subject only in passing, most of them befell someone else, so
+    /// only those count whose sentence speaks of the subject.
+    fn facts<'s>(&self, stored: &'s Stored) -> Cow<'s, [Fact]> {
+        let (article, notes) = (&stored.record.article, &stored.record.notes);
+        let Some(name) = &self.rule.subject else { return Cow::Borrowed(&notes.facts) };
+        let Some(note) = notes.subject_tones.get(name) else { return Cow::Borrowed(&notes.facts) };
+        if note.prominence == Prominence::About || notes.facts.is_empty() {
+            return Cow::Borrowed(&notes.facts);
+        }
+        let mut spellings = vec![name.as_str()];
+        if let Some(subject) = self.pipeline.config().subjects.get(name) {
+            let occurrences = subject.occurrences(&self.pipeline.segment(&article.title, &article.text));
+            spellings.extend(occurrences.into_iter().filter_map(|at| article.text.get(at.range)));
+        }
+        // The sentences behind its tone include those that call it "the company".
+        let speaks_of_it = |sentence: &String| {
+            spellings.iter().any(|spelling| sentence.contains(spelling)) || note.sentences.contains(sentence)
+        };
+        notes.facts.iter().filter(|fact| speaks_of_it(&fact.sentence)).cloned().collect()
+    }
+
     /// Why one article is worth telling, if it is.
-    fn reason(&self, stored: &Stored, role: Role, told: &mut Told, siblings: &[Told]) -> Option<Reason> {
-        let (rule, facts) = (self.rule, &stored.record.notes.facts);
+    fn reason(
+        &self,
+        stored: &Stored,
+        facts: &[Fact],
+        role: Role,
+        told: &mut Told,
+        siblings: &[Told],
+    ) -> Option<Reason> {
+        let rule = self.rule;
         // Grouping may give a retelling or a routine follow-up an event of its own. It is judged by what is known of
         // the event that it refers to.
         let mut known = told.known.clone();
         let mut is_follow_up = false;
         for sibling in siblings {
-            if sibling.is_followed_by(stored) && sibling.known.is_restated_by(facts) {
+            if sibling.is_followed_by(stored, facts) && sibling.known.is_restated_by(facts) {
                 known.absorb(&sibling.known);
                 is_follow_up = true;
             }
@@ -306,7 +343,7 @@ impl Judge<'_> {
             negative_share: coverage.negative_share,
             articles,
         };
-        let is_chinese = match self.language {
+        let is_chinese = match self.pipeline.config().language {
             Some(language) => language == Language::Chinese,
             None => alert.news.first().is_some_and(|lead| lead.article.title.contains(webmine_text::is_han)),
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use webmine_opinion::facts::{self, Known};
+use webmine_opinion::facts::{self, Fact, Known};
 use webmine_opinion::{Level, Profile};
 use webmine_text::Segmenter;
 
@@ -50,7 +50,7 @@ impl Told {
                 let text = Segmenter::new().segment(&article.title, Profile::lead(&article.text));
                 told.known.learn(&facts::find(&text, article.published), None, Some(stored.time()));
             }
-            told.learn(stored, notes.tone);
+            told.learn(stored, &notes.facts, notes.tone);
         }
         told
     }
@@ -72,8 +72,13 @@ impl Told {
         self.count > 0
     }
 
-    pub(super) fn learn(&mut self, stored: &Stored, tone: Option<webmine_classify::Polarity>) {
-        self.known.learn(&stored.record.notes.facts, tone, Some(stored.time()));
+    pub(super) fn learn(
+        &mut self,
+        stored: &Stored,
+        facts: &[Fact],
+        tone: Option<webmine_classify::Polarity>,
+    ) {
+        self.known.learn(facts, tone, Some(stored.time()));
         if self.first.is_empty() {
             self.first = stored.record.profile.clone();
         }
@@ -81,9 +86,8 @@ impl Told {
     }
 
     /// Whether an article of another event may be following this one up: it comes soon, and is about the same thing.
-    pub(super) fn is_followed_by(&self, stored: &Stored) -> bool {
+    pub(super) fn is_followed_by(&self, stored: &Stored, facts: &[Fact]) -> bool {
         (stored.time().timestamp() - self.latest).abs() <= FOLLOW_UP_SECONDS
-            && (stored.record.profile.shares_subject_with(&self.first)
-                || self.known.has_toll_of(&stored.record.notes.facts))
+            && (stored.record.profile.shares_subject_with(&self.first) || self.known.has_toll_of(facts))
     }
 }
