@@ -21,6 +21,9 @@ const NO_ARRAY: &str = "the JSON answers hold no array of results";
 const UNRECOGNISED: &str =
     "no list of results was recognised in the answers; give a selector for the results";
 
+/// What marks the address that a site sends every search on to.
+const RESULT_PAGE_WORDS: [&str; 4] = ["/search", "/result", "/find", "=search"];
+
 /// A site's search: its form or template, and what has been learned of its answers.
 pub(crate) struct Search {
     pub home: Url,
@@ -115,6 +118,7 @@ impl Search {
         number: usize,
         rules: &Rules,
     ) -> Result<Listing, Error> {
+        let is_redirected = page.url.as_ref().is_some_and(|arrived| arrived.path() != url.path());
         let url = page.url.as_ref().unwrap_or(url);
         if let Some(answer) = json::parse(page) {
             let listing = json::listing(&answer, url);
@@ -135,6 +139,9 @@ impl Search {
                     Error::unreadable(url, "it asks to sign in or to pass a check").into(),
                 ));
             }
+            if number == 1 && is_redirected && self.is_only_hit(url, &text, &query) {
+                return Ok(Listing { items: vec![Item::Link(url.clone())], next: None, total: Some(1) });
+            }
             self.why_empty = if says_nothing(&text) {
                 SAYS_NOTHING
             } else if text == self.home_text {
@@ -150,6 +157,13 @@ impl Search {
         };
         let next = paging::next(&page, number, rules.next.as_ref(), is_result);
         Ok(Listing { items, next, total: stated_total(&text) })
+    }
+
+    /// Whether the page that a search was redirected to, and that lists no result, is a result itself.
+    fn is_only_hit(&self, url: &Url, text: &str, query: &Query) -> bool {
+        let address = url[url::Position::BeforePath..].to_ascii_lowercase();
+        let is_result_page = RESULT_PAGE_WORDS.iter().any(|word| address.contains(word));
+        query.is_in(text) && !is_result_page && !says_nothing(text) && text != self.home_text
     }
 
     fn find_items(&mut self, page: &Document, query: &Query, url: &Url) -> Vec<Item> {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use webmine_harvest::{Harvester, Template};
+use webmine_core::{Page, Request, Response};
+use webmine_harvest::{Harvester, Stop, Template};
 
 use crate::site::{
-    FORM, Listing, SIZE, Site, assert_whole, closure, from, hits, parameter, run, table, text,
+    FORM, Listing, SIZE, Site, assert_whole, closure, from, hits, home, parameter, run, table, text,
 };
 
 #[test]
@@ -131,4 +132,19 @@ fn finding_nothing_anywhere_is_an_error_that_says_why() {
         let error = run(Harvester::default().queries(3), &site).0.unwrap_err().to_string();
         assert!(error.starts_with("3 queries") && error.contains(why), "{error}");
     }
+}
+
+#[test]
+fn a_search_that_redirects_to_its_only_hit_brings_that_document() {
+    let site = |request: &Request| {
+        let (path, html) = match (request.url.path(), parameter(request, "q").as_deref()) {
+            ("/", _) => ("/", FORM),
+            ("/find", Some("tides")) => ("/results/7", "<p>You looked for tides."),
+            _ => ("/doc/1", "<article><p>The morning ferry is delayed by fog.</p></article>"),
+        };
+        Ok(Response::new(Page::new("", html).with_url(home().join(path).unwrap())))
+    };
+    let (end, seen) = run(from(&["ferry", "tides"]), &site);
+    assert_eq!(end.unwrap(), Stop::Queries);
+    assert!(seen.articles.iter().map(|article| &article.id).eq(["https://port.example/doc/1"]));
 }
