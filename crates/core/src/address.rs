@@ -15,7 +15,7 @@ const TRACKING: &str = "_ga _gl _hsenc _hsmi at_campaign at_medium bd_vid dclid 
 /// Parameters that name a visitor's session, whatever their value.
 const SESSIONS: &str = "aspsessionid cfid cftoken jsessionid oscsid phpsessid zenid";
 /// Parameters that name a session on some sites and a story or a sitting on others.
-const MAYBE_SESSIONS: &str = "sess sessid session session_id sessionid sid";
+pub(crate) const MAYBE_SESSIONS: [&str; 6] = ["sess", "sessid", "session", "session_id", "sessionid", "sid"];
 /// A value of this many letters and digits is a token and no serial number.
 const TOKEN_CHARS: usize = 20;
 
@@ -62,7 +62,8 @@ pub fn without_credentials(url: &Url) -> Url {
 }
 
 /// A URL without the parameters that track a visitor or name a session. The others keep their order and
-/// spelling, so the result can still be requested.
+/// spelling, so the result can still be requested. A long `sid` or the like is taken for a session; where it may
+/// name a story, use [`Sessions`](crate::Sessions).
 ///
 /// ```
 /// use webmine_core::{Url, without_tracking};
@@ -72,30 +73,41 @@ pub fn without_credentials(url: &Url) -> Url {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn without_tracking(url: &Url) -> Url {
+    without_parameters(url, |pair| is_tracking(pair) || maybe_session(pair).is_some())
+}
+
+/// A URL without the `name=value` pairs that are unwanted.
+pub(crate) fn without_parameters(url: &Url, is_unwanted: impl Fn(&str) -> bool) -> Url {
     let mut clean = url.clone();
     if let Some((path, parameter)) = url.path().rsplit_once(';')
         && !parameter.contains('/')
-        && is_tracking(parameter)
+        && is_unwanted(parameter)
     {
         clean.set_path(path);
     }
-    if let Some(query) = url.query().filter(|query| query.split('&').any(is_tracking)) {
-        let kept: Vec<_> = query.split('&').filter(|pair| !pair.is_empty() && !is_tracking(pair)).collect();
+    if let Some(query) = url.query().filter(|query| query.split('&').any(&is_unwanted)) {
+        let kept: Vec<_> = query.split('&').filter(|pair| !pair.is_empty() && !is_unwanted(pair)).collect();
         clean.set_query(Some(kept.join("&")).filter(|kept| !kept.is_empty()).as_deref());
     }
     clean
 }
 
-fn is_tracking(pair: &str) -> bool {
-    let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+pub(crate) fn is_tracking(pair: &str) -> bool {
+    let name = pair.split_once('=').map_or(pair, |(name, _)| name);
     let is_among = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-    let is_token = value.len() >= TOKEN_CHARS
-        && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        && !value.bytes().all(|byte| byte.is_ascii_digit());
     name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("utm_"))
         || is_among(TRACKING)
         || is_among(SESSIONS)
-        || is_token && is_among(MAYBE_SESSIONS)
+}
+
+/// The position of a pair's name among [`MAYBE_SESSIONS`], if its value is a token.
+pub(crate) fn maybe_session(pair: &str) -> Option<usize> {
+    let (name, value) = pair.split_once('=')?;
+    let position = MAYBE_SESSIONS.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+    let is_token = value.len() >= TOKEN_CHARS
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !value.bytes().all(|byte| byte.is_ascii_digit());
+    is_token.then_some(position)
 }
 
 /// Whether the path's extension shows a file that is no web page, which spares a crawler the request.

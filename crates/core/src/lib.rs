@@ -24,6 +24,7 @@ mod decode;
 mod fetch;
 #[cfg(feature = "web")]
 mod page;
+mod sessions;
 pub mod time;
 
 #[cfg(feature = "web")]
@@ -37,6 +38,7 @@ pub use encoding_rs::Encoding;
 pub use fetch::{Body, Fetch, FetchError, Redirect, Request, Response};
 #[cfg(feature = "web")]
 pub use page::{Page, may_be_html};
+pub use sessions::Sessions;
 pub use time::{Time, TimeError, Zone};
 #[cfg(feature = "web")]
 pub use url::Url;

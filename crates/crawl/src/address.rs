@@ -1,7 +1,8 @@
 //! Where a site begins and ends, and which addresses are one page.
 
 use serde::{Deserialize, Serialize};
-use webmine_core::{Url, is_web, without_credentials, without_tracking};
+use webmine_core::{Sessions, Url, is_web, without_credentials, without_tracking};
+use webmine_dom::{Document, Tag};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A host and a path, whatever the scheme and with or without `www.`. As a site's scope, the path is a folder.
@@ -67,7 +68,20 @@ pub fn same_host(a: &Url, b: &Url) -> bool {
 
 /// A link as a crawl knows it: without credentials, fragment, and tracking and session parameters.
 pub fn clean(link: &Url) -> Url {
-    let mut url = without_tracking(link);
+    without_fragment_and_credentials(without_tracking(link))
+}
+
+/// As [`clean`], on a site whose links have been observed. A `sid` that may name a story stays.
+pub fn clean_with(link: &Url, sessions: &Sessions) -> Url {
+    without_fragment_and_credentials(sessions.without_tracking(link))
+}
+
+/// Lets `sessions` learn from a page's links.
+pub fn observe_links(sessions: &mut Sessions, page: &Document) {
+    sessions.observe(page.nodes().filter(|node| node.tag() == Tag::A).filter_map(|link| link.attr("href")));
+}
+
+fn without_fragment_and_credentials(mut url: Url) -> Url {
     url.set_fragment(None);
     if url.username().is_empty() && url.password().is_none() { url } else { without_credentials(&url) }
 }

@@ -1,12 +1,12 @@
 //! What every crawl has in common.
 
 use foldhash::HashSet;
-use webmine_core::{Fetch, Page, Request, Url, is_download};
+use webmine_core::{Fetch, Page, Request, Sessions, Url, is_download};
 use webmine_dom::{Document, Link, LinkKind};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::address::key;
-use crate::{Address, Budget, Cause, Pattern, Requester, Skipped, clean, same_host};
+use crate::{Address, Budget, Cause, Pattern, Requester, Skipped, clean_with, observe_links, same_host};
 
 /// A page with no more visible characters only leads somewhere else.
 const DOORWAY_CHARS: usize = 100;
@@ -22,7 +22,7 @@ const SIGN_OUT: [&str; 6] = ["logout", "log-out", "log_out", "logoff", "signout"
 pub struct Visit {
     /// The page as it came.
     pub page: Page,
-    /// Its [`clean`] address, after redirects.
+    /// Its [clean](clean_with) address, after redirects.
     pub url: Url,
     /// The page, parsed.
     pub document: Document<'static>,
@@ -40,6 +40,7 @@ pub struct Engine<'f> {
     budget: Budget,
     home: Url,
     scopes: Vec<Address>,
+    sessions: Sessions,
     include: Vec<Pattern>,
     exclude: Vec<Pattern>,
     admitted: HashSet<u64>,
@@ -63,20 +64,22 @@ impl<'f> Engine<'f> {
     /// # Errors
     /// If the address gives no page.
     pub fn start(fetch: &'f dyn Fetch, home: &Url, budget: Budget) -> Result<(Self, Visit), Box<Skipped>> {
+        let sessions = Sessions::default();
         let mut engine = Self {
             requester: Requester::new(fetch, budget.requests),
             budget,
-            home: clean(home),
+            home: clean_with(home, &sessions),
+            sessions,
             scopes: Vec::new(),
             include: Vec::new(),
             exclude: Vec::new(),
-            admitted: HashSet::from_iter([key(&clean(home))]),
+            admitted: HashSet::from_iter([key(&clean_with(home, &sessions))]),
             read: HashSet::default(),
             bodies: HashSet::default(),
             pages: 0,
         };
         let visit = engine.open(home)?;
-        engine.scopes = scopes(&visit);
+        engine.scopes = scopes(&visit, &engine.sessions);
         engine.home = visit.url.clone();
         Ok((engine, visit))
     }
@@ -99,6 +102,10 @@ impl<'f> Engine<'f> {
         is_wanted && !self.is_excluded(url)
     }
 
+    fn clean(&self, link: &Url) -> Url {
+        clean_with(link, &self.sessions)
+    }
+
     fn is_excluded(&self, url: &Url) -> bool {
         self.exclude.iter().any(|pattern| pattern.matches(url))
     }
@@ -110,12 +117,12 @@ impl<'f> Engine<'f> {
 
     /// Whether a link, in any spelling, was admitted or read before.
     pub fn knows(&self, link: &Url) -> bool {
-        self.admitted.contains(&key(&clean(link)))
+        self.admitted.contains(&key(&self.clean(link)))
     }
 
     /// The address to ask for, the first time that a link is met which the engine [`wants`](Self::wants).
     pub fn admit(&mut self, link: &Url) -> Option<Url> {
-        let url = clean(link);
+        let url = self.clean(link);
         let key = key(&url);
         if self.admitted.contains(&key) || !self.wants(&url) {
             return None;
@@ -126,7 +133,7 @@ impl<'f> Engine<'f> {
 
     /// Like [`admit`](Self::admit), for a link to anywhere on the host.
     pub(crate) fn admit_nearby(&mut self, link: &Url) -> Option<Url> {
-        let url = clean(link);
+        let url = self.clean(link);
         let is_wanted = same_host(&url, &self.home) && !self.is_excluded(&url) && may_be_page(&url);
         (is_wanted && self.admitted.insert(key(&url))).then_some(url)
     }
@@ -140,12 +147,12 @@ impl<'f> Engine<'f> {
     }
 
     fn visit(&mut self, asked: &Url) -> Result<Visit, Cause> {
-        let asked_key = key(&clean(asked));
+        let asked_key = key(&self.clean(asked));
         if self.read.contains(&asked_key) {
             return Err(Cause::Repeat);
         }
         let mut page = self.requester.send(&Request::get(asked.clone())).map_err(Cause::Fetch)?;
-        let url = clean(page.url.as_ref().unwrap_or(asked));
+        let url = self.clean(page.url.as_ref().unwrap_or(asked));
         page.url = Some(url.clone());
         let key = key(&url);
         // The home page may redirect anywhere, and so may a page that was asked for though it lies outside.
@@ -161,12 +168,27 @@ impl<'f> Engine<'f> {
             return Err(Cause::NotHtml(page.media_type().unwrap_or_else(|| "binary data".into())));
         }
         let document = Document::from_page(&page).map_err(Cause::Parse)?.into_owned();
+        let url = self.learn_sessions(&document, url);
+        page.url = Some(url.clone());
         if !is_doorway(&document) {
             self.rule_out_alias(&url);
         }
         self.pages += 1;
         let is_copy = !self.bodies.insert(xxh3_64(&page.bytes));
         Ok(Visit { page, url, document, is_copy })
+    }
+
+    /// Learns from a page's links, and gives its address without any session that they have shown to be one.
+    fn learn_sessions(&mut self, document: &Document, url: Url) -> Url {
+        let before = self.sessions;
+        observe_links(&mut self.sessions, document);
+        if self.sessions == before {
+            return url;
+        }
+        let url = self.clean(&url);
+        self.admitted.insert(key(&url));
+        self.read.insert(key(&url));
+        url
     }
 
     /// A folder and its `index.html` are one page, unless the first is a doorway to the second.
@@ -210,12 +232,13 @@ pub fn is_shown(link: &Link) -> bool {
     matches!(link.kind, LinkKind::Frame | LinkKind::Refresh)
 }
 
-fn scopes(home: &Visit) -> Vec<Address> {
+fn scopes(home: &Visit, sessions: &Sessions) -> Vec<Address> {
     let links = home.document.links();
     let mut scope = Address::scope(&home.url);
     // `/blog` is a folder if the page links into it. `/wiki/Start` and `/list/1` are pages among others.
-    let is_below =
-        |link: &Link| scope.contains(&Address::of(&link.url)) && key(&clean(&link.url)) != key(&home.url);
+    let is_below = |link: &Link| {
+        scope.contains(&Address::of(&link.url)) && key(&clean_with(&link.url, sessions)) != key(&home.url)
+    };
     let is_home_folder =
         scope.path.trim_end_matches('/').rsplit('/').next().is_some_and(|name| name.starts_with('~'));
     if !is_home_folder && !links.iter().any(is_below) {

@@ -37,7 +37,7 @@ mod requester;
 mod sitemap;
 mod traps;
 
-pub use address::{Address, clean, same_host};
+pub use address::{Address, clean, clean_with, observe_links, same_host};
 pub use budget::Budget;
 pub use crawler::{Crawler, Event, Left, Summary};
 pub use engine::{Engine, Visit, is_shown};

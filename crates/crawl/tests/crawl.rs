@@ -135,3 +135,14 @@ fn an_outage_ends_a_crawl_and_broken_pages_do_not() {
     assert!(matches!(with("500"), Crawled { end: Ok(_), asked, .. } if asked.len() == 41));
     assert!(matches!(crawl(Crawler::default(), "/gone", harbour).end, Err(Error::Home(_))));
 }
+
+#[test]
+fn a_sid_that_names_a_story_is_kept_and_one_that_names_a_session_is_not() {
+    let [a, b] = ["sid=0f3c9a7be1d24c58a6b0d9e2", "sid=9e2f1c4a7b80f3c9a7be1d24"];
+    let pages = |home: String| {
+        let site = |path: &str| if path == "/" { links(&home) } else { format!("<p>{path}") };
+        crawl(Crawler::default().sitemaps(false), "/", site).pages.join(" ")
+    };
+    assert_eq!(pages(format!("/show?{a} /show?{b}")), format!("/ /show?{a} /show?{b}"));
+    assert_eq!(pages(format!("/?{a} /faq?{a} /topic?t=1&{a}")), "/ /faq /topic?t=1");
+}

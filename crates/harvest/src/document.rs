@@ -1,7 +1,7 @@
 //! From a result's page to its article.
 
-use webmine_core::{Article, Page, Url, site_of};
-use webmine_crawl::clean;
+use webmine_core::{Article, Page, Sessions, Url, site_of};
+use webmine_crawl::clean_with;
 use webmine_density::Extractor;
 use webmine_dom::{Document, Selector};
 
@@ -13,6 +13,7 @@ pub(crate) fn read(
     url: &Url,
     extractor: &Extractor,
     content: Option<&Selector>,
+    sessions: &Sessions,
 ) -> Result<Record, Error> {
     let media = page.media_type().unwrap_or_else(|| "binary data".into());
     let mut record: Record = if let Some(object) = json::parse(page) {
@@ -24,8 +25,10 @@ pub(crate) fn read(
         let canonical = extraction.canonical.and_then(|canonical| Url::parse(&canonical).ok());
         let canonical = canonical
             .filter(|own| site_of(own) == site_of(url) && (own.path() != "/" || own.query().is_some()));
-        let mut article =
-            Article { id: canonical.map(|own| clean(&own).into()).unwrap_or_default(), ..extraction.article };
+        let mut article = Article {
+            id: canonical.map(|own| clean_with(&own, sessions).into()).unwrap_or_default(),
+            ..extraction.article
+        };
         if let Some(selector) = content {
             article.text = document.select(selector).map(|node| node.text()).collect::<Vec<_>>().join("\n");
         } else if article.text.is_empty() {
@@ -41,7 +44,7 @@ pub(crate) fn read(
     if record.text.is_empty() {
         return Err(Error::unreadable(url, "no text was found"));
     }
-    record.article.url = Some(clean(url).into());
+    record.article.url = Some(clean_with(url, sessions).into());
     Ok(record)
 }
 

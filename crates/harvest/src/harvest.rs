@@ -322,12 +322,12 @@ impl<'f> Harvest<'f> {
     ) -> Result<Hit, E> {
         match item {
             Item::Link(link) => {
-                let id = query.document_id(&link);
+                let id = query.document_id(&link, &self.search.sessions);
                 let link = without_credentials(&link);
                 Ok(Hit { url: (link.as_str() != id).then_some(link), id })
             }
             Item::Inline(mut record, link) => {
-                record.article.url = link.map(|link| query.document_id(&link));
+                record.article.url = link.map(|link| query.document_id(&link, &self.search.sessions));
                 let id = record.url.clone().unwrap_or_else(|| content_id(&record));
                 if !self.known.has(&id) {
                     self.keep(*record, &id, report)?;
@@ -377,7 +377,13 @@ impl<'f> Harvest<'f> {
         let read =
             self.requester.send(&Request::get(url.clone())).map_err(Error::fetch(&url)).and_then(|page| {
                 let url = page.url.as_ref().unwrap_or(&url);
-                document::read(&page, url, &self.rules.extractor, self.rules.content.as_ref())
+                document::read(
+                    &page,
+                    url,
+                    &self.rules.extractor,
+                    self.rules.content.as_ref(),
+                    &self.search.sessions,
+                )
             });
         match read {
             Ok(record) => {

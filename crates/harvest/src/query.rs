@@ -1,7 +1,7 @@
 //! A query, and the traces that it leaves in requests, links and pages.
 
-use webmine_core::{Encoding, Request, Url, is_download};
-use webmine_crawl::clean;
+use webmine_core::{Encoding, Request, Sessions, Url, is_download};
+use webmine_crawl::clean_with;
 
 /// Parameters that tell a document which words to mark.
 const HIGHLIGHTS: [&str; 2] = ["highlight", "s[]"];
@@ -51,8 +51,8 @@ impl Query {
     }
 
     /// What names a result: its address, without what the link adds about the search or the visit.
-    pub fn document_id(&self, link: &Url) -> String {
-        let mut id = clean(link);
+    pub fn document_id(&self, link: &Url, sessions: &Sessions) -> String {
+        let mut id = clean_with(link, sessions);
         let pairs = id.query().unwrap_or_default().split('&');
         let kept: Vec<_> =
             pairs.filter(|pair| !pair.is_empty() && !self.is_about_search(pair, &id)).collect();

@@ -1,7 +1,7 @@
 //! Sending searches to a site, and reading their answers.
 
-use webmine_core::{Encoding, FetchError, Page, Request, Url};
-use webmine_crawl::{Requester, same_host};
+use webmine_core::{Encoding, FetchError, Page, Request, Sessions, Url};
+use webmine_crawl::{Requester, observe_links, same_host};
 use webmine_dom::Document;
 
 use crate::empty::{is_challenge, says_nothing, text_of};
@@ -32,6 +32,7 @@ pub(crate) struct Search {
     encoding: &'static Encoding,
     home_text: String,
     layout: Layout,
+    pub sessions: Sessions,
     /// The headings of the table that the results are in, once they have been in one.
     headings: Option<Vec<String>>,
     /// Why the last answer without results had none.
@@ -43,7 +44,10 @@ impl Search {
     pub fn open(requester: &mut Requester, url: &Url, rules: &Rules) -> Result<(Self, Vec<String>), Error> {
         let page = requester.send(&Request::get(url.clone())).map_err(Error::fetch(url))?;
         let home = Document::from_page(&page).map_err(|error| Error::unreadable(url, error))?;
+        let mut sessions = Sessions::default();
+        observe_links(&mut sessions, &home);
         let search = Self {
+            sessions,
             home: page.url.clone().unwrap_or_else(|| url.clone()),
             form: if rules.template.is_some() { None } else { Some(find_form(&home, url, rules)?) },
             encoding: rules.charset.unwrap_or_else(|| page.decode().encoding),
@@ -126,6 +130,7 @@ impl Search {
             return Ok(listing.unwrap_or_default());
         }
         let page = Document::from_page(page).map_err(|error| Error::unreadable(url, error))?;
+        observe_links(&mut self.sessions, &page);
         let query = Query::new(query, page.encoding());
         let text = text_of(&page);
         let items = match &rules.results {

@@ -182,6 +182,19 @@ fn an_edited_teaser_is_a_correction_unless_its_page_is_another_story() {
 }
 
 #[test]
+fn a_sid_that_names_a_story_stays_in_its_link() {
+    let room = Room::new("");
+    let links = [1, 2].map(|number| format!("https://wire.example/show?sid=0f3c9a7be1d24c58a6b0d9e{number}"));
+    room.feed(
+        &stories(1..3)
+            .replace(">/1<", &format!(">{}<", links[0]))
+            .replace(">/2<", &format!(">{}<", links[1])),
+    );
+    room.poll(0);
+    assert!(room.stored().iter().map(|stored| &stored.record.article.id).eq(&links));
+}
+
+#[test]
 fn a_page_that_was_down_is_read_after_its_entry_has_left() {
     for failure in [FetchError::Status(404), FetchError::Status(429), FetchError::Failed("cut short".into())]
     {

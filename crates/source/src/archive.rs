@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use tempfile::TempPath;
 use url::Url;
-use webmine_core::{Fetch, FetchError, Page, Request, Response, without_tracking};
+use webmine_core::{Fetch, FetchError, Page, Request, Response, Sessions, without_tracking};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::warc::{Record, Records};
@@ -26,6 +26,8 @@ pub struct Archive {
     copy: Option<TempPath>,
     /// By the [`key`] of their address.
     answers: HashMap<u64, Stored>,
+    /// The first recorded address with a `sid` or the like, by the key that it has without.
+    with_session: HashMap<u64, Url>,
     first: Option<Url>,
     damage: Vec<Error>,
     /// Where the last record starts, and whether damage follows that place.
@@ -52,6 +54,7 @@ impl Archive {
             path: path.as_ref().into(),
             copy: None,
             answers: HashMap::default(),
+            with_session: HashMap::default(),
             first: None,
             damage: Vec::new(),
             last_offset: 0,
@@ -126,6 +129,10 @@ impl Archive {
         if self.first.is_none() && record.may_be_page() {
             self.first = Some(url.clone());
         }
+        let sessionless = key(&without_tracking(&url));
+        if sessionless != key(&url) {
+            self.with_session.entry(sessionless).or_insert_with(|| url.clone());
+        }
         self.insert(&url, answer);
         true
     }
@@ -194,10 +201,16 @@ impl Fetch for Archive {
         if request.body.is_some() {
             return Err(FetchError::Status(405));
         }
-        self.replay(&request.url).unwrap_or(Err(FetchError::Status(404)))
+        if let Some(answer) = self.replay(&request.url) {
+            return answer;
+        }
+        // Whoever recorded the site may have had another session, or none.
+        let sessionless = without_tracking(&request.url);
+        let recorded = self.with_session.get(&key(&sessionless)).unwrap_or(&sessionless);
+        self.replay(recorded).unwrap_or(Err(FetchError::Status(404)))
     }
 }
 
 fn key(url: &Url) -> u64 {
-    xxh3_64(without_tracking(url)[..url::Position::AfterQuery].as_bytes())
+    xxh3_64(Sessions::default().without_tracking(url)[..url::Position::AfterQuery].as_bytes())
 }

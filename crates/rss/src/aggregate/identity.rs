@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use webmine_core::{Time, Url, without_tracking};
+use webmine_core::{Sessions, Time, Url};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::job::Job;
@@ -49,8 +49,8 @@ pub(super) enum Change {
 impl Fingerprint {
     pub(super) fn of(job: &Job<'_>) -> Self {
         let (entry, text) = (job.entry, &job.article.text);
-        let link = entry.url.as_deref().map_or(0, address_hash);
-        let guid = if entry.has_guid { address_hash(&entry.id) } else { 0 };
+        let link = entry.url.as_deref().map_or(0, |link| address_hash(link, &job.sessions));
+        let guid = if entry.has_guid { address_hash(&entry.id, &job.sessions) } else { 0 };
         let mut fingerprint = Self {
             key: 0,
             issue: None,
@@ -261,9 +261,11 @@ fn name_entries(fingerprints: &mut [Fingerprint], seen: &[Fingerprint], changes:
 }
 
 /// A web address is hashed without its scheme and tracking parameters, and any other text as it is.
-fn address_hash(text: &str) -> u64 {
+fn address_hash(text: &str, sessions: &Sessions) -> u64 {
     match Url::parse(text) {
-        Ok(url) if url.has_host() => xxh3_64(without_tracking(&url)[url::Position::BeforeHost..].as_bytes()),
+        Ok(url) if url.has_host() => {
+            xxh3_64(sessions.without_tracking(&url)[url::Position::BeforeHost..].as_bytes())
+        }
         _ => xxh3_64(text.as_bytes()),
     }
 }

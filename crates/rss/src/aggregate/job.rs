@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use webmine_core::{Article, Time, Url, site_of, without_credentials, without_tracking};
+use webmine_core::{Article, Sessions, Time, Url, site_of, without_credentials};
 
 use crate::{Entry, Feed, Format, Secrets};
 
@@ -21,25 +21,29 @@ pub(super) struct Job<'f> {
     pub(super) article: Article,
     /// The feed carries the whole text.
     pub(super) is_whole: bool,
+    /// What the feed's links say of `sid` and the like.
+    pub(super) sessions: Sessions,
 }
 
 impl<'f> Job<'f> {
     pub(super) fn all(feed: &'f Feed) -> Vec<Self> {
         let shared = shared_links(feed);
+        let mut sessions = Sessions::default();
+        sessions.observe(feed.entries.iter().filter_map(|entry| entry.url.as_deref()));
         let job = |entry: &'f Entry| {
             let own_link = entry.url.as_deref().filter(|link| !shared.contains(link));
-            Self::new(feed, entry, own_link)
+            Self::new(feed, entry, own_link, sessions)
         };
         feed.entries.iter().map(job).collect()
     }
 
-    fn new(feed: &'f Feed, entry: &'f Entry, own_link: Option<&str>) -> Self {
+    fn new(feed: &'f Feed, entry: &'f Entry, own_link: Option<&str>, sessions: Sessions) -> Self {
         let url = own_link.and_then(|link| Url::parse(link).ok()).map(|url| without_credentials(&url));
         let mut article = feed.article(entry);
         if let Some(link) = &mut article.url
             && let Ok(parsed) = Url::parse(link)
         {
-            *link = without_tracking(&without_credentials(&parsed)).into();
+            *link = sessions.without_tracking(&without_credentials(&parsed)).into();
         }
         article.id = match &article.url {
             Some(link) if url.is_some() => link.clone(),
@@ -47,7 +51,7 @@ impl<'f> Job<'f> {
             _ => format!("{}#{}", feed.id, article.id),
         };
         let is_whole = !entry.content_html.is_empty() && is_whole(&article.text);
-        Self { feed, entry, url, article, is_whole }
+        Self { feed, entry, url, article, is_whole, sessions }
     }
 
     /// The article, under an id that no earlier entry at its link has.
