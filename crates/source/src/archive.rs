@@ -143,6 +143,11 @@ impl Archive {
         }
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn remove(&mut self, url: &Url) {
+        self.answers.remove(&key(url));
+    }
+
     pub(crate) fn has_page(&self, url: &Url) -> bool {
         matches!(self.answers.get(&key(url)), Some(Stored::Record(_)))
     }

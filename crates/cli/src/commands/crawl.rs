@@ -117,6 +117,10 @@ pub fn save<'f>(
             Event::Skipped(link) if link.is_missing() => dead.add(&link.url),
             Event::Skipped(link) if link.is_failure() => shell.fail(link),
             Event::Skipped(Skipped { url, cause: Cause::Fetch(FetchError::Robots) }) => forbidden.add(url),
+            Event::Skipped(link @ Skipped { cause: Cause::Outside(_), .. }) => {
+                recorder.discard_last_page()?;
+                shell.note(link);
+            }
             Event::Skipped(link) => shell.note(link),
             _ => {}
         }

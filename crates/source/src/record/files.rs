@@ -1,7 +1,7 @@
 //! Pages as files, named so that a [`Mirror`](crate::Mirror) finds them by their addresses.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -25,20 +25,22 @@ pub(super) fn prepare(folder: &Path) -> Result<(), Cause> {
     Ok(())
 }
 
-/// Writes a page inside the folder. Where its name is taken by another page, it gets a hash added.
-pub(super) fn write(folder: &Path, url: &Url, bytes: &[u8]) -> io::Result<()> {
-    let path = folder.join(relative(url));
+/// Writes a page inside the folder. Where its name is taken by another page, it gets a hash added. Returns
+/// the file's path.
+pub(super) fn write(folder: &Path, url: &Url, bytes: &[u8]) -> io::Result<PathBuf> {
+    let mut path = folder.join(relative(url));
     // A kill may have left this very page, or an empty file for it.
     let is_free = match fs::read(&path) {
         Ok(old) => old.is_empty() || old == bytes,
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
-    if is_free && path.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok()) {
-        return fs::write(path, bytes);
+    let is_usable = is_free && path.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok());
+    if !is_usable {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        path = folder.join(format!("{stem}-{:016x}.html", xxh3_64(url.as_str().as_bytes())));
     }
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    fs::File::create(folder.join(format!("{stem}-{:016x}.html", xxh3_64(url.as_str().as_bytes()))))?
-        .write_all(bytes)
+    fs::write(&path, bytes)?;
+    Ok(path)
 }
 
 /// `/news/` is `news/index.html`, `/about` is `about.html` and `/story.php?id=2` is `story.php@id=2.html`.

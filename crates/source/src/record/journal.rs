@@ -80,6 +80,19 @@ impl Journal {
         }
     }
 
+    /// The size of the file.
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Drops the records from this place on. The caller takes them out of the index.
+    pub fn truncate(&mut self, len: u64) -> Result<(), Error> {
+        let place = Place::input(self.path.display());
+        self.file.set_len(len).map_err(|error| place.error(error))?;
+        self.len = self.file.seek(SeekFrom::End(0)).map_err(|error| place.error(error))?;
+        Ok(())
+    }
+
     /// Puts the records of a response and its redirects into the buffer, and says what each address has.
     fn encode(
         &mut self,

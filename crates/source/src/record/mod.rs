@@ -40,6 +40,15 @@ pub struct Recorder<'f> {
 struct Saved {
     journal: Journal,
     index: Archive,
+    /// The last answer, if it added a page.
+    last_page: Option<LastPage>,
+}
+
+struct LastPage {
+    url: Url,
+    /// Where its answer starts in the journal.
+    start: u64,
+    file: Option<PathBuf>,
 }
 
 impl std::fmt::Debug for Recorder<'_> {
@@ -64,7 +73,12 @@ impl<'f> Recorder<'f> {
         }
         let warc = folder.as_ref().map_or_else(|| path.to_owned(), |folder| folder.join(JOURNAL));
         let (journal, index) = Journal::open(&warc, &without_credentials(home))?;
-        Ok(Self { live, folder, saved: Mutex::new(Saved { journal, index }), replayed: AtomicUsize::new(0) })
+        Ok(Self {
+            live,
+            folder,
+            saved: Mutex::new(Saved { journal, index, last_page: None }),
+            replayed: AtomicUsize::new(0),
+        })
     }
 
     /// How many requests were answered from the file.
@@ -72,20 +86,42 @@ impl<'f> Recorder<'f> {
         self.replayed.load(Ordering::Relaxed)
     }
 
+    /// Takes back the page that the last request added to the record, if it added one: call it when a redirect turns
+    /// out to have left the crawl. A later run asks for that address again.
+    ///
+    /// # Errors
+    /// If the record cannot be changed.
+    pub fn discard_last_page(&self) -> Result<(), Error> {
+        let saved = &mut *lock(&self.saved);
+        let Some(LastPage { url, start, file }) = saved.last_page.take() else { return Ok(()) };
+        saved.journal.truncate(start)?;
+        saved.index.remove(&url);
+        if let Some(file) = file {
+            std::fs::remove_file(&file).map_err(|cause| Place::input(file.display()).error(cause))?;
+        }
+        Ok(())
+    }
+
     fn save(&self, asked: &Url, answer: &Result<Response, FetchError>) -> Result<(), Error> {
-        // The file comes first: a page that the journal has is never fetched again.
-        if let (Some(folder), Ok(Response { page, .. })) = (&self.folder, answer)
-            && page.is_html()
+        let Saved { journal, index, last_page } = &mut *lock(&self.saved);
+        let mut added = None;
+        if let Ok(Response { page, .. }) = answer
+            && let url = page.url.as_ref().unwrap_or(asked)
+            && !index.has_page(url)
         {
-            let url = page.url.as_ref().unwrap_or(asked);
-            let Saved { index, .. } = &*lock(&self.saved);
-            if !index.has_page(url) {
-                files::write(folder, url, &page.bytes)
-                    .map_err(|cause| Place::input(folder.display()).error(cause))?;
+            let added = added.insert(LastPage { url: url.clone(), start: journal.len(), file: None });
+            // The file comes first: a page that the journal has is never fetched again.
+            if let Some(folder) = &self.folder
+                && page.is_html()
+            {
+                let written = files::write(folder, url, &page.bytes);
+                added.file = Some(written.map_err(|cause| Place::input(folder.display()).error(cause))?);
             }
         }
-        let Saved { journal, index } = &mut *lock(&self.saved);
-        journal.append(asked, answer, index)
+        *last_page = None;
+        journal.append(asked, answer, index)?;
+        *last_page = added;
+        Ok(())
     }
 }
 
@@ -95,7 +131,12 @@ impl Fetch for Recorder<'_> {
             return self.live.fetch(request);
         }
         let asked = without_credentials(&request.url);
-        if let Some(answer) = lock(&self.saved).index.replay(&asked) {
+        let replayed = {
+            let mut saved = lock(&self.saved);
+            saved.last_page = None;
+            saved.index.replay(&asked)
+        };
+        if let Some(answer) = replayed {
             self.replayed.fetch_add(1, Ordering::Relaxed);
             return answer;
         }

@@ -112,3 +112,24 @@ fn a_mirror_without_an_index_starts_from_its_topmost_page() {
     let dir = folder(&[("a/deep/index.html", b"deep"), ("a/short.html", b"s"), ("a/start.html", b"longest")]);
     assert_eq!(SavedSite::open(dir.path(), DEFAULT_MAX_BYTES).unwrap().home().path(), "/a/start.html");
 }
+
+#[test]
+fn a_discarded_page_is_in_no_record() {
+    let dir = folder(&[]);
+    for name in ["a.warc.gz", "pages"] {
+        let (out, site) = (dir.path().join(name), Site::default());
+        let recorder = Recorder::open(&out, &at("/"), &site).unwrap();
+        for path in ["/", "/old", "/a", "/old", "/"] {
+            recorder.get(&at(path)).unwrap();
+            // The home page's second answer comes from the record, and so adds nothing to take back.
+            if path == "/old" || recorder.replayed() > 0 {
+                recorder.discard_last_page().unwrap();
+            }
+        }
+        drop(recorder);
+        let saved = SavedSite::open(&out, DEFAULT_MAX_BYTES).unwrap();
+        let mut texts: Vec<_> = saved.pages().map(|page| page.unwrap().text().into_owned()).collect();
+        texts.sort();
+        assert_eq!(texts, ["/", "/a"].map(|path| format!("<p>{}", at(path))), "{name}");
+    }
+}
