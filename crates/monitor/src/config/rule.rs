@@ -7,6 +7,7 @@ use webmine_opinion::Level;
 use webmine_text::Query;
 
 use super::{QuietHours, Secret};
+#[cfg(feature = "store")]
 use crate::Notes;
 
 /// When to raise an alert. By default an event alerts when it is new, and again at each turn for the worse.
@@ -116,6 +117,7 @@ impl Rule {
     }
 
     /// Whether an article counts under it.
+    #[cfg(feature = "store")]
     pub(crate) fn covers(&self, notes: &Notes) -> bool {
         self.topic.as_ref().is_none_or(|topic| notes.on_topics.contains(topic))
             && self.subject.as_ref().is_none_or(|subject| notes.subject_tones.contains_key(subject))
@@ -123,6 +125,7 @@ impl Rule {
     }
 
     /// An article's tone: towards the rule's subject, if it has one.
+    #[cfg(feature = "store")]
     pub(crate) fn tone_of(&self, notes: &Notes) -> Option<Polarity> {
         match &self.subject {
             Some(subject) => notes.subject_tones.get(subject).map(|note| note.tone),
