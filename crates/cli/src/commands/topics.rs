@@ -12,7 +12,7 @@ use crate::output::Printing;
 use crate::setup::Setup;
 use crate::shell::Shell;
 
-/// Add to each row its `event` (one happening) and its `topic` (the running story)
+/// Add to each row its `event` (one happening) and its `topic` (a series of related events)
 ///
 /// Both are the id of their earliest article. Rows that share a `group` are reprints and stay together. If the
 /// configuration names topics, `on_topics` is added too.
