@@ -62,28 +62,52 @@ impl Extractor {
         Self { model: Arc::new(model), ..self }
     }
 
+    /// Counts a text's words once, for a caller that wants both its keywords and its summary.
+    pub fn read<'a>(&'a self, text: &'a Segmented) -> Reading<'a> {
+        Reading { extractor: self, words: Words::new(text, self.model.frequencies.as_ref()) }
+    }
+
     /// At most `top` keywords, best first. None is a stop word or a near-repeat of a better one.
     pub fn keywords(&self, text: &Segmented, top: usize) -> Vec<Keyword> {
-        let words = Words::new(text, self.model.frequencies.as_ref());
-        let candidates = Candidates::new(&words);
-        if self.method == Method::WeightedTfidf {
-            return select::best(&candidates, published::score(&candidates), top);
-        }
-        let mut keywords = select::best(&candidates, ranker::score(&self.model, &candidates), top);
-        keywords.iter_mut().for_each(|keyword| keyword.score = sigmoid(keyword.score));
-        keywords
+        self.read(text).keywords(top)
     }
 
     /// At most `count` sentences of the body that best stand for it, as written and in their order.
     pub fn key_sentences<'a>(&self, text: &'a Segmented, count: usize) -> Vec<&'a str> {
-        let words = Words::new(text, self.model.frequencies.as_ref());
-        summary::choose(&words, count).into_iter().map(|run| &text.body()[words.range(run)]).collect()
+        key_sentences(&Words::new(text, self.model.frequencies.as_ref()), count)
     }
 
     /// The [`key_sentences`](Self::key_sentences) as one paragraph.
     pub fn summary(&self, text: &Segmented, sentences: usize) -> String {
+        self.read(text).summary(sentences)
+    }
+}
+
+/// A text that an extractor has [read](Extractor::read).
+#[derive(Debug)]
+pub struct Reading<'a> {
+    extractor: &'a Extractor,
+    words: Words<'a>,
+}
+
+impl Reading<'_> {
+    /// As [`Extractor::keywords`].
+    pub fn keywords(&self, top: usize) -> Vec<Keyword> {
+        let candidates = Candidates::new(&self.words);
+        if self.extractor.method == Method::WeightedTfidf {
+            return select::best(&candidates, published::score(&candidates), top);
+        }
+        let mut keywords = select::best(&candidates, ranker::score(&self.extractor.model, &candidates), top);
+        for keyword in &mut keywords {
+            keyword.score = sigmoid(keyword.score);
+        }
+        keywords
+    }
+
+    /// As [`Extractor::summary`].
+    pub fn summary(&self, sentences: usize) -> String {
         let mut summary = String::new();
-        for sentence in self.key_sentences(text, sentences) {
+        for sentence in key_sentences(&self.words, sentences) {
             if !summary.is_empty() && !summary.trim_end_matches(['”', '」']).ends_with(['。', '！', '？'])
             {
                 summary.push(' ');
@@ -94,4 +118,8 @@ impl Extractor {
         }
         summary
     }
+}
+
+fn key_sentences<'a>(words: &Words<'a>, count: usize) -> Vec<&'a str> {
+    summary::choose(words, count).into_iter().map(|run| &words.text.body()[words.range(run)]).collect()
 }

@@ -22,15 +22,17 @@ mod candidates;
 mod extractor;
 mod features;
 mod frequencies;
+mod listed;
 mod model;
 mod published;
 mod ranker;
 mod select;
 mod summary;
 mod train;
+mod units;
 mod words;
 
-pub use extractor::{Extractor, Method};
+pub use extractor::{Extractor, Method, Reading};
 pub use frequencies::DocumentFrequencies;
 pub use model::Model;
 pub use select::{Keyword, Position};

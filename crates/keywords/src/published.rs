@@ -38,8 +38,8 @@ pub(crate) fn score<'c>(candidates: &'c Candidates<'_, '_>) -> Vec<(f32, &'c Can
         true => *weights.clone().select_nth_unstable_by(SHORTLIST - 1, |a, b| b.total_cmp(a)).1,
         false => 0.0,
     };
-    let scored = candidates.iter().filter_map(|candidate| {
-        let ids = words.units[candidate.units.clone()].iter().map(|unit| unit.word);
+    let scored = candidates.eligible().into_iter().filter_map(|candidate| {
+        let ids = words.units[candidate.units()].iter().map(|unit| unit.word);
         let joins = |id: usize| {
             weights[id] > 0.0 && weights[id] >= least && 2 * candidate.count > words.words[id].count
         };

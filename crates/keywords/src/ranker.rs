@@ -15,18 +15,17 @@ pub(crate) fn score<'c>(model: &Model, candidates: &'c Candidates<'_, '_>) -> Ve
     } else {
         words.words.iter().map(|word| learned(word.term)).collect()
     };
-    let mut scored = Vec::with_capacity(words.units.len());
-    scored.extend(candidates.iter().map(|candidate| {
+    let scored = candidates.eligible().into_iter().map(|candidate| {
         let mut score = dot(weights, &features.of(candidate));
         if !of_word.is_empty() {
-            let units = &words.units[candidate.units.clone()];
-            score += learned(words.phrase(candidate.units.clone()))[0]
+            let units = &words.units[candidate.units()];
+            score += learned(words.phrase(candidate.units()))[0]
                 + of_word[units[0].word][1]
                 + of_word[units[units.len() - 1].word][2];
         }
         (score, candidate)
-    }));
-    scored
+    });
+    scored.collect()
 }
 
 /// Summed in lanes, which the compiler turns into vector instructions.

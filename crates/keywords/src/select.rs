@@ -1,10 +1,10 @@
 //! From scored candidates to a list without near-repeats.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use serde::Serialize;
-use webmine_text::is_han;
+use webmine_text::{TermKey, is_han, with_single_spaces};
 
 use crate::candidates::{Candidate, Candidates};
 
@@ -39,11 +39,12 @@ pub(crate) fn best(
     top: usize,
 ) -> Vec<Keyword> {
     let words = candidates.words;
-    let order = |a: &(f32, &Candidate), b: &(f32, &Candidate)| {
-        let place = |candidate: &Candidate| (candidate.units.start, Reverse(candidate.units.end));
-        b.0.total_cmp(&a.0).then_with(|| place(a.1).cmp(&place(b.1)))
+    let place = |candidate: &Candidate| (candidate.units().start, Reverse(candidate.units().end));
+    let order = |a: &(f32, &Candidate), b: &(f32, &Candidate)| match b.0.total_cmp(&a.0) {
+        Ordering::Equal => place(a.1).cmp(&place(b.1)),
+        unequal => unequal,
     };
-    let (mut keywords, mut chosen) = (Vec::new(), Chosen::default());
+    let (mut keywords, mut chosen) = (Vec::new(), Chosen::new());
     let mut covered = vec![false; words.units.len()];
     let mut rest = &mut scored[..];
     // Only the head of the list is needed, so it is sorted a batch at a time.
@@ -56,11 +57,11 @@ pub(crate) fn best(
             if keywords.len() == top {
                 break;
             }
-            let runs = || candidates.starts(candidate).map(|start| start..start + candidate.units.len());
+            let runs = || candidates.starts(candidate).map(|start| start..start + candidate.units().len());
             let overlaps = runs().filter(|run| covered[run.clone()].contains(&true)).count();
             if 2 * overlaps <= candidate.count as usize
                 && !candidates.is_scrap(candidate)
-                && chosen.admit(words.phrase(candidate.units.clone()))
+                && chosen.admit(words.phrase(candidate.units()))
             {
                 runs().for_each(|run| covered[run].fill(true));
                 keywords.push(keyword(candidates, candidate, score));
@@ -72,39 +73,60 @@ pub(crate) fn best(
 }
 
 /// The terms chosen so far, and their parts.
-#[derive(Default)]
-struct Chosen<'a> {
-    whole: HashSet<&'a str>,
-    parts: HashSet<&'a str>,
+struct Chosen {
+    whole: HashSet<TermKey>,
+    parts: HashSet<TermKey>,
+    /// The places where the term in hand may be cut, and its parts.
+    cuts: Vec<usize>,
+    own_parts: Vec<TermKey>,
 }
 
-impl<'a> Chosen<'a> {
+impl Chosen {
+    /// A term is cut in no more places than this.
+    const CUTS: usize = 24;
+
+    /// With room for what a usual list needs.
+    fn new() -> Self {
+        Self {
+            whole: HashSet::with_capacity(16),
+            parts: HashSet::with_capacity(112),
+            cuts: Vec::with_capacity(Self::CUTS + 2),
+            own_parts: Vec::with_capacity(64),
+        }
+    }
+
     /// Adds a term, unless it holds a chosen one or is held by one.
-    fn admit(&mut self, term: &'a str) -> bool {
-        if self.parts.contains(stem(term)) {
+    fn admit(&mut self, term: &str) -> bool {
+        let key = TermKey::of(stem(term));
+        if self.parts.contains(&key) {
             return false;
         }
         // Chinese parts at any character, other scripts at spaces. Names and compounds have few such places.
-        let breaks = |c: char| c == ' ' || is_han(c);
-        let inner = term.char_indices().skip(1).filter(|&(at, c)| breaks(c) || term[..at].ends_with(breaks));
-        let cuts: Vec<usize> =
-            [0].into_iter().chain(inner.map(|(at, _)| at).take(24)).chain([term.len()]).collect();
-        let parts = || {
-            cuts.iter()
-                .enumerate()
-                .flat_map(|(i, &from)| cuts[i + 1..].iter().map(move |&to| stem(&term[from..to])))
-        };
-        if parts().any(|part| self.whole.contains(part)) {
+        self.cuts.clear();
+        let mut after_break = true;
+        for (at, c) in term.char_indices() {
+            let is_break = c == ' ' || is_han(c);
+            if (after_break || is_break) && self.cuts.len() <= Self::CUTS {
+                self.cuts.push(at);
+            }
+            after_break = is_break;
+        }
+        self.cuts.push(term.len());
+        self.own_parts.clear();
+        for (cut, &from) in self.cuts.iter().enumerate() {
+            self.own_parts.extend(self.cuts[cut + 1..].iter().map(|&to| TermKey::of(stem(&term[from..to]))));
+        }
+        if self.own_parts.iter().any(|part| self.whole.contains(part)) {
             return false;
         }
-        self.parts.extend(parts());
-        self.whole.insert(stem(term))
+        self.parts.extend(&self.own_parts);
+        self.whole.insert(key)
     }
 }
 
 /// What a phrase shares with its English plural.
 fn stem(term: &str) -> &str {
-    if term.len() <= 3 {
+    if !term.as_bytes().last().is_some_and(u8::is_ascii) || term.len() <= 3 {
         return term;
     }
     let singular = term.strip_suffix('s').filter(|rest| !rest.ends_with('s')).unwrap_or(term);
@@ -116,13 +138,11 @@ fn stem(term: &str) -> &str {
 
 fn keyword(candidates: &Candidates<'_, '_>, candidate: &Candidate, score: f32) -> Keyword {
     let words = candidates.words;
-    let mut positions: Vec<Position> = candidates
-        .starts(candidate)
-        .map(|start| {
-            let range = words.range(start..start + candidate.units.len());
-            Position { in_title: start < words.title_units, start: range.start, end: range.end }
-        })
-        .collect();
+    let mut positions = Vec::with_capacity(candidate.count as usize);
+    positions.extend(candidates.starts(candidate).map(|start| {
+        let range = words.range(start..start + candidate.units().len());
+        Position { in_title: start < words.title_units, start: range.start, end: range.end }
+    }));
     positions.reverse();
     let written = positions
         .iter()
@@ -130,6 +150,6 @@ fn keyword(candidates: &Candidates<'_, '_>, candidate: &Candidate, score: f32) -
     // Headlines and first words are capitalised whatever the word.
     let plainest =
         written.min_by_key(|text| text.bytes().filter(u8::is_ascii_uppercase).count()).unwrap_or_default();
-    let text = plainest.split_whitespace().collect::<Vec<_>>().join(" ");
-    Keyword { text, term: words.phrase(candidate.units.clone()).to_owned(), score, positions }
+    let text = with_single_spaces(plainest);
+    Keyword { text, term: words.phrase(candidate.units()).to_owned(), score, positions }
 }

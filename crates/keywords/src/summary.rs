@@ -107,7 +107,9 @@ fn sentences(words: &Words<'_>) -> Vec<Sentence> {
         }
         // Subheadings have no closing mark.
         let is_finished = text.trim_end_matches(['"', '\'', ')', ';']).ends_with(['。', '.', '!', '?']);
-        let is_prose = is_finished && units.len() >= SHORTEST && !words.title.contains(text);
+        let is_prose = is_finished
+            && units.len() >= SHORTEST
+            && (text.len() > words.title.len() || !words.title.contains(text));
         let earliness = 1.0 + 2.0 / (1.0 + prose as f32);
         let prior =
             if is_prose { 1.0 } else { ASIDE } * earliness / (units.len().max(BRIEF) as f32).powf(BREVITY);

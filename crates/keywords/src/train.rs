@@ -91,8 +91,11 @@ impl Trainer {
         let words = Words::new(text, self.start.frequencies.as_ref());
         let candidates = Candidates::new(&words);
         let features = Features::new(&candidates);
-        let samples = candidates.iter().enumerate().filter_map(|(i, candidate)| {
-            let (units, term) = (&candidate.units, words.phrase(candidate.units.clone()));
+        let mut eligible = candidates.well_formed();
+        // Words and compounds are each sampled evenly.
+        eligible.sort_by_key(|candidate| candidate.units().len() > 1);
+        let samples = eligible.into_iter().enumerate().filter_map(|(i, candidate)| {
+            let (units, term) = (candidate.units(), words.phrase(candidate.units()));
             let is_keyword = wanted.contains(&squeezed(term));
             let weight =
                 if is_keyword || candidate.count > 1 || candidate.in_title > 0 { 1 } else { SAMPLED };

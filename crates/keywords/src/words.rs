@@ -1,26 +1,14 @@
 //! A text as a sequence of numbered words, with each word's counts.
 
+use std::hint::select_unpredictable as select;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
-use webmine_names::{Dateline, is_fragment, split_names};
-use webmine_text::{Pos, Segmented, Token, idf, is_han};
+use webmine_names::is_fragment;
+use webmine_text::{Pos, Segmented, TermKey, Token, idf, is_han};
 
 use crate::DocumentFrequencies;
-
-/// Words that are common in news and in papers whatever their subject.
-static GENERIC: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("../data/generic.txt").split_ascii_whitespace().collect());
-static VERBS: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("../data/verbs.txt").split_ascii_whitespace().collect());
-
-/// Stop words that also build terms, as in 非线性 and 90后.
-const AFFIXES: [&str; 12] = ["正", "非", "无", "自", "多", "内", "外", "前", "后", "地", "能", "不"];
-/// Endings of the names that news gives to people whom it does not identify.
-const ANONYMOUS: [&str; 3] = ["某", "先生", "女士"];
-/// The most tokens that hyphens, middle dots or title marks may bind into one word.
-const LONGEST_BOUND: usize = 12;
+use crate::listed::{List, Lists};
+use crate::units::{Unit, Units};
 
 /// Where in a keyword a word may stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,14 +21,19 @@ pub(crate) enum Role {
     Break,
 }
 
-/// A distinct term of the text.
+/// A distinct term of the text. One that has no unit of its own has a count of 0, and is a [`Role::Break`].
 #[derive(Debug)]
 pub(crate) struct Word<'a> {
     pub term: &'a str,
     pub pos: Pos,
     pub role: Role,
     pub generic: bool,
+    pub lists: Lists,
     pub chars: u32,
+    /// Whether it is one ideograph.
+    pub is_single: bool,
+    /// Its first and its last character.
+    pub ends: [char; 2],
     pub idf: f32,
     pub count: u32,
     pub in_title: bool,
@@ -60,17 +53,6 @@ impl Word<'_> {
     }
 }
 
-/// One occurrence of a word: a token, or several that are bound together (`F-16`, `卡尔·马克思`, a 《title》, a
-/// name that the segmenter cut apart).
-#[derive(Debug)]
-pub(crate) struct Unit {
-    pub word: usize,
-    pub tokens: Range<usize>,
-    pub sentence: u32,
-    /// Whether a compound may run on from the unit before.
-    pub attached: bool,
-}
-
 #[derive(Debug)]
 pub(crate) struct Words<'a> {
     pub text: &'a Segmented,
@@ -86,71 +68,35 @@ pub(crate) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a Segmented, corpus: Option<&DocumentFrequencies>) -> Self {
-        let mut ids: HashMap<&str, usize> = HashMap::with_capacity(text.len() / 2);
-        let (mut words, mut units) = (Vec::with_capacity(text.len() / 2), Vec::with_capacity(text.len()));
-        let (mut at, mut han_lead, mut previous) = (0, 0isize, None::<Token<'_>>);
-        let mut names = split_names(text).into_iter().peekable();
-        let dateline = Dateline::find(text.body()).map_or(0..0, |dateline| dateline.range);
-        // 据某社3月1日电 may stand in the middle of a story.
-        let is_quoted = text.body()[dateline.clone()].starts_with(['据', '據']);
-        let (mut after_dateline, mut credits) = (None, None);
-        while let Some(token) = text.get(at) {
-            if starts_credits(text, at, &token) {
-                credits = Some(token.sentence);
-            }
-            let in_dateline = !token.in_title() && dateline.contains(&token.start);
-            if in_dateline && !is_quoted {
-                after_dateline = Some(units.len());
-            }
-            if in_dateline || credits == Some(token.sentence) {
-                (at, previous) = (at + 1, None);
-                continue;
-            }
-            let mut end = bound_end(text, at, &token, previous.as_ref());
-            while let Some(name) = names.next_if(|name| name.start < end) {
-                if name.start >= at && name.end > end {
-                    end =
-                        text.get(name.end - 1).map_or(end, |last| bound_end(text, name.end - 1, &last, None));
-                }
-            }
-            let (term, last) = match end - at {
-                1 => (token.term, token),
-                _ => (text.phrase(at..end), text.get(end - 1).unwrap_or(token)),
-            };
-            let id = *ids.entry(term).or_insert_with(|| {
-                let mut word = Word::new(term, &token, &last, units.len(), corpus);
-                if word.role == Role::Free && end - at == 1 && is_fragment(&token, previous.as_ref()) {
-                    (word.role, word.idf) = (Role::Break, 0.0);
-                }
-                words.push(word);
-                words.len() - 1
-            });
-            let word: &mut Word<'_> = &mut words[id];
-            word.count += 1;
-            let before = previous.filter(|before| before.sentence == token.sentence);
+        let Units { units, words, after_dateline } = Units::new(text);
+        let mut uses = vec![Uses::default(); words];
+        for (at, unit) in units.iter().enumerate().rev() {
+            uses[unit.word] = Uses { first: at, count: uses[unit.word].count + 1 };
+        }
+        let mut words: Vec<_> = uses.into_iter().map(|uses| Word::new(text, &units, uses, corpus)).collect();
+
+        let (mut latin, mut han) = (0, 0);
+        for (at, unit) in units.iter().enumerate() {
+            let Some(token) = text.get(unit.tokens.start) else { continue };
+            han += usize::from(!matches!(token.pos, Pos::Latin | Pos::Numeral | Pos::Punctuation));
             if token.pos == Pos::Latin {
-                han_lead -= 1;
-                if !token.in_title() && before.is_some_and(|before| before.is_word() || before.term == ",") {
-                    word.capitals += if text.surface(&token).contains(char::is_uppercase) { 1 } else { -1 };
+                latin += 1;
+                let is_inside = token_before(text, &units, at).is_some_and(|before| {
+                    before.sentence == token.sentence && (before.is_word() || before.term == ",")
+                });
+                if is_inside && !token.in_title() {
+                    let has_capital = text.surface(&token).contains(char::is_uppercase);
+                    words[unit.word].capitals += if has_capital { 1 } else { -1 };
                 }
-            } else if token.is_word() && token.pos != Pos::Numeral {
-                han_lead += 2;
             }
-            // Between ideographs a space parts phrases, as in a headline.
-            let attached = before.is_some_and(|b| {
-                b.end == token.start || !b.term.ends_with(is_han) && !term.starts_with(is_han)
-            });
-            units.push(Unit { word: id, tokens: at..end, sentence: token.sentence, attached });
-            (at, previous) = (end, Some(last));
         }
-        let title_units = units.partition_point(|unit: &Unit| unit.sentence == 0);
-        let chinese = han_lead > 0;
+        let chinese = 2 * han > latin;
         if !chinese {
-            words
-                .iter_mut()
-                .filter(|word| word.pos == Pos::Latin)
-                .for_each(|word| word.pos = guess_english(word));
+            for word in words.iter_mut().filter(|word| word.pos == Pos::Latin) {
+                word.pos = guess_english(word);
+            }
         }
+        let title_units = units.partition_point(|unit| unit.sentence == 0);
         Self {
             text,
             words,
@@ -181,81 +127,96 @@ impl<'a> Words<'a> {
     }
 }
 
+/// The units of one word.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    first: usize,
+    count: u32,
+}
+
+/// The token before a unit, unless that was left out.
+#[inline]
+fn token_before<'a>(text: &'a Segmented, units: &[Unit], at: usize) -> Option<Token<'a>> {
+    let end = units[..at].last()?.tokens.end;
+    text.get(end - 1).filter(|_| end == units[at].tokens.start)
+}
+
 impl<'a> Word<'a> {
-    fn new(
-        term: &'a str,
-        head: &Token<'_>,
-        last: &Token<'_>,
-        first: usize,
-        corpus: Option<&DocumentFrequencies>,
-    ) -> Self {
-        let whole = term.len() == head.term.len();
-        let chars = term.chars().count() as u32;
-        let pos = match head.pos {
-            _ if whole => head.pos,
-            Pos::Numeral if !term.contains(char::is_alphabetic) => Pos::Numeral,
-            Pos::Latin | Pos::Numeral if !last.term.ends_with(is_han) => Pos::Latin,
-            _ => Pos::Name,
-        };
-        let role = match pos {
-            Pos::Punctuation | Pos::Particle | Pos::Pronoun | Pos::Conjunction if chars == 1 => Role::Break,
-            _ if whole && head.stop && !AFFIXES.contains(&term) => Role::Break,
-            _ if chars == 1 || pos == Pos::Numeral => Role::Bound,
-            _ => Role::Free,
-        };
-        let rarity = || corpus.map_or_else(|| idf(term), |corpus| corpus.idf(term));
+    fn unused() -> Self {
         Self {
-            term,
-            pos,
-            role,
-            generic: role == Role::Free
-                && (GENERIC.contains(term) || ANONYMOUS.iter().any(|end| term.ends_with(end))),
-            chars,
-            idf: if role == Role::Break || pos == Pos::Numeral { 0.0 } else { rarity() },
+            term: "",
+            pos: Pos::Punctuation,
+            role: Role::Break,
+            generic: false,
+            lists: Lists::default(),
+            chars: 0,
+            is_single: false,
+            ends: [' '; 2],
+            idf: 0.0,
             count: 0,
-            in_title: head.in_title(),
-            first,
+            in_title: false,
+            first: 0,
             capitals: 0,
         }
     }
+
+    #[inline]
+    fn new(text: &'a Segmented, units: &[Unit], uses: Uses, corpus: Option<&DocumentFrequencies>) -> Self {
+        let Uses { first, count } = uses;
+        let Some(tokens) = units.get(first).filter(|_| count > 0).map(|unit| unit.tokens.clone()) else {
+            return Self::unused();
+        };
+        let Some(head) = text.get(tokens.start) else { return Self::unused() };
+        let mut word = Self {
+            term: head.term,
+            pos: head.pos,
+            lists: Lists::of(head.info.key),
+            chars: head.info.chars,
+            idf: head.idf(),
+            count,
+            in_title: head.in_title(),
+            first,
+            ..Self::unused()
+        };
+        let (is_token, mut last) = (tokens.len() == 1, head.info.last);
+        if !is_token {
+            word.term = text.phrase(tokens);
+            last = word.term.chars().next_back().unwrap_or(last);
+            word.lists = Lists::of(TermKey::of(word.term));
+            word.chars = word.term.chars().count() as u32;
+            word.idf = idf(word.term);
+            word.pos = match head.pos {
+                Pos::Numeral if !word.term.contains(char::is_alphabetic) => Pos::Numeral,
+                Pos::Latin | Pos::Numeral if !is_han(last) => Pos::Latin,
+                _ => Pos::Name,
+            };
+        }
+        word.is_single = (word.chars == 1) & head.info.is_han;
+        word.ends = [head.info.first, last];
+        if let Some(corpus) = corpus {
+            word.idf = corpus.idf(word.term);
+        }
+
+        // `&` and `|` where `&&` and `||` would branch, on conditions that change from word to word.
+        let (is_single, is_number) = (word.chars == 1, word.pos == Pos::Numeral);
+        let is_grammar =
+            matches!(word.pos, Pos::Punctuation | Pos::Particle | Pos::Pronoun | Pos::Conjunction);
+        let breaks = (is_single & is_grammar) | (is_token & head.stop & !word.lists.has(List::Affix));
+        let is_free = !(breaks | is_single | is_number);
+        word.generic = is_free & (word.lists.has(List::Generic) | is_anonymous(word.term, last));
+        word.role = select(breaks, Role::Break, select(is_free, Role::Free, Role::Bound));
+        word.idf = select(breaks | is_number, 0.0, word.idf);
+        if is_fragment(&head, token_before(text, units, first).as_ref()) && is_free && is_token {
+            (word.role, word.idf) = (Role::Break, 0.0);
+        }
+        word
+    }
 }
 
-/// Whether a token opens the credits that close an article: `【编辑:某某】`.
+/// Whether a term that ends in `last` is a name that news gives to a person whom it does not identify.
 #[inline]
-fn starts_credits(text: &Segmented, at: usize, token: &Token<'_>) -> bool {
-    /// Credits have no more tokens than this after them.
-    const CLOSING: usize = 30;
-    let term = |at: usize| text.get(at).map_or("", |token| token.term);
-    let label = at + usize::from(!token.is_word());
-    at + CLOSING > text.len()
-        && !token.in_title()
-        && matches!(term(label), "编辑" | "责编" | "责任编辑")
-        && term(label + 1) == ":"
-}
-
-/// The end of the tokens that are bound to the one at `at`.
-#[inline]
-fn bound_end(text: &Segmented, at: usize, token: &Token<'_>, previous: Option<&Token<'_>>) -> usize {
-    if !token.is_word() {
-        return at + 1;
-    }
-    let same_sentence = |i: usize| text.get(i).filter(|next| next.sentence == token.sentence);
-    if previous.is_some_and(|mark| mark.term == "《")
-        && let Some(close) =
-            (at + 1..=at + LONGEST_BOUND).find(|&i| same_sentence(i).is_some_and(|t| t.term == "》"))
-    {
-        return close;
-    }
-    let (mut end, mut last) = (at + 1, *token);
-    while end - at < LONGEST_BOUND
-        && let Some(mark) =
-            same_sentence(end).filter(|mark| matches!(mark.term, "-" | "·") && mark.start == last.end)
-        && let Some(next) = same_sentence(end + 1).filter(|next| next.is_word() && next.start == mark.end)
-        && (mark.term == "·" || !last.term.ends_with(is_han) && !next.term.starts_with(is_han))
-    {
-        (end, last) = (end + 2, next);
-    }
-    end
+fn is_anonymous(term: &str, last: char) -> bool {
+    last == '某' || last == '生' && term.ends_with("先生") || last == '士' && term.ends_with("女士")
 }
 
 /// Capitals, a list of verbs and a few endings stand in for an English tagger.
@@ -266,8 +227,8 @@ fn guess_english(word: &Word<'_>) -> Pos {
         Pos::Name
     } else if term.contains('-') {
         Pos::Attribute
-    } else if VERBS.contains(term)
-        || term.strip_suffix('s').is_some_and(|stem| VERBS.contains(stem))
+    } else if word.lists.has(List::Verb)
+        || term.strip_suffix('s').is_some_and(|stem| Lists::of(TermKey::of(stem)).has(List::Verb))
         || ends(&["ed"]) && !ends(&["eed"])
     {
         Pos::Verb

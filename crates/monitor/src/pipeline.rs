@@ -313,9 +313,7 @@ impl Pipeline {
         let mut record = record.into();
         let Article { title, text, .. } = &record.article;
         let text = self.segment(title, text);
-        for &stage in &self.builtins {
-            self.models.run(stage, &text, &mut record);
-        }
+        self.models.run(&self.builtins, &text, &mut record);
         for stage in &self.own_stages {
             stage.run(&text, &mut record);
         }

@@ -1,5 +1,7 @@
 //! What can be learned from one article alone.
 
+use std::cell::LazyCell;
+
 use webmine_classify::{Classifier, ToneAnalyzer};
 use webmine_names::Subjects;
 use webmine_opinion::{Profile, facts};
@@ -65,41 +67,46 @@ impl Models {
         self.classifier.as_ref().unwrap_or_else(|| Classifier::builtin())
     }
 
-    pub fn run(&self, stage: Builtin, text: &Segmented, record: &mut Record) {
-        let notes = &mut record.notes;
-        match stage {
-            Builtin::Credit if record.article.credit.is_some() => {}
-            Builtin::Credit => record.article.credit = webmine_names::credit(text.body()).map(str::to_owned),
-            Builtin::Names => notes.names = webmine_names::find(text),
-            Builtin::Keywords if notes.keywords.is_empty() => {
-                let keywords = self.keywords.keywords(text, KEYWORDS);
-                notes.keywords = keywords.into_iter().map(|keyword| keyword.text).collect();
-            }
-            Builtin::Summary if notes.summary.is_empty() => {
-                notes.summary = self.keywords.summary(text, SUMMARY_SENTENCES)
-            }
-            Builtin::Keywords | Builtin::Summary => {}
-            Builtin::Category => {
-                if let Some(found) = self.classifier().classify(text)
-                    && *notes.label.get_or_insert_with(|| found.label.clone()) == found.label
-                {
-                    notes.confidence = Some(found.confidence);
+    /// Runs these stages in turn.
+    pub fn run(&self, stages: &[Builtin], text: &Segmented, record: &mut Record) {
+        let (notes, reading) = (&mut record.notes, LazyCell::new(|| self.keywords.read(text)));
+        for stage in stages {
+            match stage {
+                Builtin::Credit if record.article.credit.is_some() => {}
+                Builtin::Credit => {
+                    record.article.credit = webmine_names::credit(text.body()).map(str::to_owned)
                 }
+                Builtin::Names => notes.names = webmine_names::find(text),
+                Builtin::Keywords if notes.keywords.is_empty() => {
+                    let keywords = reading.keywords(KEYWORDS);
+                    notes.keywords = keywords.into_iter().map(|keyword| keyword.text).collect();
+                }
+                Builtin::Summary if notes.summary.is_empty() => {
+                    notes.summary = reading.summary(SUMMARY_SENTENCES)
+                }
+                Builtin::Keywords | Builtin::Summary => {}
+                Builtin::Category => {
+                    if let Some(found) = self.classifier().classify(text)
+                        && *notes.label.get_or_insert_with(|| found.label.clone()) == found.label
+                    {
+                        notes.confidence = Some(found.confidence);
+                    }
+                }
+                Builtin::Tone => {
+                    let found = self.tone.analyze(text);
+                    let tone = *notes.tone.get_or_insert(found.polarity);
+                    notes.tone_score = Some(if tone == found.polarity { found.score } else { tone.sign() });
+                }
+                Builtin::Subjects => {
+                    notes.subject_tones = crate::subjects::notes(self.subjects.iter(), &self.tone, text)
+                }
+                Builtin::Facts => notes.facts = facts::find(text, record.article.published),
+                Builtin::OnTopics => {
+                    let topics = Topic::matching(&self.topics, text);
+                    notes.on_topics = topics.iter().map(|topic| topic.name().to_owned()).collect();
+                }
+                Builtin::Profile => record.profile = Profile::new(text),
             }
-            Builtin::Tone => {
-                let found = self.tone.analyze(text);
-                let tone = *notes.tone.get_or_insert(found.polarity);
-                notes.tone_score = Some(if tone == found.polarity { found.score } else { tone.sign() });
-            }
-            Builtin::Subjects => {
-                notes.subject_tones = crate::subjects::notes(self.subjects.iter(), &self.tone, text)
-            }
-            Builtin::Facts => notes.facts = facts::find(text, record.article.published),
-            Builtin::OnTopics => {
-                let topics = Topic::matching(&self.topics, text);
-                notes.on_topics = topics.iter().map(|topic| topic.name().to_owned()).collect();
-            }
-            Builtin::Profile => record.profile = Profile::new(text),
         }
     }
 }

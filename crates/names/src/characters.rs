@@ -1,7 +1,5 @@
 //! Classes of single ideographs.
 
-use std::sync::LazyLock;
-
 /// A class of ideographs, as a bit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -51,19 +49,30 @@ const MEMBERS: [(Class, &str); 7] = [
     (Class::EndsPlace, "省市县区州镇乡村旗邦郡府路街巷桥山峰岭河江湖湾岛港洲站寺庙宫陵园谷峡滩沟"),
 ];
 
+/// The classes of each ideograph, and then an entry of none for all other characters.
+static CLASSES: [u8; COUNT + 1] = {
+    let mut classes = [0; COUNT + 1];
+    let mut list = 0;
+    while list < MEMBERS.len() {
+        let (class, mut members) = (MEMBERS[list].0, MEMBERS[list].1.as_bytes());
+        while let [a, b, c, rest @ ..] = members {
+            let code = (*a as usize & 0x0F) << 12 | (*b as usize & 0x3F) << 6 | *c as usize & 0x3F;
+            classes[code - FIRST] |= class as u8;
+            members = rest;
+        }
+        list += 1;
+    }
+    classes
+};
+
 impl Class {
     #[inline]
     pub fn has(self, c: char) -> bool {
-        static CLASSES: LazyLock<Vec<u8>> = LazyLock::new(|| {
-            let mut classes = vec![0; COUNT];
-            for (class, members) in MEMBERS {
-                for c in members.chars() {
-                    classes[c as usize - FIRST] |= class as u8;
-                }
-            }
-            classes
-        });
-        CLASSES.get((c as usize).wrapping_sub(FIRST)).is_some_and(|classes| classes & self as u8 != 0)
+        CLASSES[(c as usize).wrapping_sub(FIRST).min(COUNT)] & self as u8 != 0
+    }
+
+    pub fn members(self) -> impl Iterator<Item = char> {
+        MEMBERS.into_iter().filter(move |(class, _)| *class == self).flat_map(|(_, members)| members.chars())
     }
 
     pub fn starts(self, term: &str) -> bool {

@@ -54,19 +54,23 @@ impl Discovery {
             }
             previous = Some(token);
         }
-        each_pair(text, |_, left, right| {
-            let single = if is_single(left.term) { left } else { right };
-            let is_known_word = |token: &webmine_text::Token<'_>| {
-                token.stop
-                    || token.pos == Pos::Numeral
-                    || !is_single(token.term) && !token.pos.is_name() && in_dictionary(token.term)
-            };
-            let is_grammar =
-                Class::Function.starts(single.term) || single.pos == Pos::Verb || single.term == "讯";
-            if !is_grammar && !is_known_word(left) && !is_known_word(right) {
-                candidates.push(format!("{} {}", left.term, right.term));
-            }
-        });
+        each_pair(
+            text,
+            |_| true,
+            |_, left, right| {
+                let single = if is_single(left.term) { left } else { right };
+                let is_known_word = |token: &webmine_text::Token<'_>| {
+                    token.stop
+                        || token.pos == Pos::Numeral
+                        || !is_single(token.term) && !token.pos.is_name() && in_dictionary(token.term)
+                };
+                let is_grammar =
+                    Class::Function.starts(single.term) || single.pos == Pos::Verb || single.term == "讯";
+                if !is_grammar && !is_known_word(left) && !is_known_word(right) {
+                    candidates.push(format!("{} {}", left.term, right.term));
+                }
+            },
+        );
         add_all(&mut self.tokens, &terms);
         add_all(&mut self.candidates, &candidates);
     }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 use webmine_text::{Pos, Segmented, fold_str};
 
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Hit, Lexicon};
 
 /// A line for each place, the better known first: level, the parent's line, Chinese name, English name, and every
 /// folded name. `~` marks a name that is more often an ordinary word.
@@ -135,7 +135,7 @@ impl Gazetteer {
     fn index() -> Self {
         let lines: Vec<&str> = PLACES.lines().collect();
         let (mut places, mut senses) = (Vec::with_capacity(lines.len()), Vec::new());
-        let mut names = Lexicon::with_capacity(6 * lines.len());
+        let mut names = Lexicon::with_capacity(3 * lines.len());
         // From the last line up, so that the best known sense heads each chain.
         for (id, line) in lines.iter().enumerate().rev() {
             let mut fields = line.split('\t');
@@ -201,17 +201,22 @@ impl Gazetteer {
     /// [`find`](Self::find), for the names that start in a range of tokens.
     pub fn find_in(&self, text: &Segmented, tokens: Range<usize>) -> Vec<PlaceMention> {
         let mut found = Vec::<PlaceMention>::new();
-        for (at, token) in text.tokens().enumerate().take(tokens.end).skip(tokens.start) {
-            if self.names.may_start(token.term) && found.last().is_none_or(|last| last.tokens.end <= at) {
-                found.extend(self.mention_at(text, at, &found));
+        for (at, hit) in self.names.find(text, tokens) {
+            if found.last().is_none_or(|last| last.tokens.end <= at) {
+                found.extend(self.mention_at(text, at, hit, &found));
             }
         }
         found
     }
 
-    fn mention_at(&self, text: &Segmented, at: usize, earlier: &[PlaceMention]) -> Option<PlaceMention> {
+    fn mention_at(
+        &self,
+        text: &Segmented,
+        at: usize,
+        hit: Hit<u32>,
+        earlier: &[PlaceMention],
+    ) -> Option<PlaceMention> {
         let token = text.get(at).filter(|token| token.is_word())?;
-        let hit = self.names.longest(text, at)?;
         if token.pos == Pos::Latin {
             let written = text.surface(&token);
             // `Us` is no country, and `US` is.

@@ -1,33 +1,27 @@
 //! Phrases to be found on the edges of tokens.
 
-use foldhash::HashMap;
-use webmine_text::{Segmented, is_han};
+use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
+use webmine_text::{Segmented, TermKey, is_han};
 
 /// Folded phrases, each with a value.
 #[derive(Debug, Clone)]
 pub(crate) struct Lexicon<V> {
-    /// Every phrase; and, with no value, each beginning of one at which a token may end.
-    entries: HashMap<&'static str, Option<V>>,
-    /// A bit for each of those. Most tokens start no phrase, and this table is small enough to stay in the cache.
-    filter: Box<[u64; FILTER_WORDS]>,
+    entries: HashMap<TermKey, V>,
+    /// What a text may be, by the top bits of its key: [`WHOLE`], [`BEGINNING`], both or neither. Most are neither,
+    /// and this table is small enough to stay in the cache.
+    filter: Box<[u8]>,
 }
 
-const FILTER_BITS: u32 = 18;
-const FILTER_WORDS: usize = (1 << FILTER_BITS) / 64;
-
-/// A term's place in the filter, from its length and its two ends.
-#[inline]
-fn filter_bit(term: &str) -> usize {
-    let bytes = term.as_bytes();
-    let ends = match (bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(&first), Some(&last)) => {
-            u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))
-        }
-        _ => bytes.iter().fold(0, |ends, &byte| ends << 8 | u64::from(byte)),
-    };
-    // Fibonacci hashing.
-    ((ends ^ bytes.len() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - FILTER_BITS)) as usize
-}
+/// A phrase.
+const WHOLE: u8 = 1;
+/// The beginning of a phrase, up to where a token may end.
+const BEGINNING: u8 = 2;
+/// The filter has two bits for a key, so a byte is for four.
+const KEYS_PER_BYTE: u64 = 4;
+/// The bytes of the filter for each phrase. One text in 20 or so is wrongly let through.
+const BYTES_PER_PHRASE: usize = 4;
 
 /// A phrase of a [`Lexicon`] in a text.
 #[derive(Debug, Clone, Copy)]
@@ -38,56 +32,70 @@ pub(crate) struct Hit<V> {
 }
 
 impl<V: Copy> Lexicon<V> {
-    pub fn with_capacity(entries: usize) -> Self {
-        Self {
-            entries: HashMap::with_capacity_and_hasher(entries, Default::default()),
-            filter: Box::new([0; FILTER_WORDS]),
-        }
+    pub fn with_capacity(phrases: usize) -> Self {
+        Self { entries: HashMap::with_capacity(phrases), filter: vec![0; BYTES_PER_PHRASE * phrases].into() }
     }
 
     /// Adds a phrase, and returns the value that it had.
-    pub fn insert(&mut self, phrase: &'static str, value: V) -> Option<V> {
+    pub fn insert(&mut self, phrase: &str, value: V) -> Option<V> {
         let mut in_word = false;
         for (at, c) in phrase.char_indices() {
             let is_letter = !is_han(c) && c.is_alphanumeric();
             if at > 0 && !(in_word && is_letter) && !phrase[..at].ends_with(' ') {
-                self.entry(&phrase[..at]);
+                self.mark(TermKey::of(&phrase[..at]), BEGINNING);
             }
             in_word = is_letter;
         }
-        self.entry(phrase).replace(value)
+        let key = TermKey::of(phrase);
+        self.mark(key, WHOLE);
+        self.entries.insert(key, value)
     }
 
-    fn entry(&mut self, key: &'static str) -> &mut Option<V> {
-        let bit = filter_bit(key);
-        self.filter[bit / 64] |= 1 << (bit % 64);
-        self.entries.entry(key).or_default()
-    }
-
-    /// Whether a phrase may be, or start with, this term.
+    /// A key's byte in the filter, and the shift of its bits there.
     #[inline]
-    pub fn may_start(&self, term: &str) -> bool {
-        let bit = filter_bit(term);
-        self.filter[bit / 64] & 1 << (bit % 64) != 0
+    fn place(&self, key: TermKey) -> (usize, u64) {
+        ((((key.bits() >> 32) * self.filter.len() as u64) >> 32) as usize, 2 * (key.bits() % KEYS_PER_BYTE))
+    }
+
+    fn mark(&mut self, key: TermKey, marks: u8) {
+        let (byte, shift) = self.place(key);
+        self.filter[byte] |= marks << shift;
+    }
+
+    #[inline]
+    fn marks(&self, key: TermKey) -> u8 {
+        let (byte, shift) = self.place(key);
+        self.filter[byte] >> shift & (WHOLE | BEGINNING)
     }
 
     pub fn get(&self, phrase: &str) -> Option<V> {
-        if self.may_start(phrase) { *self.entries.get(phrase)? } else { None }
+        let key = TermKey::of(phrase);
+        if self.marks(key) & WHOLE == 0 { None } else { self.entries.get(&key).copied() }
+    }
+
+    /// The longest phrase that starts at each of these tokens where any does, with the token's index.
+    pub fn find(&self, text: &Segmented, tokens: Range<usize>) -> impl Iterator<Item = (usize, Hit<V>)> {
+        let starts = text.positions(tokens, |token| self.marks(token.info.key) != 0);
+        starts.into_iter().filter_map(|start| Some((start, self.longest(text, start)?)))
     }
 
     /// The longest phrase that whole tokens spell from `start` on.
     #[inline]
-    pub fn longest(&self, text: &Segmented, start: usize) -> Option<Hit<V>> {
-        let mut longest = None;
-        for end in start + 1..=text.len() {
-            let phrase = Some(text.phrase(start..end)).filter(|phrase| self.may_start(phrase));
-            let Some(entry) = phrase.and_then(|phrase| self.entries.get(phrase)) else { break };
-            if let Some(value) = *entry
-                && text.get(start).map(|first| first.sentence) == text.get(end - 1).map(|last| last.sentence)
+    fn longest(&self, text: &Segmented, start: usize) -> Option<Hit<V>> {
+        let first = text.get(start)?;
+        let (mut longest, mut key, mut end) = (None, first.info.key, start + 1);
+        loop {
+            let marks = self.marks(key);
+            if marks & WHOLE != 0
+                && let Some(&value) = self.entries.get(&key)
             {
                 longest = Some(Hit { end, value });
             }
+            if marks & BEGINNING == 0 || text.get(end).is_none_or(|next| next.sentence != first.sentence) {
+                return longest;
+            }
+            end += 1;
+            key = TermKey::of(text.phrase(start..end));
         }
-        longest
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-use webmine_text::{Pos, Segmented, Token, in_dictionary, is_han};
+use foldhash::{HashMap, HashMapExt};
+use webmine_text::{Pos, Segmented, Term, TermKey, Token, in_dictionary};
 
 use crate::characters::{Class, WIDTH, is_single};
 
@@ -29,37 +29,41 @@ enum Bond {
 /// assert_eq!(text.phrase(runs[0].clone()), "魏则西");
 /// ```
 pub fn split_names(text: &Segmented) -> Vec<Range<usize>> {
-    struct Pair<'a> {
+    struct Pair {
         at: usize,
-        longer: &'a str,
+        joined: TermKey,
+        /// How often the text has the longer term.
+        longer: u32,
         bond: Bond,
     }
+    // Most single ideographs are words of grammar, which join nothing.
+    let may_join = |token: &Token<'_>| {
+        let is_single = token.info.bytes as usize == WIDTH;
+        (is_single & !Class::Function.has(token.info.first)) | (!is_single & !token.stop)
+    };
     let mut pairs = Vec::new();
-    each_pair(text, |at, left, right| {
+    each_pair(text, may_join, |at, left, right| {
         if let Some(bond) = bond(left, right) {
-            pairs.push(Pair { at, longer: if is_single(left.term) { right.term } else { left.term }, bond });
+            let longer = if is_single(left.term) { right } else { left };
+            pairs.push(Pair {
+                at,
+                joined: TermKey::of(text.phrase(at..at + 2)),
+                longer: longer.info.count,
+                bond,
+            });
         }
     });
-    let joined = |pair: &Pair<'_>| text.phrase(pair.at..pair.at + 2);
-    let mut together: HashMap<&str, u32> = HashMap::default();
+    let mut together: HashMap<TermKey, u32> = HashMap::with_capacity(pairs.len());
     for pair in pairs.iter().filter(|pair| pair.bond == Bond::IfRepeated) {
-        *together.entry(joined(pair)).or_default() += 1;
+        *together.entry(pair.joined).or_default() += 1;
     }
-    pairs.retain(|pair| pair.bond == Bond::Certain || together[joined(pair)] > 1);
-    let mut counts: HashMap<&str, u32> =
-        pairs.iter().filter(|pair| pair.bond == Bond::IfRepeated).map(|pair| (pair.longer, 0)).collect();
-    if !counts.is_empty() {
-        for token in text.tokens() {
-            if let Some(count) = counts.get_mut(token.term) {
-                *count += 1;
-            }
-        }
-    }
+    let keeps_together = |pair: &Pair| {
+        let count = together[&pair.joined];
+        count > 1 && count as f32 >= TOGETHER * pair.longer as f32
+    };
     let mut runs: Vec<Range<usize>> = Vec::new();
     for pair in &pairs {
-        if pair.bond == Bond::Certain
-            || together[joined(pair)] as f32 >= TOGETHER * counts[pair.longer] as f32
-        {
+        if pair.bond == Bond::Certain || keeps_together(pair) {
             match runs.last_mut() {
                 Some(run) if run.end > pair.at => run.end = pair.at + 2,
                 _ => runs.push(pair.at..pair.at + 2),
@@ -69,44 +73,62 @@ pub fn split_names(text: &Segmented) -> Vec<Range<usize>> {
     runs
 }
 
-/// Calls `each` with the index and the tokens of each pair of short touching Chinese words, one of them a single
-/// ideograph that counts nothing.
+/// Calls `each` with the index and the tokens of each pair of short touching Chinese words that are both `wanted`, one
+/// of them a single ideograph that counts nothing.
 #[inline]
-pub(crate) fn each_pair<'a>(text: &'a Segmented, mut each: impl FnMut(usize, &Token<'a>, &Token<'a>)) {
-    let is_piece =
-        |token: &Token<'_>| token.term.len() <= LONGEST_PIECE * WIDTH && token.term.starts_with(is_han);
-    let (mut previous, mut counted) = (None::<Token<'_>>, false);
-    for (at, right) in text.tokens().enumerate() {
-        if let Some(left) = &previous {
-            if (left.term.len() == WIDTH || right.term.len() == WIDTH)
-                && left.is_word()
-                && right.is_word()
-                && left.end == right.start
-                && left.sentence == right.sentence
-                && is_piece(left)
-                && is_piece(&right)
-                && !(counted && Class::Measure.starts(left.term))
-            {
-                each(at - 1, left, &right);
-            }
-            counted = left.pos == Pos::Numeral;
+pub(crate) fn each_pair<'a>(
+    text: &'a Segmented,
+    wanted: impl Fn(&Token<'_>) -> bool,
+    mut each: impl FnMut(usize, &Token<'a>, &Token<'a>),
+) {
+    /// What the next token needs to know of this one.
+    #[derive(Default)]
+    struct Left {
+        is_piece: bool,
+        is_single: bool,
+        is_number: bool,
+        end: usize,
+        sentence: u32,
+    }
+    let mut left = Left::default();
+    let seconds = text.positions(0..text.len(), |token| {
+        let is_piece = token.info.is_han
+            & token.is_word()
+            & (token.info.bytes as usize <= LONGEST_PIECE * WIDTH)
+            & wanted(&token);
+        let is_single = token.info.bytes as usize == WIDTH;
+        let touches = (left.end == token.start) & (left.sentence == token.sentence);
+        let is_second = left.is_piece & is_piece & (left.is_single | is_single) & touches;
+        let counts = left.is_number & Class::Measure.has(token.info.first);
+        let is_number = token.pos == Pos::Numeral;
+        left = Left {
+            is_piece: is_piece & !counts,
+            is_single,
+            is_number,
+            end: token.end,
+            sentence: token.sentence,
+        };
+        is_second
+    });
+    for second in seconds {
+        if let (Some(left), Some(right)) = (text.get(second - 1), text.get(second)) {
+            each(second - 1, &left, &right);
         }
-        previous = Some(right);
     }
 }
 
 fn bond(left: &Token<'_>, right: &Token<'_>) -> Option<Bond> {
     let single_first = is_single(left.term);
     let (single, longer) = if single_first { (left, right) } else { (right, left) };
-    let is_sound = Class::Sound.starts(single.term);
-    if Class::Function.starts(single.term) || is_single(longer.term) || longer.stop {
+    let is_sound = Class::Sound.has(single.info.first);
+    if is_single(longer.term) {
         return None;
     }
     let is_name = longer.pos.is_name();
     let is_guess = || !in_dictionary(longer.term);
     let is_free_word =
         matches!(single.pos, Pos::Verb | Pos::Preposition | Pos::Adverb | Pos::Numeral | Pos::Measure);
-    let is_personal = longer.term.len() == 2 * WIDTH && Class::Surname.starts(left.term);
+    let is_personal = longer.term.len() == 2 * WIDTH && Class::Surname.has(left.info.first);
     if is_personal && single_first {
         // 李/文亮 is a name wherever it stands, but 高/风险 is none.
         let is_surname = single.pos == Pos::Person;
@@ -128,22 +150,21 @@ fn bond(left: &Token<'_>, right: &Token<'_>) -> Option<Bond> {
             Bond::IfRepeated
         });
     }
-    (is_guess() && single.pos != Pos::Numeral && !is_fragment(longer, None)).then_some(Bond::IfRepeated)
+    (single.pos != Pos::Numeral && is_guess() && !is_fragment(longer, None)).then_some(Bond::IfRepeated)
 }
 
 /// Whether a token is a word that the segmenter made up of leftovers, as it does of 人因 in 三人因病去世.
 /// `previous` is the token before it.
+#[inline]
 pub fn is_fragment(token: &Token<'_>, previous: Option<&Token<'_>>) -> bool {
-    let term = token.term;
-    if term.len() > 3 * WIDTH || is_single(term) || !term.starts_with(is_han) || token.pos == Pos::Name {
-        return false;
-    }
-    let counts = previous.is_some_and(|before| before.pos == Pos::Numeral && before.end == token.start)
-        && Class::Measure.starts(term);
-    let has_grammar = (Class::Function.starts(term) || Class::Function.ends(term))
-        && !(Class::Surname.starts(term) && token.pos == Pos::Person);
+    let (Term { first, last, is_han, .. }, bytes) = (*token.info, token.info.bytes as usize);
+    let may_be = is_han & (bytes != WIDTH) & (bytes <= 3 * WIDTH) & (token.pos != Pos::Name);
+    let counts = previous.is_some_and(|before| (before.pos == Pos::Numeral) & (before.end == token.start))
+        & Class::Measure.has(first);
+    let has_surname = Class::Surname.has(first);
+    let has_grammar = (Class::Function.has(first) | Class::Function.has(last))
+        & !(has_surname & (token.pos == Pos::Person));
     // 谈魏/则/西
-    let takes_surname =
-        term.len() == 2 * WIDTH && Class::OnlySurname.ends(term) && !Class::Surname.starts(term);
-    (counts || has_grammar || takes_surname) && !in_dictionary(term)
+    let takes_surname = (bytes == 2 * WIDTH) & Class::OnlySurname.has(last) & !has_surname;
+    may_be & (counts | has_grammar | takes_surname) && !in_dictionary(token.term)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use webmine_text::{Pos, Segmented, Token, fold_str};
+use webmine_text::{Pos, Segmented, TermKey, Token, fold_str};
 
 use crate::characters::{Class, WIDTH, is_single};
 use crate::lexicon::{Hit, Lexicon};
@@ -41,8 +41,13 @@ pub(crate) struct Cues(u16);
 impl Cues {
     #[inline]
     pub fn of(term: &str) -> Self {
-        static CUES: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
-            let mut words: HashMap<&str, Cues> = HashMap::default();
+        Self::of_key(TermKey::of(term))
+    }
+
+    #[inline]
+    pub fn of_key(key: TermKey) -> Self {
+        static CUES: LazyLock<HashMap<TermKey, Cues>> = LazyLock::new(|| {
+            let mut words: HashMap<TermKey, Cues> = HashMap::default();
             for (class, members) in lines(WORDS).filter_map(|line| line.split_once(' ')) {
                 let cue = match class {
                     "organisation" => Cue::Organisation,
@@ -63,12 +68,12 @@ impl Cues {
                     _ => Cue::Calendar,
                 };
                 for word in members.split(' ') {
-                    words.entry(word).or_default().0 |= cue as u16;
+                    words.entry(TermKey::of(word)).or_default().0 |= cue as u16;
                 }
             }
             words
         });
-        CUES.get(term).copied().unwrap_or_default()
+        CUES.get(&key).copied().unwrap_or_default()
     }
 
     /// The last characters of the words of some classes.
@@ -99,12 +104,16 @@ pub(crate) struct Known {
     pub ordinary: bool,
 }
 
+/// The names on a line of the list of organisations.
+fn names(line: &str) -> impl Iterator<Item = &str> {
+    line.trim_start_matches("+ ").split('|')
+}
+
 static KNOWN: LazyLock<Lexicon<Known>> = LazyLock::new(|| {
     const LIST: &str = include_str!("../data/organisations.txt");
-    static FOLDED: LazyLock<String> = LazyLock::new(|| fold_str(LIST));
+    let folded = fold_str(LIST);
     let mut known = Lexicon::with_capacity(LIST.len() / 4);
-    for (line, folded) in lines(LIST).zip(lines(&FOLDED)) {
-        let names = |line: &'static str| line.trim_start_matches("+ ").split('|');
+    for (line, folded) in lines(LIST).zip(lines(&folded)) {
         let full = names(line).next().filter(|_| !line.starts_with('+'));
         for (marked, folded) in names(line).zip(names(folded)) {
             let written = marked.trim_start_matches('~');
@@ -122,9 +131,7 @@ impl Known {
 
     /// The longest name that starts at each token where any does.
     pub fn find(text: &Segmented) -> impl Iterator<Item = (usize, Hit<Self>)> {
-        let known = &*KNOWN;
-        let starts = text.tokens().enumerate().filter(|(_, token)| known.may_start(token.term));
-        starts.filter_map(|(at, _)| Some((at, known.longest(text, at)?)))
+        KNOWN.find(text, 0..text.len())
     }
 }
 

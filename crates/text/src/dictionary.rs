@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use jieba_rs::Jieba;
 
 use crate::segmented::Entry;
-use crate::{Pos, fold_str, is_han};
+use crate::{Pos, fold_str, is_han, with_single_spaces};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Dictionary {
@@ -57,7 +57,7 @@ impl Dictionary {
 
     /// Adds a word. A frequency of 0 takes a word out of jieba's dictionary.
     pub fn add(&mut self, word: &str, frequency: Option<usize>, pos: Pos) {
-        let word = fold_str(word).split_whitespace().collect::<Vec<_>>().join(" ");
+        let word = with_single_spaces(&fold_str(word));
         if word.chars().all(is_han) {
             self.han.push((word.clone(), frequency));
         }
@@ -79,7 +79,7 @@ impl Dictionary {
     }
 
     /// Makes one token of each longest run of `entries[first..]` that spells a word, and gives it the word's class.
-    pub fn join(&self, terms: &str, entries: &mut Vec<Entry>, first: usize) {
+    pub fn join(&self, folded: &str, entries: &mut Vec<Entry>, first: usize) {
         if self.prefixes.is_empty() {
             return;
         }
@@ -88,7 +88,7 @@ impl Dictionary {
             let mut entry = entries[read].clone();
             let start = read;
             for (at, next) in entries.iter().enumerate().skip(start) {
-                let Some(&found) = self.prefixes.get(&terms[entry.term.start..next.term.end]) else { break };
+                let Some(&found) = self.prefixes.get(&folded[entry.term.start..next.term.end]) else { break };
                 if let Some(pos) = found {
                     (entry.range.end, entry.term.end, entry.pos, entry.stop) =
                         (next.range.end, next.term.end, pos, false);

@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use crate::token::leads_common_han;
+
 const FIRST: usize = 0x3400;
 const COUNT: usize = 0xA000 - FIRST;
 
+/// The code of the character of three bytes at an offset.
+#[inline]
+const fn decode(bytes: &[u8], at: usize) -> u16 {
+    (bytes[at] as u16 & 0x0F) << 12 | (bytes[at + 1] as u16 & 0x3F) << 6 | bytes[at + 2] as u16 & 0x3F
+}
+
 /// The simplified form of each ideograph, laid out by the compiler so that nothing is loaded at run time.
 static SIMPLIFIED: [u16; COUNT] = {
-    const fn decode(bytes: &[u8], at: usize) -> u16 {
-        (bytes[at] as u16 & 0x0F) << 12 | (bytes[at + 1] as u16 & 0x3F) << 6 | bytes[at + 2] as u16 & 0x3F
-    }
     let mut table = [0; COUNT];
     let mut i = 0;
     while i < COUNT {
@@ -29,6 +34,21 @@ static SIMPLIFIED: [u16; COUNT] = {
     table
 };
 
+/// A bit for each ideograph that [`SIMPLIFIED`] changes. Unlike that table, this stays in the cache.
+static TRADITIONAL: [u64; 1 << 10] = {
+    let (mut bits, mut code) = ([0; 1 << 10], FIRST);
+    while code < FIRST + COUNT {
+        bits[code / 64] |= ((SIMPLIFIED[code - FIRST] as usize != code) as u64) << (code % 64);
+        code += 1;
+    }
+    bits
+};
+
+#[inline]
+fn is_traditional(code: usize) -> bool {
+    TRADITIONAL[code / 64] >> (code % 64) & 1 == 1
+}
+
 /// Folds one character: lower case, half width, simplified script, plain quotes, hyphens and spaces.
 ///
 /// Folding twice changes nothing more, and an ideograph keeps its length in bytes.
@@ -40,8 +60,8 @@ static SIMPLIFIED: [u16; COUNT] = {
 pub fn fold_char(c: char) -> char {
     if c.is_ascii() {
         c.to_ascii_lowercase()
-    } else if let Some(&simple) = SIMPLIFIED.get((c as usize).wrapping_sub(FIRST)) {
-        char::from_u32(simple.into()).unwrap_or(c)
+    } else if (FIRST..FIRST + COUNT).contains(&(c as usize)) && !is_traditional(c as usize) {
+        c
     } else {
         fold_other(c)
     }
@@ -50,6 +70,7 @@ pub fn fold_char(c: char) -> char {
 fn fold_other(c: char) -> char {
     match c {
         '！'..='～' => char::from((c as u32 - 0xFEE0) as u8).to_ascii_lowercase(),
+        '\u{3400}'..='\u{9fff}' => char::from_u32(SIMPLIFIED[c as usize - FIRST].into()).unwrap_or(c),
         '\u{3000}' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => ' ',
         '“' | '”' | '「' | '」' => '"',
         '‘' | '’' | '『' | '』' => '\'',
@@ -58,7 +79,7 @@ fn fold_other(c: char) -> char {
         '｡' => '。',
         '､' => '、',
         'ς' => 'σ',
-        '\u{3001}'..='\u{33ff}' => c,
+        '\u{2012}'..='\u{206f}' | '\u{3001}'..='\u{33ff}' => c,
         _ => c.to_lowercase().next().unwrap_or(c),
     }
 }
@@ -74,21 +95,32 @@ pub fn fold_str(text: &str) -> String {
 #[inline]
 pub fn push_folded(buffer: &mut String, text: &str) {
     let start = buffer.len();
-    if text.is_ascii() {
+    if text.as_bytes().first().is_some_and(u8::is_ascii) && text.is_ascii() {
         buffer.push_str(text);
         return buffer[start..].make_ascii_lowercase();
     }
     // Most characters stay as they are, so they are copied in runs.
-    let mut copied = 0;
-    for (at, c) in text.char_indices() {
+    let (mut copied, mut at) = (0, 0);
+    loop {
+        at += simplified_run(&text.as_bytes()[at..]);
+        let Some(c) = text[at..].chars().next() else { break };
         let folded = fold_char(c);
         if folded != c {
             buffer.push_str(&text[copied..at]);
             buffer.push(folded);
             copied = at + c.len_utf8();
         }
+        at += c.len_utf8();
     }
     buffer.push_str(&text[copied..]);
+}
+
+/// The length of the run of common ideographs, all simplified already, that some UTF-8 starts with.
+#[inline]
+fn simplified_run(bytes: &[u8]) -> usize {
+    let is_simplified =
+        |han: &&[u8; 3]| leads_common_han(han[0]) && !is_traditional(usize::from(decode(&han[..], 0)));
+    3 * bytes.as_chunks().0.iter().take_while(is_simplified).count()
 }
 
 /// Folds a text and remembers where each character came from.

@@ -16,6 +16,7 @@
 mod dictionary;
 mod fold;
 mod idf;
+mod numbering;
 mod own_tokens;
 mod polarity;
 mod pos;
@@ -25,12 +26,14 @@ mod segmented;
 mod segmenter;
 mod sentence;
 mod stop;
+mod term;
 mod token;
 #[cfg(feature = "jieba")]
 mod whole;
 
 pub use fold::{Folded, fold, fold_char, fold_str, push_folded};
 pub use idf::{MAX_IDF, idf, pack_idf};
+pub use numbering::Numbering;
 pub use polarity::{Polarity, PolarityError};
 pub use pos::Pos;
 pub use query::{Haystack, Problem, Query, Required, index_terms};
@@ -39,7 +42,8 @@ pub use segmented::{Segment, Segmented, Token};
 pub use segmenter::Segmenter;
 pub use sentence::{sentence_ranges, sentences};
 pub use stop::{StopWords, is_stop_word};
-pub use token::{Kind, Piece, Tokens, is_han, tokens};
+pub use term::{Term, TermKey};
+pub use token::{Kind, Piece, Tokens, is_han, tokens, with_single_spaces};
 #[cfg(feature = "jieba")]
 pub use whole::{in_dictionary, is_whole_word};
 

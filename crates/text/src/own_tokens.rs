@@ -30,10 +30,10 @@ impl Segmented {
         mut cut: impl FnMut(&'a str) -> I,
     ) -> Result<Self, Error> {
         let mut result = Ok(());
-        let text = Self::by_sentence(title, body, |sentence, out| {
+        let text = Self::by_sentence(title, body, stop_words, |sentence, out| {
             if result.is_ok() {
                 let words = cut(sentence.text);
-                result = Writer { sentence, stop_words, out, end: 0 }.write(words);
+                result = Writer { sentence, out, end: 0 }.write(words);
             }
         });
         result.map(|()| text)
@@ -43,7 +43,6 @@ impl Segmented {
 /// Adds the tokens of one sentence.
 struct Writer<'a> {
     sentence: Sentence<'a>,
-    stop_words: &'a StopWords,
     out: &'a mut Segmented,
     /// Where the last token ended in the sentence.
     end: usize,
@@ -77,20 +76,15 @@ impl Writer<'_> {
     }
 
     fn push(&mut self, range: Range<usize>, pos: Pos) {
-        let Segmented { terms, entries, .. } = self.out;
+        let Segmented { folded, entries, .. } = self.out;
         if range.start == 0 || range.start != self.end {
-            terms.push(' ');
+            folded.push(' ');
         }
-        let from = terms.len();
-        push_folded(terms, &self.sentence.text[range.clone()]);
+        let from = folded.len();
+        push_folded(folded, &self.sentence.text[range.clone()]);
         self.end = range.end;
-        entries.push(Entry {
-            range: self.sentence.offset + range.start..self.sentence.offset + range.end,
-            term: from..terms.len(),
-            sentence: self.sentence.number,
-            pos,
-            stop: self.stop_words.contains(&terms[from..]),
-        });
+        let Sentence { offset, number, .. } = self.sentence;
+        entries.push(Entry::new(offset + range.start..offset + range.end, from..folded.len(), number, pos));
     }
 }
 

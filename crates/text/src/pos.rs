@@ -58,8 +58,32 @@ pub enum Pos {
 
 impl Pos {
     /// The class of one of jieba's tags.
+    #[inline]
     pub fn from_tag(tag: &str) -> Self {
-        match tag.as_bytes() {
+        /// The classes of the tags of one or two small letters, by the low five bits of their first and last.
+        /// A table spares the segmenter a branch at every word that cannot be predicted.
+        static SHORT_TAGS: [[[Pos; 32]; 32]; 2] = {
+            let mut table = [[[Pos::Unknown; 32]; 32]; 2];
+            let mut pair = 0;
+            while pair < 26 * 26 {
+                let (first, last) = (b'a' + (pair / 26) as u8, b'a' + (pair % 26) as u8);
+                table[0][first as usize % 32][first as usize % 32] = Pos::parse(&[first]);
+                table[1][first as usize % 32][last as usize % 32] = Pos::parse(&[first, last]);
+                pair += 1;
+            }
+            table
+        };
+        let bytes = tag.as_bytes();
+        match (bytes.first(), bytes.last()) {
+            (Some(&first @ b'a'..=b'z'), Some(&last @ b'a'..=b'z')) if bytes.len() <= 2 => {
+                SHORT_TAGS[bytes.len() - 1][usize::from(first % 32)][usize::from(last % 32)]
+            }
+            _ => Self::parse(bytes),
+        }
+    }
+
+    const fn parse(tag: &[u8]) -> Self {
+        match tag {
             [b'n', b'r', ..] => Self::Person,
             b"ns" => Self::Place,
             b"nt" => Self::Organization,
@@ -88,11 +112,13 @@ impl Pos {
     }
 
     /// Whether this is a name of any kind.
+    #[inline]
     pub fn is_name(self) -> bool {
         matches!(self, Self::Person | Self::Place | Self::Organization | Self::Name)
     }
 
     /// Whether this is a name, an abbreviation or any kind of noun.
+    #[inline]
     pub fn is_noun(self) -> bool {
         self.is_name() || matches!(self, Self::Noun | Self::VerbalNoun | Self::Abbreviation)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Pos, sentence_ranges};
+use crate::{Numbering, Pos, StopWords, Term, TermKey, sentence_ranges};
 
 /// Cuts texts into words for every later stage. `Segmenter` is the built-in one, and a closure is one too.
 pub trait Segment: Send + Sync {
@@ -29,9 +29,11 @@ pub struct Segmented {
     pub(crate) original: String,
     pub(crate) title_len: usize,
     /// Every token's term, with one space wherever the text has a gap.
-    pub(crate) terms: String,
+    pub(crate) folded: String,
     pub(crate) entries: Vec<Entry>,
-    pub(crate) title_tokens: usize,
+    title_tokens: usize,
+    terms: Vec<Term>,
+    ids: Numbering,
 }
 
 #[derive(Debug, Clone)]
@@ -41,7 +43,17 @@ pub(crate) struct Entry {
     pub term: Range<usize>,
     pub sentence: u32,
     pub pos: Pos,
+    /// Until the terms are numbered, whether the stop list applies to it.
     pub stop: bool,
+    /// An index of `Segmented::terms`.
+    id: u32,
+}
+
+impl Entry {
+    #[inline]
+    pub fn new(range: Range<usize>, term: Range<usize>, sentence: u32, pos: Pos) -> Self {
+        Self { range, term, sentence, pos, stop: pos != Pos::Punctuation, id: 0 }
+    }
 }
 
 /// A word or a punctuation mark of a [`Segmented`] text.
@@ -59,15 +71,20 @@ pub struct Token<'a> {
     pub sentence: u32,
     /// Whether it is on the segmenter's stop list.
     pub stop: bool,
+    /// What it shares with the other tokens of its term.
+    #[serde(skip)]
+    pub info: &'a Term,
 }
 
 impl Token<'_> {
     /// Where the token lies in the original title or body.
+    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start..self.end
     }
 
     /// Whether it comes from the title.
+    #[inline]
     pub fn in_title(&self) -> bool {
         self.sentence == 0
     }
@@ -75,15 +92,17 @@ impl Token<'_> {
     /// How rare it is in the language at large: see [`idf`](crate::idf).
     #[inline]
     pub fn idf(&self) -> f32 {
-        crate::idf(self.term)
+        self.info.idf
     }
 
     /// Whether it is a word or a number.
+    #[inline]
     pub fn is_word(&self) -> bool {
         self.pos != Pos::Punctuation
     }
 
     /// Whether it is neither punctuation, a number nor a stop word.
+    #[inline]
     pub fn is_content(&self) -> bool {
         !self.stop && !matches!(self.pos, Pos::Punctuation | Pos::Numeral)
     }
@@ -102,35 +121,66 @@ impl Segmented {
     pub(crate) fn by_sentence<'a>(
         title: &'a str,
         body: &'a str,
+        stop_words: &StopWords,
         mut cut: impl FnMut(Sentence<'a>, &mut Self),
     ) -> Self {
         let bytes = title.len() + body.len();
         let mut out = Self {
             original: [title, body].concat(),
             title_len: title.len(),
-            terms: String::with_capacity(bytes + bytes / 16),
+            folded: String::with_capacity(bytes + bytes / 16),
             entries: Vec::with_capacity(bytes / 4),
-            title_tokens: 0,
+            ..Self::default()
         };
         cut(Sentence { text: title, offset: 0, number: 0 }, &mut out);
         out.title_tokens = out.entries.len();
         for (range, number) in sentence_ranges(body).zip(1..=u32::MAX) {
             cut(Sentence { offset: range.start, text: &body[range], number }, &mut out);
         }
+        out.number_terms(stop_words);
         out
     }
 
+    /// Gives each token the id of its term, and looks each term up.
+    fn number_terms(&mut self, stop_words: &StopWords) {
+        #[derive(Clone, Default)]
+        struct Seen {
+            text: Range<usize>,
+            count: u32,
+        }
+        self.ids = Numbering::with_capacity(self.entries.len());
+        let mut seen = vec![Seen::default(); self.entries.len()];
+        for entry in &mut self.entries {
+            let id = self.ids.number(TermKey::of(&self.folded[entry.term.clone()]).0);
+            seen[id] = Seen { text: entry.term.clone(), count: seen[id].count + 1 };
+            entry.id = id as u32;
+        }
+        let keys = self.ids.keys();
+        crate::idf::prefetch(keys);
+        let term = |(id, (&key, seen)): (usize, (&u64, Seen))| {
+            Term::new(id, TermKey(key), &self.folded[seen.text], seen.count)
+        };
+        self.terms = keys.iter().zip(seen).enumerate().map(term).collect();
+        let is_listed: Vec<bool> = self.terms.iter().map(|term| stop_words.contains_key(term.key)).collect();
+        for entry in &mut self.entries {
+            entry.stop &= is_listed[entry.id as usize];
+        }
+    }
+
     /// The title as it was given.
+    #[inline]
     pub fn title(&self) -> &str {
         &self.original[..self.title_len]
     }
 
     /// The body as it was given.
+    #[inline]
     pub fn body(&self) -> &str {
         &self.original[self.title_len..]
     }
 
     /// The number of tokens.
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -147,6 +197,7 @@ impl Segmented {
     }
 
     /// The title's tokens, then the body's. Punctuation is included, white space is not.
+    #[inline]
     pub fn tokens(&self) -> impl DoubleEndedIterator<Item = Token<'_>> + ExactSizeIterator + Clone {
         self.entries.iter().map(|entry| self.token(entry))
     }
@@ -161,9 +212,43 @@ impl Segmented {
         self.entries[self.title_tokens..].iter().map(|entry| self.token(entry))
     }
 
+    /// Those tokens of a range of indices that there are.
+    #[inline]
+    pub fn tokens_in(&self, range: Range<usize>) -> impl ExactSizeIterator<Item = Token<'_>> + Clone {
+        let entries = self.entries.get(range.start..range.end.min(self.len())).unwrap_or_default();
+        entries.iter().map(|entry| self.token(entry))
+    }
+
     /// Every token but punctuation.
     pub fn words(&self) -> impl Iterator<Item = Token<'_>> + Clone {
         self.tokens().filter(Token::is_word)
+    }
+
+    /// The indices of those tokens of a range that pass a test, in order.
+    ///
+    /// This is much faster than a filter where the outcome cannot be predicted and the test has no branch itself.
+    #[inline]
+    pub fn positions(&self, range: Range<usize>, mut test: impl FnMut(Token<'_>) -> bool) -> Vec<usize> {
+        let tokens = self.tokens_in(range.clone());
+        let (mut positions, mut count) = (vec![0; tokens.len()], 0);
+        for (token, at) in tokens.zip(range.start..) {
+            positions[count] = at;
+            count += usize::from(test(token));
+        }
+        positions.truncate(count);
+        positions
+    }
+
+    /// The distinct terms, in order of first appearance.
+    #[inline]
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The term with this folded text, if any token has it.
+    #[inline]
+    pub fn term(&self, folded: &str) -> Option<&Term> {
+        self.terms.get(self.ids.get(TermKey::of(folded).0)?)
     }
 
     /// A token as it was written; empty for one that is not of this text.
@@ -177,14 +262,24 @@ impl Segmented {
     #[inline]
     pub fn phrase(&self, tokens: Range<usize>) -> &str {
         match self.entries.get(tokens) {
-            Some(run @ [first, ..]) => &self.terms[first.term.start..run[run.len() - 1].term.end],
+            Some(run @ [first, ..]) => &self.folded[first.term.start..run[run.len() - 1].term.end],
             _ => "",
         }
     }
 
     #[inline]
     fn token(&self, entry: &Entry) -> Token<'_> {
-        let Entry { ref range, ref term, sentence, pos, stop } = *entry;
-        Token { term: &self.terms[term.clone()], start: range.start, end: range.end, pos, sentence, stop }
+        let Entry { ref range, ref term, sentence, pos, stop, id } = *entry;
+        // Unlike indexing, this cannot panic, and so costs nothing where the term is not read.
+        let term = self.folded.get(term.clone()).unwrap_or_default();
+        Token {
+            term,
+            start: range.start,
+            end: range.end,
+            pos,
+            sentence,
+            stop,
+            info: &self.terms[id as usize],
+        }
     }
 }

@@ -55,7 +55,7 @@ impl Segmenter {
 
     /// Cuts a title and a body, either of which may be empty.
     pub fn segment(&self, title: &str, body: &str) -> Segmented {
-        Segmented::by_sentence(title, body, |sentence, out| self.cut(sentence, out))
+        Segmented::by_sentence(title, body, &self.stop_words, |sentence, out| self.cut(sentence, out))
     }
 
     fn cut(&self, Sentence { text, offset, number: sentence }: Sentence<'_>, out: &mut Segmented) {
@@ -63,60 +63,53 @@ impl Segmenter {
         let (mut pieces, spaced) = (tokens(text), is_letter_spaced(text));
         while let Some(piece) = pieces.next() {
             if piece.start != end {
-                out.terms.push(' ');
+                out.folded.push(' ');
             }
             end = piece.range().end;
-            let (start, from) = (offset + piece.start, out.terms.len());
-            push_folded(&mut out.terms, piece.text);
+            let (start, from) = (offset + piece.start, out.folded.len());
+            push_folded(&mut out.folded, piece.text);
             let pos = match piece.kind {
                 Kind::Word => Pos::Latin,
                 Kind::Number => Pos::Numeral,
                 Kind::Punctuation => Pos::Punctuation,
                 Kind::Han if spaced => {
                     // Each letter's bytes in the text, and where its term ends.
-                    let mut letters = vec![(piece.range(), out.terms.len() - from)];
+                    let mut letters = vec![(piece.range(), out.folded.len() - from)];
                     while let Some(letter) = text[end..]
                         .strip_prefix(' ')
                         .filter(|rest| rest.starts_with(is_han))
                         .and_then(|_| pieces.next())
                     {
-                        push_folded(&mut out.terms, letter.text);
+                        push_folded(&mut out.folded, letter.text);
                         end = letter.range().end;
-                        letters.push((letter.range(), out.terms.len() - from));
+                        letters.push((letter.range(), out.folded.len() - from));
                     }
                     let at = |byte| &letters[letters.partition_point(|letter| letter.1 <= byte)].0;
-                    out.entries.extend(self.jieba().tag(&out.terms[from..], true).iter().map(|word| Entry {
-                        range: offset + at(word.byte_start).start..offset + at(word.byte_end - 1).end,
-                        ..self.entry(word, start, from, sentence)
+                    out.entries.extend(self.jieba().tag(&out.folded[from..], true).iter().map(|word| {
+                        let mut entry = entry(word, start, from, sentence);
+                        entry.range = offset + at(word.byte_start).start..offset + at(word.byte_end - 1).end;
+                        entry
                     }));
                     continue;
                 }
                 Kind::Han => {
                     out.entries.extend(
                         self.jieba()
-                            .tag(&out.terms[from..], true)
+                            .tag(&out.folded[from..], true)
                             .iter()
-                            .map(|word| self.entry(word, start, from, sentence)),
+                            .map(|word| entry(word, start, from, sentence)),
                     );
                     continue;
                 }
             };
-            let stop = pos != Pos::Punctuation && self.stop_words.contains(&out.terms[from..]);
-            let (range, term) = (start..start + piece.text.len(), from..out.terms.len());
-            out.entries.push(Entry { range, term, sentence, pos, stop });
+            out.entries.push(Entry::new(
+                start..start + piece.text.len(),
+                from..out.folded.len(),
+                sentence,
+                pos,
+            ));
         }
-        self.dictionary.join(&out.terms, &mut out.entries, first);
-    }
-
-    /// A word of the run of ideographs that begins at `start` in the text and at `from` in the terms.
-    fn entry(&self, word: &jieba_rs::Tag<'_>, start: usize, from: usize, sentence: u32) -> Entry {
-        Entry {
-            range: start + word.byte_start..start + word.byte_end,
-            term: from + word.byte_start..from + word.byte_end,
-            sentence,
-            pos: Pos::from_tag(word.tag),
-            stop: self.stop_words.contains(word.word),
-        }
+        self.dictionary.join(&out.folded, &mut out.entries, first);
     }
 
     fn jieba(&self) -> &Jieba {
@@ -128,6 +121,13 @@ impl Segment for Segmenter {
     fn segment(&self, title: &str, body: &str) -> Segmented {
         self.segment(title, body)
     }
+}
+
+/// A word of the run of ideographs that begins at `start` in the text and at `from` in the folded text.
+#[inline]
+fn entry(word: &jieba_rs::Tag<'_>, start: usize, from: usize, sentence: u32) -> Entry {
+    let after = |offset: usize| offset + word.byte_start..offset + word.byte_end;
+    Entry::new(after(start), after(from), sentence, Pos::from_tag(word.tag))
 }
 
 /// Whether a sentence has six ideographs or more and no two side by side, as on sites that put a space after each.

@@ -42,13 +42,36 @@ fn is_stop(c: char) -> bool {
     matches!(c, '。' | '！' | '？' | '｡' | '!' | '?' | '.')
 }
 
+/// Whether a byte may start a line break, a stop or an indent, going by itself and the next but one.
+#[inline]
+fn may_start_mark(first: u8, third: u8) -> bool {
+    let is_any = |byte: u8, bytes: &[u8]| bytes.iter().fold(false, |found, &other| found | (byte == other));
+    is_any(first, b"\n\r.!?")
+        // The ideographic space and 。
+        | ((first == 0xE3) & is_any(third, &[0x80, 0x82]))
+        // ！, ？ and ｡
+        | ((first == 0xEF) & is_any(third, &[0x81, 0x9F, 0xA1]))
+}
+
+/// The offset of the first byte that [`may_start_mark`].
+fn find_mark(bytes: &[u8]) -> Option<usize> {
+    /// So many bytes are tested at once, which the compiler turns into vector instructions.
+    const LANES: usize = 16;
+    let mut start = 0;
+    while let Some(block) = bytes[start..].first_chunk::<{ LANES + 2 }>() {
+        let flags = std::array::from_fn(|at| u8::from(may_start_mark(block[at], block[at + 2])));
+        match u128::from_le_bytes(flags) {
+            0 => start += LANES,
+            flags => return Some(start + flags.trailing_zeros() as usize / 8),
+        }
+    }
+    (start..bytes.len()).find(|&at| may_start_mark(bytes[at], bytes.get(at + 2).copied().unwrap_or_default()))
+}
+
 fn first_sentence(text: &str) -> usize {
     let bytes = text.as_bytes();
     let mut at = 0;
-    // 0xE3 and 0xEF lead the ideographic and the full-width marks.
-    while let Some(skip) =
-        bytes[at..].iter().position(|b| matches!(b, b'\n' | b'\r' | b'.' | b'!' | b'?' | 0xE3 | 0xEF))
-    {
+    while let Some(skip) = find_mark(&bytes[at..]) {
         at += skip;
         let (before, from) = text.split_at(at);
         if let Some(next) = from.strip_prefix("\r\n").or_else(|| from.strip_prefix('\n'))

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-use crate::fold_str;
 use crate::token::is_blank;
+use crate::{TermKey, fold_str};
 
 const BUILT_IN: &str = include_str!("../data/stop_words.txt");
 
@@ -24,12 +24,12 @@ pub(crate) fn listed(list: &str) -> impl Iterator<Item = &str> {
 /// A stop list. The default is the built-in one.
 #[derive(Debug, Clone)]
 pub struct StopWords {
-    words: HashSet<Box<str>>,
+    words: HashSet<TermKey>,
 }
 
 impl Default for StopWords {
     fn default() -> Self {
-        Self { words: BUILT_IN.split_ascii_whitespace().map(Box::from).collect() }
+        Self { words: BUILT_IN.split_ascii_whitespace().map(TermKey::of).collect() }
     }
 }
 
@@ -41,7 +41,7 @@ impl StopWords {
 
     /// Adds words, in any case or script.
     pub fn with(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.words.extend(words.into_iter().map(|word| fold_str(word.as_ref().trim()).into()));
+        self.words.extend(words.into_iter().map(|word| TermKey::of(&fold_str(word.as_ref().trim()))));
         self
     }
 
@@ -53,6 +53,11 @@ impl StopWords {
     /// Whether a folded term is listed.
     #[inline]
     pub fn contains(&self, term: &str) -> bool {
-        self.words.contains(term)
+        self.contains_key(TermKey::of(term))
+    }
+
+    #[inline]
+    pub(crate) fn contains_key(&self, key: TermKey) -> bool {
+        self.words.contains(&key)
     }
 }

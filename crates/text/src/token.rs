@@ -7,7 +7,12 @@ use crate::{fold_char, fold_str};
 /// Whether a character belongs to a script written without spaces: an ideograph or kana.
 #[inline]
 pub fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9fff}' | '々' | '〇' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー'
+    matches!(c, '\u{3400}'..='\u{9fff}') || c >= '々' && is_rare_han(c)
+}
+
+#[inline]
+fn is_rare_han(c: char) -> bool {
+    matches!(c, '々' | '〇' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー'
         | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
@@ -24,7 +29,45 @@ pub(crate) fn is_letter(c: char) -> bool {
 
 #[inline]
 pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    match c {
+        '\u{3001}'..='\u{fefe}' | '\u{ff00}'.. | '!'..='~' => false,
+        '\0'..=' ' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => true,
+        _ => c.is_whitespace() || c.is_control(),
+    }
+}
+
+/// Whether a byte leads a character from U+4000 to U+9FFF. All of those are ideographs of three bytes, and nearly all
+/// of a Chinese text is among them, so loops test this before they decode anything.
+#[inline]
+pub(crate) fn leads_common_han(byte: u8) -> bool {
+    matches!(byte, 0xE4..=0xE9)
+}
+
+/// The length of the run of ideographs that a text starts with.
+#[inline]
+fn han_run(text: &str) -> usize {
+    let mut len = 0;
+    loop {
+        while text.as_bytes().get(len).is_some_and(|&byte| leads_common_han(byte)) {
+            len += 3;
+        }
+        match text[len..].chars().next() {
+            Some(rare) if is_han(rare) => len += rare.len_utf8(),
+            _ => return len,
+        }
+    }
+}
+
+/// A text with one space for each run of white space, and none at its ends.
+pub fn with_single_spaces(text: &str) -> String {
+    let mut single = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !single.is_empty() {
+            single.push(' ');
+        }
+        single.push_str(word);
+    }
+    single
 }
 
 /// What a [`Piece`] is made of.
@@ -85,14 +128,21 @@ impl<'a> Iterator for Tokens<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Piece<'a>> {
-        let rest = self.text[self.at..].trim_start_matches(is_blank);
+        let mut chars = self.text[self.at..].chars();
+        let (rest, first) = loop {
+            let (rest, c) = (chars.as_str(), chars.next()?);
+            if !is_blank(c) {
+                break (rest, c);
+            }
+        };
         let start = self.text.len() - rest.len();
-        let first = rest.chars().next()?;
         let (len, kind) = if is_han(first) {
-            (rest.find(|c| !is_han(c)).unwrap_or(rest.len()), Kind::Han)
+            (han_run(rest), Kind::Han)
         } else if is_letter(first) {
             word(rest)
-        } else if let Some(len) = possessive(rest).filter(|_| self.text[..start].ends_with(is_letter)) {
+        } else if is_apostrophe(first)
+            && let Some(len) = possessive(rest).filter(|_| self.text[..start].ends_with(is_letter))
+        {
             (len, Kind::Word)
         } else {
             (first.len_utf8(), Kind::Punctuation)
@@ -102,9 +152,14 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+#[inline]
+fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '‘')
+}
+
 /// The length of a leading `'s`.
 fn possessive(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix(['\'', '’', '‘'])?.strip_prefix(['s', 'S'])?;
+    let rest = text.strip_prefix(is_apostrophe)?.strip_prefix(['s', 'S'])?;
     (!rest.starts_with(is_letter)).then_some(text.len() - rest.len())
 }
 
@@ -119,7 +174,14 @@ fn word(text: &str) -> (usize, Kind) {
     if initials > 1 {
         return (2 * initials, Kind::Word);
     }
-    let mut end = 0;
+    // Most words and numbers are of ASCII, and end at a space or an ideograph.
+    let (mut end, mut has_letter) = (0, false);
+    while let Some(byte) = text.as_bytes().get(end).filter(|byte| byte.is_ascii_alphanumeric()) {
+        (end, has_letter) = (end + 1, has_letter | byte.is_ascii_alphabetic());
+    }
+    if text.as_bytes().get(end).is_none_or(|&next| next == b' ' || leads_common_han(next)) {
+        return (end, if has_letter { Kind::Word } else { Kind::Number });
+    }
     loop {
         end += text[end..].find(|c| !is_letter(c)).unwrap_or(text.len() - end);
         let mut after = text[end..].chars();

@@ -5,8 +5,8 @@ mod english;
 mod found;
 mod short;
 
-use foldhash::HashMap;
-use webmine_text::{Segmented, is_han};
+use foldhash::{HashMap, HashMapExt};
+use webmine_text::{Segmented, is_han, with_single_spaces};
 
 use self::found::{Found, written};
 pub use self::found::{Kind, Name};
@@ -38,12 +38,13 @@ pub fn find(text: &Segmented) -> Vec<Name> {
                 .is_none_or(|first| first.in_title() || !dateline.range.contains(&first.start))
         });
     }
-    let (mut names, mut numbers) = (Vec::<Name>::new(), HashMap::default());
+    let (mut names, mut numbers) =
+        (Vec::<Name>::with_capacity(found.len()), HashMap::with_capacity(found.len()));
     for found in &found {
         let (term, written) = (text.phrase(found.tokens.clone()), written(text, found.tokens.clone()));
         let (term, written) = (found.within(term), found.within(written));
         let number = *numbers.entry(term).or_insert_with(|| {
-            let text = written.split_whitespace().collect::<Vec<_>>().join(" ");
+            let text = with_single_spaces(written);
             let full = found.full.filter(|&full| full != written).map(str::to_owned);
             names.push(Name { text, kind: found.kind, full, count: 0 });
             names.len() - 1
@@ -51,6 +52,7 @@ pub fn find(text: &Segmented) -> Vec<Name> {
         names[number].count += 1;
     }
     short::tie(&mut names);
+    names.shrink_to_fit();
     names
 }
 

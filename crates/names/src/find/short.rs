@@ -104,13 +104,12 @@ pub(super) fn find<'t>(text: &'t Segmented, found: &mut Vec<Found<'t>>) -> bool 
     }
     // One byte of its first character rules out most tokens.
     let mut may_start = [false; 256];
-    for form in forms.keys() {
-        may_start[telling_byte(form)] = true;
+    for first in forms.keys().filter_map(|form| form.chars().next()) {
+        may_start[telling_byte(first)] = true;
     }
-    for (start, token) in text.tokens().enumerate() {
-        if !may_start[telling_byte(token.term)]
-            || token.pos == Pos::Latin && !text.surface(&token).contains(char::is_uppercase)
-        {
+    for start in text.positions(0..text.len(), |token| may_start[telling_byte(token.info.first)]) {
+        let Some(token) = text.get(start) else { break };
+        if token.pos == Pos::Latin && !text.surface(&token).contains(char::is_uppercase) {
             continue;
         }
         for end in start + 1..=start + LONGEST {
@@ -123,8 +122,8 @@ pub(super) fn find<'t>(text: &'t Segmented, found: &mut Vec<Found<'t>>) -> bool 
     true
 }
 
-fn telling_byte(term: &str) -> usize {
-    term.chars().next().map_or(0, |first| first as usize % 256)
+fn telling_byte(c: char) -> usize {
+    c as usize % 256
 }
 
 /// Gives a Chinese organisation's name the one longer name of the text that it abbreviates: 青屿卫健委 is

@@ -59,7 +59,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     pub(super) fn part(&self, at: usize, token: &Token<'_>) -> Part {
-        let (term, cues) = (token.term, Cues::of(token.term));
+        let (term, cues) = (token.term, Cues::of_key(token.info.key));
         match self.listed(at) {
             Some(name) if name.kind == Kind::Place => return Part::Place,
             Some(_) => return Part::Organisation,
