@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use webmine_text::{Kind, fold_char};
+use webmine_text::{Kind, Numbering, fold_char};
 
 use crate::text::{Text, chain, for_each_unit, hash};
 
@@ -71,32 +71,38 @@ pub(crate) fn tagged(key: u32, tag: u8) -> u32 {
 #[inline]
 pub(crate) fn for_each_gram(text: &str, mut visit: impl FnMut(u32, Range<usize>)) {
     let mut last = (EDGE, Kind::Punctuation, 0..0);
-    for_each_unit(text, MAX_UNITS, |unit| {
-        let (range, mut own) = (unit.range.clone(), unit.hash);
-        match unit.kind {
-            Kind::Han => visit(Gram::Single.key(own), range.clone()),
-            Kind::Punctuation => visit(Gram::Mark.key(own), range.clone()),
-            Kind::Word => {
-                visit(Gram::Word.key(own), range.clone());
-                for_each_fragment(&text[range.clone()], |key| visit(key, range.clone()));
+    for_each_unit(
+        text,
+        MAX_UNITS,
+        #[inline(always)]
+        |unit| {
+            let (range, mut own) = (unit.range.clone(), unit.hash);
+            match unit.kind {
+                Kind::Han => visit(Gram::Single.key(own), range.clone()),
+                Kind::Punctuation => visit(Gram::Mark.key(own), range.clone()),
+                Kind::Word => {
+                    visit(Gram::Word.key(own), range.clone());
+                    for_each_fragment(&text[range.clone()], |key| visit(key, range.clone()));
+                }
+                Kind::Number => {
+                    visit(Gram::Mark.key(own), range.clone());
+                    own = hash(text[range.clone()].chars().map(|c| if c.is_numeric() { '0' } else { c }));
+                    visit(Gram::Mark.key(chain(own, EDGE)), range.clone());
+                }
             }
-            Kind::Number => {
-                visit(Gram::Mark.key(own), range.clone());
-                own = hash(text[range.clone()].chars().map(|c| if c.is_numeric() { '0' } else { c }));
-                visit(Gram::Mark.key(chain(own, EDGE)), range.clone());
+            let both_han = unit.kind == Kind::Han && last.1 == Kind::Han;
+            if both_han && last.2.end < range.start {
+                visit(Gram::Pair.key(chain(last.0, GAP)), last.2.clone());
+                visit(Gram::Mark.key(chain(GAP, GAP)), last.2.clone());
+                last = (GAP, Kind::Punctuation, range.start..range.start);
             }
-        }
-        let both_han = unit.kind == Kind::Han && last.1 == Kind::Han;
-        if both_han && last.2.end < range.start {
-            visit(Gram::Pair.key(chain(last.0, GAP)), last.2.clone());
-            visit(Gram::Mark.key(chain(GAP, GAP)), last.2.clone());
-            last = (GAP, Kind::Punctuation, range.start..range.start);
-        }
-        let pair = chain(last.0, own);
-        let kind = if unit.kind == Kind::Word || last.1 == Kind::Word { Gram::WordPair } else { Gram::Pair };
-        visit(kind.key(pair), last.2.start..range.end);
-        last = (own, unit.kind, range);
-    });
+            let pair = chain(last.0, own);
+            let kind =
+                if unit.kind == Kind::Word || last.1 == Kind::Word { Gram::WordPair } else { Gram::Pair };
+            visit(kind.key(pair), last.2.start..range.end);
+            last = (own, unit.kind, range);
+        },
+    );
     if last.0 != EDGE {
         visit(Gram::Pair.key(chain(last.0, EDGE)), last.2);
     }
@@ -135,29 +141,16 @@ pub(crate) fn counts(text: Text<'_>) -> Vec<(u32, f32)> {
     keys
 }
 
-/// Adds each count to the first of its key. Keys are hashes, so a bare table finds repeats faster than sorting does.
+/// Adds each count to the first of its key.
 pub(crate) fn sum_repeats(counts: &mut Vec<(u32, f32)>) {
-    let mask = (4 * counts.len()).next_power_of_two() - 1;
-    let (mut firsts, mut kept) = (vec![u32::MAX; mask + 1], 0);
+    let mut numbers = Numbering::with_capacity(counts.len());
     for at in 0..counts.len() {
-        let (key, count) = counts[at];
-        let mut slot = (key as usize >> 3) & mask;
-        loop {
-            match counts.get_mut(firsts[slot] as usize) {
-                Some(first) if first.0 == key => first.1 += count,
-                Some(_) => {
-                    slot = (slot + 1) & mask;
-                    continue;
-                }
-                None => {
-                    (firsts[slot], counts[kept]) = (kept as u32, (key, count));
-                    kept += 1;
-                }
-            }
-            break;
-        }
+        // No sum has reached this far into the list, so the entry can be emptied for one that will.
+        let (key, count) = std::mem::take(&mut counts[at]);
+        let sum = &mut counts[numbers.number(key.into())];
+        *sum = (key, sum.1 + count);
     }
-    counts.truncate(kept);
+    counts.truncate(numbers.keys().len());
 }
 
 /// What an n-gram of the title counts for, where one of the body counts for 1: more, the longer the body is.

@@ -22,6 +22,7 @@ mod error;
 mod evidence;
 mod features;
 mod fit;
+mod key_index;
 mod label;
 mod method;
 mod model;

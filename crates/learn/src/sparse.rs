@@ -1,7 +1,5 @@
 //! The sparse vector that documents, pages and sites are turned into.
 
-use std::cmp::Ordering;
-
 use serde::{Deserialize, Serialize};
 
 /// A vector that stores only its non-zero entries, in order of index.
@@ -82,6 +80,16 @@ impl SparseVector {
         sum
     }
 
+    /// Readies this vector for many inner products, each faster than [`dot`](Self::dot) and with the same result.
+    pub fn probe(&self) -> Probe<'_> {
+        let mut cells = [0; CELLS];
+        for (&(index, _), place) in self.entries.iter().zip(1usize..) {
+            let cell = &mut cells[index as usize % CELLS];
+            *cell = if *cell == 0 { u16::try_from(place).unwrap_or(SHARED) } else { SHARED };
+        }
+        Probe { vector: self, cells }
+    }
+
     /// The inner product with a dense vector, which counts as zero past its end.
     pub fn dot_dense(&self, dense: &[f32]) -> f32 {
         self.iter().filter_map(|(index, value)| Some(value * dense.get(index as usize)?)).sum()
@@ -140,11 +148,14 @@ impl SparseVector {
 
     /// Keeps the `count` entries of the largest magnitude; of equal ones, those of the lower index.
     pub fn keep_largest(&mut self, count: usize) {
-        if count < self.entries.len() {
-            self.entries.select_nth_unstable_by(count, larger_first);
-            self.entries.truncate(count);
-            self.entries.sort_unstable_by_key(|entry| entry.0);
-        }
+        keep_largest(&mut self.entries, count);
+    }
+
+    /// The vector of the `count` largest of some entries, in any order and each of an index of its own. It is faster
+    /// than making all into a vector and then calling [`keep_largest`](Self::keep_largest).
+    pub fn from_largest(mut entries: Vec<(u32, f32)>, count: usize) -> Self {
+        keep_largest(&mut entries, count);
+        entries.into()
     }
 
     fn sum_repeats(&mut self) {
@@ -159,8 +170,58 @@ impl SparseVector {
     }
 }
 
-fn larger_first(a: &(u32, f32), b: &(u32, f32)) -> Ordering {
-    b.1.abs().total_cmp(&a.1.abs()).then(a.0.cmp(&b.0))
+/// The cells of a [`Probe`].
+const CELLS: usize = 2048;
+/// A cell that several entries fall in.
+const SHARED: u16 = u16::MAX;
+
+/// A vector with a table of its entries: see [`SparseVector::probe`].
+#[derive(Debug, Clone)]
+pub struct Probe<'a> {
+    vector: &'a SparseVector,
+    /// By the low bits of an index: 0 for no entry, one more than the place of the only one, or [`SHARED`].
+    cells: [u16; CELLS],
+}
+
+impl Probe<'_> {
+    /// The inner product with another vector.
+    pub fn dot(&self, other: &SparseVector) -> f32 {
+        let mut sum = 0.0;
+        for (index, value) in other.iter() {
+            match self.cells[index as usize % CELLS] {
+                0 => {}
+                SHARED => sum += self.vector.get(index) * value,
+                place => {
+                    let (own_index, own_value) = self.vector.entries[usize::from(place) - 1];
+                    if own_index == index {
+                        sum += own_value * value;
+                    }
+                }
+            }
+        }
+        sum
+    }
+}
+
+/// A key that sorts entries by falling magnitude, and then by index.
+fn larger_first(&(index, value): &(u32, f32)) -> u64 {
+    u64::from(!value.abs().to_bits()) << 32 | u64::from(index)
+}
+
+/// Keeps the first `count` entries by [`larger_first`], in the order that they have.
+fn keep_largest(entries: &mut Vec<(u32, f32)>, count: usize) {
+    if count >= entries.len() {
+        return;
+    }
+    let mut ranks: Vec<u64> = entries.iter().map(larger_first).collect();
+    let first_dropped = *ranks.select_nth_unstable(count).1;
+    // Moving every entry and counting some spares a branch that cannot be predicted.
+    let mut kept = 0;
+    for at in 0..entries.len() {
+        entries[kept] = entries[at];
+        kept += usize::from(larger_first(&entries[at]) < first_dropped);
+    }
+    entries.truncate(kept);
 }
 
 /// Damps a count: `1 + ln count` above 1, and the count itself up to 1.
@@ -231,6 +292,7 @@ mod tests {
             let (mut a, b) = (SparseVector::from(a), SparseVector::from(b));
             let dot: f32 = dense_a.iter().zip(dense_b).map(|(x, y)| x * y).sum();
             prop_assert_eq!(a.dot(&b), dot);
+            prop_assert_eq!(a.probe().dot(&b), dot);
             prop_assert_eq!(a.dot_dense(&dense_b), dot);
             a.add_scaled(&b, 2.0);
             let sum: Vec<f32> = dense_a.iter().zip(dense_b).map(|(x, y)| x + 2.0 * y).collect();

@@ -115,9 +115,9 @@ impl<'a> Reading<'a> {
     }
 
     pub fn features(&self) -> Features {
-        let mut counts = Vec::with_capacity(self.text.len());
+        let mut counts = Vec::with_capacity(self.text.len() + 16);
         for_each_gram(self.text, |key, bytes| {
-            if !self.is_custom(&bytes) {
+            if self.custom.is_empty() || !self.is_custom(&bytes) {
                 counts.push((key, 1.0));
             }
         });

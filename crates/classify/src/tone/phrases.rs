@@ -12,10 +12,16 @@ pub(super) const OWN: char = '\u{fdd0}';
 /// Stands for the name of another subject.
 pub(super) const OTHER: char = '\u{fdd1}';
 
+/// The bits of the filter on how phrases open.
+const OPENINGS: usize = 1 << 17;
+
 /// The role of each phrase by its hash, and `None` for what is only the start of a phrase.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Phrases<R> {
     roles: HashMap<u64, Option<R>>,
+    /// A bit for the hash of each phrase's first two units, or of its only one. Most units start no phrase, and need
+    /// no other look.
+    openings: Box<[u64; OPENINGS / 64]>,
     /// The role of a space between ideographs.
     space: R,
     /// The role of a line break.
@@ -43,18 +49,23 @@ pub(super) fn entries(
 
 impl<R: Copy> Phrases<R> {
     pub fn new(space: R, line_break: R) -> Self {
-        Self { roles: HashMap::default(), space, line_break }
+        Self { roles: HashMap::default(), openings: Box::new([0; _]), space, line_break }
     }
 
     /// The role of a phrase, to read or to set.
     pub fn role_mut(&mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Option<R> {
-        let mut hash = 0;
+        let (mut hash, mut opening, mut units) = (0, 0, 0);
         for word in words {
             for_each_unit(word.as_ref(), usize::MAX, |unit| {
                 hash = chain(hash, unit.hash);
                 self.roles.entry(hash).or_insert(None);
+                units += 1;
+                if units <= 2 {
+                    opening = opening_bit(hash);
+                }
             });
         }
+        self.openings[opening / 64] |= 1 << (opening % 64);
         self.roles.entry(hash).or_insert(None)
     }
 
@@ -75,11 +86,11 @@ impl<R: Copy> Phrases<R> {
 
     /// Finds phrases from left to right, the longest at each place.
     pub fn find(&self, text: &str) -> Vec<Found<R>> {
-        let mut units = Vec::with_capacity(text.len() / 3);
+        let mut units = Vec::with_capacity(text.len() / 2);
         for_each_unit(text, usize::MAX, |unit| units.push(unit));
         let width = |unit: &Unit| if unit.kind == Kind::Word { 2 } else { 1 };
         let is_name = |unit: &Unit| text[unit.range.clone()].starts_with([OWN, OTHER]);
-        let (mut found, mut at, mut step) = (Vec::new(), 0, 0);
+        let (mut found, mut at, mut step) = (Vec::with_capacity(units.len() / 4), 0, 0);
         while let Some(first) = units.get(at) {
             if let Some(before) = units[..at].last().filter(|before| before.range.end < first.range.start) {
                 let (bytes, steps) = (before.range.end..first.range.start, step..step);
@@ -89,6 +100,10 @@ impl<R: Copy> Phrases<R> {
                     found.push(Found { role: self.space, bytes, steps });
                 }
             }
+            if !self.may_open(&units[at..]) {
+                (at, step) = (at + 1, step + width(first));
+                continue;
+            }
             let (length, role) =
                 self.longest(&units[at..]).map_or((1, None), |(length, role)| (length, Some(role)));
             let end = step + units[at..at + length].iter().map(width).sum::<usize>();
@@ -97,6 +112,14 @@ impl<R: Copy> Phrases<R> {
             (at, step) = (at + length, end);
         }
         found
+    }
+
+    /// Whether `units`, of which there is at least one, may start with a phrase.
+    #[inline]
+    fn may_open(&self, units: &[Unit]) -> bool {
+        let is_set = |hash: u64| self.openings[opening_bit(hash) / 64] >> (opening_bit(hash) % 64) & 1 == 1;
+        let first = chain(0, units[0].hash);
+        is_set(first) | units.get(1).is_some_and(|second| is_set(chain(first, second.hash)))
     }
 
     /// The length and role of the longest phrase that `units` start with.
@@ -109,6 +132,11 @@ impl<R: Copy> Phrases<R> {
         }
         longest
     }
+}
+
+#[inline]
+fn opening_bit(hash: u64) -> usize {
+    (hash >> (u64::BITS - OPENINGS.ilog2())) as usize
 }
 
 /// The regular forms of an English word that is marked with `+`. Some are not words, which does no harm.

@@ -1,10 +1,5 @@
 //! The words that state a fact, and those that take it back. All are folded, and parted by `|`.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use super::fact::{Authority, FactKind};
 
 /// What a word does in a sentence.
@@ -45,7 +40,7 @@ const GOODS: &str = "vehicle|car|truck|suv|product|unit|model|batch|safety|defec
 const PEOPLE: &str = "人|男|女|童|孩|婴|员|工人|矿工|学生|客|者|司机|车主|man|men|people|child|boy|girl|baby|driver|worker|\
     passenger|patient|student|victim|crew|pilot|resident|customer|owner|toddler|teen|pedestrian|person|several|many";
 
-const WORDS: &[(Cue, &str)] = {
+pub(super) const WORDS: &[(Cue, &str)] = {
     use Authority::*;
     use Cue::*;
     use FactKind::*;
@@ -275,33 +270,6 @@ const WORDS: &[(Cue, &str)] = {
         ),
     ]
 };
-
-/// The automaton over all the words, and each word's cue.
-static LEXICON: LazyLock<(AhoCorasick, Vec<Cue>)> = LazyLock::new(|| {
-    let entries = WORDS.iter().flat_map(|&(cue, words)| words.split('|').map(move |word| (word, cue)));
-    let (words, cues): (Vec<_>, _) = entries.unzip();
-    let automaton = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(words);
-    (automaton.expect("a thousand short words are within the automaton's limits"), cues)
-});
-
-/// A word of the lexicon in a sentence.
-#[derive(Debug, Clone)]
-pub(super) struct Hit {
-    pub cue: Cue,
-    pub range: Range<usize>,
-}
-
-/// The words of the lexicon in a folded text, in order. An English one must be a whole word.
-pub(super) fn hits(text: &str) -> Vec<Hit> {
-    let (automaton, cues) = &*LEXICON;
-    let is_letter = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
-    let is_inside_word = |at: usize| at > 0 && is_letter(at - 1) && is_letter(at);
-    automaton
-        .find_iter(text)
-        .filter(|found| !is_inside_word(found.start()) && !is_inside_word(found.end()))
-        .map(|found| Hit { cue: cues[found.pattern()], range: found.range() })
-        .collect()
-}
 
 #[cfg(test)]
 mod tests {

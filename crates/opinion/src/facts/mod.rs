@@ -16,6 +16,7 @@
 
 mod amount;
 mod fact;
+mod hits;
 mod known;
 mod lexicon;
 mod number;

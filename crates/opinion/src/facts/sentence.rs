@@ -6,7 +6,8 @@ use webmine_text::{fold_str, is_han};
 
 use super::amount::Statement;
 use super::fact::{Authority, Fact, FactKind, Prominence};
-use super::lexicon::{Cue, Hit, hits};
+use super::hits::{Hit, hits};
+use super::lexicon::Cue;
 use super::number::{Number, numbers};
 
 /// A denial reaches this many bytes ahead, and never past its clause.

@@ -131,8 +131,19 @@ impl Cluster {
     /// side's tightness: two earthquakes are alike, but far less so than the reports of either (Chameleon's relative
     /// closeness). It is lowered, down to 0, for events that would merge but are about different places or named things.
     pub fn likeness(&self, other: &Self, scope: Scope) -> f32 {
+        self.likeness_given(self.sum.dot(&other.sum), other, scope)
+    }
+
+    /// The [`likeness`](Self::likeness) of each of several clusters to this one, faster than one at a time.
+    pub fn likeness_of(&self, scope: Scope) -> impl Fn(&Self) -> f32 {
+        let probe = self.sum.probe();
+        move |other| other.likeness_given(probe.dot(&other.sum), self, scope)
+    }
+
+    /// `product` is the inner product of the two sums.
+    fn likeness_given(&self, product: f32, other: &Self, scope: Scope) -> f32 {
         let pairs = self.comparable_pairs(other);
-        let mean = self.sum.dot(&other.sum) / pairs;
+        let mean = product / pairs;
         if scope == Scope::Topic {
             // One chance word takes a lone pair past the bar for topics; it cannot do that for many pairs.
             return mean / (1.0 + 1.0 / pairs.sqrt());

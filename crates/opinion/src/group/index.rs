@@ -5,13 +5,20 @@ use webmine_learn::sparse::SparseVector;
 
 /// How many of its terms a cluster is filed under.
 pub(super) const FILED_TERMS: usize = 20;
-/// A term remembers at least this many of its latest holders, and at most twice as many.
-const HOLDERS: usize = 48;
+/// A term remembers at least this many of its latest postings, and at most twice as many.
+const POSTINGS: usize = 48;
+
+/// A slot that is filed under a term, with the term's weight there.
+#[derive(Debug, Clone, Copy)]
+struct Posting {
+    slot: u32,
+    weight: f32,
+}
 
 /// An inverted index that forgets. A rare term finds a story years back; a common one, only recent ones.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
-    holders: HashMap<u32, Vec<(u32, f32)>>,
+    postings: HashMap<u32, Vec<Posting>>,
     /// By slot; all zero between searches.
     scores: Vec<f32>,
 }
@@ -21,34 +28,36 @@ impl Index {
     pub fn insert(&mut self, slot: u32, terms: &SparseVector) {
         self.scores.resize(self.scores.len().max(slot as usize + 1), 0.0);
         for (term, weight) in terms.iter() {
-            let holders = self.holders.entry(term).or_default();
-            if holders.len() == 2 * HOLDERS {
-                holders.drain(..HOLDERS);
+            let postings = self.postings.entry(term).or_default();
+            if postings.len() == 2 * POSTINGS {
+                postings.drain(..POSTINGS);
             }
-            holders.push((slot, weight));
+            postings.push(Posting { slot, weight });
         }
     }
 
-    /// The `count` slots that share the most weight with these terms.
+    /// The `count` slots that share the most weight with these terms; of equals, the latest.
     pub fn candidates(&mut self, terms: &SparseVector, count: usize) -> impl Iterator<Item = u32> + use<> {
-        let lists: Vec<_> =
-            terms.iter().filter_map(|(term, weight)| Some((self.holders.get(&term)?, weight))).collect();
-        let mut found = Vec::with_capacity(lists.iter().map(|list| list.0.len()).sum());
-        for (holders, weight) in lists {
-            for &(slot, theirs) in holders {
-                let score = &mut self.scores[slot as usize];
-                if *score == 0.0 {
-                    found.push((slot, 0.0));
-                }
-                *score += weight * theirs;
+        let mut lists = Vec::with_capacity(terms.len());
+        lists.extend(terms.iter().filter_map(|(term, weight)| Some((self.postings.get(&term)?, weight))));
+        // Each slot's score in the high half and its number in the low, since positive floats sort as their bits do.
+        let mut found = vec![0u64; lists.iter().map(|(postings, _)| postings.len()).sum()];
+        let mut distinct = 0;
+        for (postings, weight) in lists {
+            for posting in postings {
+                let score = &mut self.scores[posting.slot as usize];
+                found[distinct] = posting.slot.into();
+                distinct += usize::from(*score == 0.0);
+                *score += weight * posting.weight;
             }
         }
-        for (slot, score) in &mut found {
-            *score = std::mem::take(&mut self.scores[*slot as usize]);
+        found.truncate(distinct);
+        for slot in &mut found {
+            *slot |= u64::from(std::mem::take(&mut self.scores[*slot as usize]).to_bits()) << 32;
         }
         if found.len() > count {
-            found.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+            found.select_nth_unstable_by(count, |a, b| b.cmp(a));
         }
-        found.into_iter().take(count).map(|candidate| candidate.0)
+        found.into_iter().take(count).map(|candidate| candidate as u32)
     }
 }

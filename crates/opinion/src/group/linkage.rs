@@ -35,9 +35,10 @@ impl Forest {
         let mut bands = vec![Vec::new(); band_of(1.0).unwrap_or(0) + 1];
         let mut index = Index::default();
         for slot in (0..self.parents.len() as u32).filter(|&slot| self.parents[slot as usize] == slot) {
-            let terms = self.clusters[slot as usize].leading_terms(FILED_TERMS);
+            let terms = self.cluster(slot).leading_terms(FILED_TERMS);
+            let likeness_of = self.cluster(slot).likeness_of(scope);
             for earlier in index.candidates(&terms, CANDIDATES) {
-                if let Some(band) = band_of(self.likeness((earlier, slot), scope)) {
+                if let Some(band) = band_of(likeness_of(self.cluster(earlier))) {
                     bands[band].push((earlier, slot));
                 }
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use webmine_names::PlaceMention;
 use webmine_text::{MAX_IDF, Pos, Segmented, Token, idf, is_han};
 
-use super::term::{SUFFIXES, bare, hash, latin_stem, short_name, stem};
+use super::term::{bare, has_suffix, hash, is_suffix, latin_stem, short_name, stem};
 use crate::scene;
 
 /// Only this many bytes of a body are read.
@@ -85,14 +85,13 @@ impl Role {
 /// The low bits of a mark are its role, and the others the word's hash.
 pub(crate) const ROLE_BITS: u32 = 0b111;
 
-/// An article's marks, given the places that it names.
+/// An article's marks, given the tokens of its title and lead, and the places that those name.
 ///
 /// The head is the title, with the first sentence unless the body repeats a rare name of the title.
-pub(super) fn marks(text: &Segmented, places: &[PlaceMention]) -> Vec<u32> {
-    let tokens: Vec<_> =
-        text.tokens().take_while(|token| token.in_title() || token.start < OPENING_BYTES).collect();
-    let opening = Opening::new(text, &tokens);
-    let mut marks = Vec::new();
+pub(super) fn marks(text: &Segmented, lead: &[Token<'_>], places: &[PlaceMention]) -> Vec<u32> {
+    let tokens = &lead[..lead.partition_point(|token| token.in_title() || token.start < OPENING_BYTES)];
+    let opening = Opening::new(text, tokens);
+    let mut marks = Vec::with_capacity(2 * MOST_MARKS);
     opening.mark_head(0..opening.body, &mut marks);
     let sentence = opening.first_sentence();
     if !opening.title_is_enough() {
@@ -141,7 +140,7 @@ fn mark(key: &[u8], role: Role) -> u32 {
 }
 
 fn is_single(token: &Token<'_>) -> bool {
-    token.term.len() == 3 && token.term.starts_with(is_han)
+    token.info.bytes == 3 && token.info.is_han
 }
 
 /// The tokens of a title and of the opening of its body.
@@ -292,23 +291,22 @@ impl<'a> Opening<'a> {
     fn is_chinese_name(&self, at: usize) -> bool {
         let token = &self.tokens[at];
         let next = self.tokens.get(at + 1).filter(|next| next.sentence == token.sentence);
-        if !token.term.starts_with(is_han) || token.stop {
+        if !token.info.is_han || token.stop {
             return false;
         }
         if is_single(token) {
             let Some(next) = next.filter(|next| is_single(next) && !next.stop) else { return false };
             let counted = at > 0 && self.tokens[at - 1].pos == Pos::Numeral;
-            let ends = |token: &Token<'_>| SUFFIXES.contains(&token.term);
+            let ends = |token: &Token<'_>| is_suffix(token.term);
             let unit = ends(next) || self.tokens.get(at + 2).is_some_and(ends);
             return unit && !counted && !ends(token) && next.pos != Pos::Numeral;
         }
-        let suffixed = next.is_some_and(|next| SUFFIXES.contains(&next.term))
-            || SUFFIXES.iter().any(|suffix| token.term.ends_with(suffix));
-        let short = token.term.chars().nth(3).is_none();
+        let suffixed = || next.is_some_and(|next| is_suffix(next.term)) || has_suffix(token.term);
+        let short = token.info.chars <= 3;
         let placed =
             at > 0 && self.tokens[at - 1].pos == Pos::Place && self.tokens[at - 1].end == token.start;
         token.pos.is_name()
-            || suffixed && token.pos != Pos::Numeral && token.idf() > COMMON_IDF
+            || token.pos != Pos::Numeral && token.idf() > COMMON_IDF && suffixed()
             || placed && short && token.idf() > RARE_IDF
             || (token.pos.is_noun() || token.pos == Pos::Unknown) && short && token.idf() >= MAX_IDF
     }

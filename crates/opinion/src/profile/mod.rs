@@ -9,10 +9,10 @@ pub(crate) mod traits;
 use serde::{Deserialize, Serialize};
 use webmine_learn::sparse::SparseVector;
 use webmine_names::{Gazetteer, Level, PlaceMention};
-use webmine_text::{MAX_IDF, Pos, Segmented, Token, idf, is_han};
+use webmine_text::{MAX_IDF, Numbering, Pos, Segmented, Token, idf};
 
 pub(crate) use self::marks::{ROLE_BITS, Role};
-use self::term::{bare, hash, short_name, stem};
+use self::term::{bare, hash, short_name};
 pub(crate) use self::traits::Trait;
 use crate::bilingual::best_translation;
 use crate::facts::{self, Fact, FactKind};
@@ -75,9 +75,7 @@ impl Occurrence {
     }
 
     fn of_words<'a>(text: &'a Segmented, tokens: &'a [Token<'a>]) -> impl Iterator<Item = Self> {
-        let telling = tokens
-            .iter()
-            .filter(|token| token.is_word() && !token.stop && token.term.chars().nth(1).is_some());
+        let telling = tokens.iter().filter(|token| token.is_word() & !token.stop & (token.info.chars > 1));
         telling.map(|token| {
             let rarity = match token.pos {
                 Pos::Numeral => NUMERAL,
@@ -87,7 +85,7 @@ impl Occurrence {
                 _ => rarity(token.idf()),
             };
             Self {
-                hash: hash(stem(token)),
+                hash: term::of_token(token),
                 count: Self::count_at(token),
                 rarity,
                 is_name: token.pos.is_name(),
@@ -123,12 +121,13 @@ impl Profile {
     /// The profile of a title and a body.
     pub fn new(text: &Segmented) -> Self {
         let lead = Self::lead(text.body()).len();
-        let tokens: Vec<_> =
-            text.tokens().take_while(|token| token.in_title() || token.start < lead).collect();
+        let count = text.tokens().take_while(|token| token.in_title() || token.start < lead).count();
+        let tokens: Vec<_> = text.tokens_in(0..count).collect();
         let places = Gazetteer::builtin().find_in(text, 0..tokens.len());
         let facts = facts::leading(text);
 
-        let mut occurrences: Vec<_> = facts.iter().filter_map(Occurrence::of_toll).collect();
+        let mut occurrences = Vec::with_capacity(tokens.len());
+        occurrences.extend(facts.iter().filter_map(Occurrence::of_toll));
         let (mut read, mut chinese_words, mut latin_words) = (0, 0, 0);
         for mention in &places {
             occurrences.extend(Occurrence::of_words(text, &tokens[read..mention.tokens.start]));
@@ -137,11 +136,11 @@ impl Profile {
         }
         occurrences.extend(Occurrence::of_words(text, &tokens[read..]));
         for token in &tokens {
-            chinese_words += usize::from(token.term.starts_with(is_han));
+            chinese_words += usize::from(token.info.is_han);
             latin_words += usize::from(token.pos == Pos::Latin);
         }
 
-        let mut marks = marks::marks(text, &places);
+        let mut marks = marks::marks(text, &tokens, &places);
         marks.extend(traits::of_facts(&facts));
         if chinese_words + latin_words > 0 {
             marks.push(if 2 * chinese_words >= latin_words { Trait::Chinese } else { Trait::Latin }.mark());
@@ -151,7 +150,7 @@ impl Profile {
         }
         marks.sort_unstable();
         marks.dedup();
-        Self { marks: marks.into(), ..Self::weigh(occurrences) }
+        Self { marks: marks.into(), ..Self::weigh(&occurrences) }
     }
 
     /// The part of a body that [`new`](Self::new) reads. If nothing else needs the words, segment only this.
@@ -173,7 +172,7 @@ impl Profile {
             rarity: 1.0,
             is_name: false,
         };
-        Self::weigh(terms.into_iter().map(occurrence).collect())
+        Self::weigh(&terms.into_iter().map(occurrence).collect::<Vec<_>>())
     }
 
     /// Whether the article has no term at all. It is then like no other.
@@ -244,19 +243,31 @@ impl Profile {
         &self.marks
     }
 
-    fn weigh(mut occurrences: Vec<Occurrence>) -> Self {
-        occurrences.sort_by_key(|occurrence| occurrence.hash);
-        let weigh = |same: &[Occurrence]| {
-            let count: f32 = same.iter().map(|occurrence| occurrence.count).sum();
-            let rarity: f32 = same.iter().map(|occurrence| occurrence.rarity).sum();
-            (same[0].hash, count.ln_1p() * rarity / same.len() as f32)
+    fn weigh(occurrences: &[Occurrence]) -> Self {
+        #[derive(Clone, Copy, Default)]
+        struct Sum {
+            occurrences: u32,
+            count: f32,
+            rarity: f32,
+            /// As its first occurrence is.
+            is_name: bool,
+        }
+        let mut numbers = Numbering::with_capacity(occurrences.len());
+        let mut sums = vec![Sum::default(); occurrences.len()];
+        for occurrence in occurrences {
+            let sum = &mut sums[numbers.number(occurrence.hash.into())];
+            sum.is_name |= (sum.occurrences == 0) & occurrence.is_name;
+            sum.occurrences += 1;
+            sum.count += occurrence.count;
+            sum.rarity += occurrence.rarity;
+        }
+        let weigh = |(&hash, sum): (&u64, &Sum)| {
+            (hash as u32, sum.count.ln_1p() * sum.rarity / sum.occurrences as f32)
         };
-        let mut terms: SparseVector = occurrences.chunk_by(|a, b| a.hash == b.hash).map(weigh).collect();
-        terms.keep_largest(TERMS);
-        let mut profile = Self::from_weights(&terms);
+        let weights = numbers.keys().iter().zip(&sums).map(weigh).collect();
+        let mut profile = Self::from_weights(&SparseVector::from_largest(weights, TERMS));
         for (term, weight) in &mut profile.terms {
-            let is_name =
-                occurrences[occurrences.partition_point(|occurrence| occurrence.hash < *term)].is_name;
+            let is_name = numbers.get((*term).into()).is_some_and(|number| sums[number].is_name);
             *weight = (*weight).max(2) & !NAME_BIT | u8::from(is_name);
         }
         profile
@@ -264,8 +275,10 @@ impl Profile {
 
     fn from_weights(terms: &SparseVector) -> Self {
         let scale = 255.0 / terms.iter().fold(0.0, |most, term| term.1.max(most));
-        let terms = terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8));
-        Self { terms: terms.filter(|term| term.1 > 0).collect(), marks: Box::default() }
+        let mut terms: Vec<_> =
+            terms.iter().map(|(hash, weight)| (hash, (weight * scale).round() as u8)).collect();
+        terms.retain(|term| term.1 > 0);
+        Self { terms: terms.into(), marks: Box::default() }
     }
 }
 

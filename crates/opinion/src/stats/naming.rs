@@ -1,6 +1,9 @@
 //! Keywords and a headline for a set of stories.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
+use webmine_text::is_han;
 
 use super::Mention;
 
@@ -13,7 +16,7 @@ const SAMPLE: usize = 200;
 #[derive(Debug)]
 pub(super) struct Vocabulary<'a> {
     stories: usize,
-    holders: HashMap<&'a str, u32>,
+    frequencies: HashMap<&'a str, u32>,
 }
 
 /// Keywords with their scores, best first.
@@ -21,10 +24,13 @@ pub(super) type Scored<'a> = Vec<(&'a str, f64)>;
 
 impl<'a> Vocabulary<'a> {
     pub fn new(stories: impl Iterator<Item = &'a Mention<'a>>) -> Self {
-        let mut vocabulary = Self { stories: 0, holders: HashMap::default() };
+        let mut vocabulary = Self { stories: 0, frequencies: HashMap::default() };
         for story in stories {
             vocabulary.stories += 1;
-            story.keywords.iter().for_each(|keyword| *vocabulary.holders.entry(keyword).or_default() += 1);
+            story
+                .keywords
+                .iter()
+                .for_each(|keyword| *vocabulary.frequencies.entry(keyword).or_default() += 1);
         }
         vocabulary
     }
@@ -38,7 +44,7 @@ impl<'a> Vocabulary<'a> {
             }
         }
         let rarity =
-            |keyword| (self.stories as f64 / f64::from(*self.holders.get(keyword).unwrap_or(&1))).ln_1p();
+            |keyword| (self.stories as f64 / f64::from(*self.frequencies.get(keyword).unwrap_or(&1))).ln_1p();
         // A word of a single story says little about several, however rare it is.
         let shared = |votes: f64| (votes - 0.8).max(0.1 * votes);
         let mut scored: Scored =
@@ -48,24 +54,34 @@ impl<'a> Vocabulary<'a> {
         rank(&mut scored);
         scored.truncate(CANDIDATES);
 
-        let titles: Vec<_> = sample(stories).map(|story| story.title.to_lowercase()).collect();
+        let titles: Vec<_> = sample(stories).map(|story| lowercase(story.title)).collect();
         for (keyword, score) in &mut scored {
-            let keyword = keyword.to_lowercase();
-            let in_titles = titles.iter().filter(|title| title.contains(&keyword)).count();
+            let keyword = lowercase(keyword);
+            let in_titles = titles.iter().filter(|title| title.contains(&*keyword)).count();
             *score *= (0.1 + in_titles as f64 / titles.len() as f64).sqrt();
         }
         rank(&mut scored);
 
-        let (mut kept, mut seen) = (Scored::new(), Vec::<String>::new());
+        let (mut kept, mut seen) = (Scored::new(), Vec::<Cow<'_, str>>::new());
         for (keyword, score) in scored {
-            let lower = keyword.to_lowercase();
-            if kept.len() < KEYWORDS && !seen.iter().any(|seen| seen.contains(&lower) || lower.contains(seen))
+            let lower = lowercase(keyword);
+            if kept.len() < KEYWORDS
+                && !seen.iter().any(|seen| seen.contains(&*lower) || lower.contains(&**seen))
             {
                 kept.push((keyword, score));
                 seen.push(lower);
             }
         }
         kept
+    }
+}
+
+/// A text in lower case. Most Chinese ones are already, and need no copy.
+pub(super) fn lowercase(text: &str) -> Cow<'_, str> {
+    if text.chars().any(|c| !is_han(c) && c.is_uppercase()) {
+        text.to_lowercase().into()
+    } else {
+        text.into()
     }
 }
 
@@ -76,11 +92,14 @@ pub(super) fn sample<T>(items: &[T]) -> impl Iterator<Item = &T> {
 /// The title that says most of the keywords in the fewest words; the earliest of equals. Untitled stories
 /// offer their summaries.
 pub(super) fn headline<'a>(stories: &[&Mention<'a>], keywords: &Scored<'_>) -> &'a str {
-    let keywords: Vec<_> = keywords.iter().map(|(keyword, score)| (keyword.to_lowercase(), score)).collect();
+    if let [only] = stories {
+        return if only.title.is_empty() { only.summary } else { only.title };
+    }
+    let keywords: Vec<_> = keywords.iter().map(|(keyword, score)| (lowercase(keyword), score)).collect();
     let merit = |title: &str| {
-        let title = title.to_lowercase();
+        let title = lowercase(title);
         let said: f64 =
-            keywords.iter().filter(|keyword| title.contains(&keyword.0)).map(|keyword| keyword.1).sum();
+            keywords.iter().filter(|keyword| title.contains(&*keyword.0)).map(|keyword| keyword.1).sum();
         said / (title.len().max(60) as f64).sqrt()
     };
     let titles = sample(stories).map(|story| story.title).filter(|title| !title.is_empty());

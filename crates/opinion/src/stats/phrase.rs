@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use webmine_names::Gazetteer;
 use webmine_text::{Kind, is_han, is_stop_word, tokens};
 
-use super::naming::Scored;
+use super::naming::{Scored, lowercase};
 
 /// A name is of these many ideographs, an English word counting as two.
 const LENGTHS: Range<usize> = 4..17;
@@ -18,6 +18,8 @@ const TITLES_PER_USE: usize = 10;
 const FRAGMENT: f64 = 0.7;
 /// A phrase must say this share of the keywords, by their scores.
 const SAID: f64 = 0.3;
+/// About so many runs of a title are new.
+const RUNS_PER_TITLE: usize = 100;
 const LABEL_CHARS: usize = 6;
 /// What is left at the start of a phrase when its number is cut off.
 const MEASURES: [char; 6] = ['例', '个', '级', '万', '亿', '余'];
@@ -62,7 +64,7 @@ fn length(title: &str, units: &[Unit]) -> usize {
 
 /// The share of the keywords' scores that a text says.
 fn said(text: &str, keywords: &[(String, f64)]) -> f64 {
-    let text = text.to_lowercase();
+    let text = lowercase(text);
     let all: f64 = keywords.iter().map(|keyword| keyword.1).sum();
     keywords.iter().filter(|keyword| text.contains(&keyword.0)).map(|keyword| keyword.1 / all).sum()
 }
@@ -130,19 +132,24 @@ fn without_label(mut title: &str) -> &str {
 }
 
 fn count_runs<'a>(titles: &[&'a str]) -> HashMap<&'a str, Uses<'a>> {
-    let mut runs: HashMap<&str, Uses<'_>> = HashMap::default();
+    let mut runs: HashMap<&str, Uses<'_>> = HashMap::with_capacity(RUNS_PER_TITLE * titles.len());
     for (number, title) in (1..).zip(titles.iter().map(|title| without_label(title))) {
         for clause in clauses(title) {
             for start in 0..clause.len() {
-                let longer = (start + 2..=clause.len()).map(|end| &clause[start..end]);
-                for run in longer.take_while(|run| length(title, run) <= LENGTHS.end) {
+                let mut run_length = length(title, &clause[start..=start]);
+                for last in start + 1..clause.len() {
+                    run_length += length(title, &clause[last..=last]);
+                    if run_length > LENGTHS.end {
+                        break;
+                    }
+                    let run = &clause[start..=last];
                     let uses = runs.entry(text(title, run)).or_default();
                     uses.titles += usize::from(uses.last_title != number);
                     uses.last_title = number;
                     if uses.titles == 2 {
                         uses.parts = [text(title, &run[1..]), text(title, &run[..run.len() - 1])];
                         uses.has_clean_ends = has_clean_ends(title, run);
-                        uses.length = length(title, run);
+                        uses.length = run_length;
                     }
                 }
             }
@@ -154,9 +161,9 @@ fn count_runs<'a>(titles: &[&'a str]) -> HashMap<&'a str, Uses<'a>> {
 /// Whether a run closes its quotes, and neither begins nor ends with a number, a mark or a function word.
 fn has_clean_ends(title: &str, run: &[Unit]) -> bool {
     let is_clean = |unit: &Unit| {
-        let word = title[unit.clone()].to_lowercase();
+        let word = lowercase(&title[unit.clone()]);
         let is_function_word = if word.starts_with(is_han) {
-            "的了在与和及等为对将已被把于是从向第同".contains(&word)
+            "的了在与和及等为对将已被把于是从向第同".contains(&*word)
         } else {
             is_stop_word(&word)
         };
