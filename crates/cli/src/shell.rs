@@ -50,6 +50,14 @@ pub struct Shell {
     layout: OnceLock<Layout>,
 }
 
+/// What [`Shell::collection`] gives, each list in the order of the input.
+pub struct Collection<T> {
+    pub rows: Vec<Row>,
+    /// The id and the time of each row's article.
+    pub heads: Vec<Article>,
+    pub read: Vec<T>,
+}
+
 impl Shell {
     pub fn new(options: Options) -> Self {
         Self {
@@ -159,29 +167,40 @@ impl Shell {
         out.finish()
     }
 
-    /// All of ROWS, each with its article and an id of its own.
-    /// A row whose date cannot be read is named, and kept undated.
-    pub fn articles(&self, rows: &OsStr, zone: Option<Zone>) -> anyhow::Result<(Vec<Row>, Vec<Article>)> {
-        let (mut all, mut ids) = ((Vec::new(), Vec::new()), Ids::default());
-        let work = |(): &mut (), row: Result<Row, _>| row.map(|row| (row.article(zone), row));
-        par_map(
-            self.reader().rows(rows)?.of_articles(),
-            || (),
-            work,
-            |read| {
-                self.tick();
-                if let Some((article, mut row)) = self.ok(read) {
-                    let mut article: Article = self.ok(article).unwrap_or_else(|| row.undated_article());
-                    article.id = ids.claim(article.id);
-                    if row.id() != article.id {
-                        row.set("id", &article.id);
-                    }
-                    all.1.push(article);
-                    all.0.push(row);
+    /// All rows, with an id for each that no other has. Only the rows keep the texts: `read` takes what the command
+    /// needs of each, on any thread. A row with an unreadable date is named, and its article is undated.
+    pub fn collection<T: Send>(
+        &self,
+        rows: &OsStr,
+        zone: Option<Zone>,
+        read: impl Fn(Article, &Row) -> T + Sync,
+    ) -> anyhow::Result<Collection<T>> {
+        let mut all = Collection { rows: Vec::new(), heads: Vec::new(), read: Vec::new() };
+        let mut ids = Ids::default();
+        let work = |(): &mut (), row: Result<Row, _>| {
+            row.map(|row| {
+                let (article, fault) = match row.article(zone) {
+                    Ok(article) => (article, Ok(())),
+                    Err(error) => (row.undated_article(), Err(error)),
+                };
+                let published = fault.map(|()| article.published);
+                (read(article, &row), published, row)
+            })
+        };
+        let keep = |done| {
+            self.tick();
+            if let Some((read, published, mut row)) = self.ok::<(_, _, Row)>(done) {
+                let id = ids.claim(row.id().into_owned());
+                if row.id() != id {
+                    row.set("id", &id);
                 }
-                anyhow::Ok(())
-            },
-        )?;
+                all.heads.push(Article { published: self.ok(published).flatten(), ..Article::new(id, "") });
+                all.rows.push(row);
+                all.read.push(read);
+            }
+            anyhow::Ok(())
+        };
+        par_map(self.reader().rows(rows)?.of_articles(), || (), work, keep)?;
         Ok(all)
     }
 

@@ -177,7 +177,7 @@ impl Dedup {
 }
 
 /// Of a pair, the article of higher rank is the longer one, and gets the tree.
-pub(crate) fn rank(article: &Article) -> (usize, &str) {
+fn rank(article: &Article) -> (usize, &str) {
     (article.text.len(), &article.text)
 }
 
@@ -193,7 +193,16 @@ pub struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     /// A verifier with these settings.
     pub fn new(dedup: Dedup) -> Self {
-        Self { dedup, tree: SuffixTree::new(), planted: None }
+        Self::with_tree(dedup, SuffixTree::new())
+    }
+
+    /// One that uses the memory of an earlier one's tree.
+    pub(crate) fn with_tree(dedup: Dedup, tree: SuffixTree<Token>) -> Self {
+        Self { dedup, tree, planted: None }
+    }
+
+    pub(crate) fn into_tree(self) -> SuffixTree<Token> {
+        self.tree
     }
 
     /// Judges a pair, given in either order.

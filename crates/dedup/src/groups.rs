@@ -62,10 +62,12 @@ impl Groups {
     ///
     /// If the position is not in `articles`.
     pub fn subject<'a, A: Borrow<Article>>(&'a self, articles: &'a [A], at: usize) -> Subject<'a> {
-        Subject {
-            article: articles[at].borrow(),
-            boilerplate: self.boilerplate.get(at).map_or(&[], Vec::as_slice),
-        }
+        Subject { article: articles[at].borrow(), boilerplate: self.boilerplate(at) }
+    }
+
+    /// The boilerplate keys of the article at a position.
+    pub fn boilerplate(&self, at: usize) -> &[Key] {
+        self.boilerplate.get(at).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -37,6 +37,7 @@ pub mod stages;
 mod text;
 mod tokens;
 
+pub use batch::Prepared;
 pub use compare::{Comparison, Passage, Verdict};
 pub use figures::Figures;
 pub use groups::Groups;

@@ -1,11 +1,13 @@
 //! Many articles together: their reprints, events, topics and report.
 
+use std::borrow::Borrow;
 use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
+use webmine_core::Article;
 use webmine_dedup::Dedup;
-use webmine_opinion::{Analysis, Grouping, Item, Mention, TopicStats};
+use webmine_opinion::{Analysis, Grouping, Item, Mention, Profile, TopicStats};
 
 use crate::config::Config;
 use crate::draft::Draft;
@@ -17,8 +19,48 @@ use crate::{Error, Notes, Record, Standing};
 #[derive(Debug)]
 pub struct Results {
     articles: Vec<Record>,
+    standings: Standings,
+}
+
+/// For each article, the position of the first of its reprint group, its event and its topic.
+#[derive(Debug)]
+pub(crate) struct Standings {
     firsts: Vec<usize>,
     grouping: Grouping,
+}
+
+impl Standings {
+    /// Finds events and topics. Of `articles` only ids and times are read.
+    pub fn new<'p>(
+        articles: &[impl Borrow<Article>],
+        profile: impl Fn(usize) -> &'p Profile,
+        firsts: Vec<usize>,
+    ) -> Self {
+        let mut order: Vec<usize> = (0..articles.len()).collect();
+        order.sort_by_cached_key(|&at| articles[at].borrow().order());
+        let item = |&at: &usize| Item {
+            profile: profile(at),
+            published: articles[at].borrow().published,
+            group: firsts[at],
+        };
+        let sorted = webmine_opinion::group(&order.iter().map(item).collect::<Vec<_>>());
+        let mut grouping = sorted.clone();
+        for (rank, &at) in order.iter().enumerate() {
+            grouping.events[at] = order[sorted.events[rank]];
+            grouping.topics[at] = order[sorted.topics[rank]];
+        }
+        Self { firsts, grouping }
+    }
+
+    /// Where the article at a position stands.
+    pub fn of<'a>(&self, articles: &'a [impl Borrow<Article>], position: usize) -> Standing<'a> {
+        let id = |of: &[usize]| articles[of[position]].borrow().id.as_str();
+        Standing {
+            group: id(&self.firsts),
+            event: id(&self.grouping.events),
+            topic: id(&self.grouping.topics),
+        }
+    }
 }
 
 impl Results {
@@ -43,20 +85,12 @@ impl Results {
     /// If `firsts` does not have one such position for each article.
     pub fn with_groups(articles: Vec<Record>, firsts: Vec<usize>) -> Self {
         assert!(firsts.len() == articles.len() && firsts.iter().all(|&first| first < articles.len()));
-        let mut order: Vec<usize> = (0..articles.len()).collect();
-        order.sort_by_cached_key(|&at| articles[at].article.order());
-        let item = |&at: &usize| Item {
-            profile: &articles[at].profile,
-            published: articles[at].article.published,
-            group: firsts[at],
-        };
-        let sorted = webmine_opinion::group(&order.iter().map(item).collect::<Vec<_>>());
-        let mut grouping = sorted.clone();
-        for (rank, &at) in order.iter().enumerate() {
-            (grouping.events[at], grouping.topics[at]) =
-                (order[sorted.events[rank]], order[sorted.topics[rank]]);
-        }
-        Self { articles, firsts, grouping }
+        let standings = Standings::new(&articles, |at| &articles[at].profile, firsts);
+        Self { articles, standings }
+    }
+
+    pub(crate) fn with_standings(articles: Vec<Record>, standings: Standings) -> Self {
+        Self { articles, standings }
     }
 
     /// The articles, in the order given.
@@ -69,12 +103,7 @@ impl Results {
     /// # Panics
     /// If there is no such article.
     pub fn standing(&self, position: usize) -> Standing<'_> {
-        let id = |of: &[usize]| self.articles[of[position]].article.id.as_str();
-        Standing {
-            group: id(&self.firsts),
-            event: id(&self.grouping.events),
-            topic: id(&self.grouping.topics),
-        }
+        self.standings.of(&self.articles, position)
     }
 
     /// The facts of every article, for an [`Analysis`].
@@ -84,10 +113,13 @@ impl Results {
 
     /// How many reprint groups there are.
     pub fn stories(&self) -> usize {
-        self.firsts.iter().enumerate().filter(|(position, first)| position == *first).count()
+        self.standings.firsts.iter().enumerate().filter(|(position, first)| position == *first).count()
     }
 
     /// Writes `topics.jsonl`, `subjects.jsonl` and `report.html` into a folder, and returns the number of topics.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
     pub fn write(&self, config: &Config, folder: &Path) -> Result<usize, Error> {
         let (drafts, topics) = self.draft(config, folder)?;
         drafts.into_iter().try_for_each(Draft::commit)?;
@@ -95,6 +127,9 @@ impl Results {
     }
 
     /// Writes only the rows of `topics.jsonl`, to a file of any name.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn write_topics(&self, config: &Config, path: &Path) -> Result<(), Error> {
         let mentions = self.mentions();
         draft_rows(&topics(&Analysis::new(&mentions), config, |position| &self.articles[position]), path)?

@@ -1,15 +1,17 @@
 //! `webmine dedup`.
 
+use std::borrow::Cow;
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use webmine::core::Article;
-use webmine::dedup::{Dedup, Groups, Method};
+use webmine::dedup::{Dedup, Groups, Method, Subject};
 
 use crate::output::Printing;
-use crate::shell::{Shell, Usage};
+use crate::shell::{Collection, Shell, Usage};
 
 /// Group reprints: add `group`, the id of the first article that each row is a copy of
 #[derive(clap::Args)]
@@ -47,23 +49,34 @@ fn share(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = shell.config(args.config.as_deref())?;
-    let dedup = config.reprints;
-    let dedup = args.method.map_or(dedup, |method| dedup.method(method));
-    let dedup = args.min_shorter.map_or(dedup, |share| dedup.min_shorter(share));
-    let dedup = args.min_longer.map_or(dedup, |share| dedup.min_longer(share));
-    let dedup = args.max_days.map_or(dedup, |days| dedup.max_days(days));
+    let mut dedup = config.reprints;
+    if let Some(method) = args.method {
+        dedup = dedup.method(method);
+    }
+    if let Some(share) = args.min_shorter {
+        dedup = dedup.min_shorter(share);
+    }
+    if let Some(share) = args.min_longer {
+        dedup = dedup.min_longer(share);
+    }
+    if let Some(days) = args.max_days {
+        dedup = dedup.max_days(days);
+    }
 
-    let (rows, articles) = shell.articles(&args.rows, config.timezone)?;
-    if !articles.is_empty() && articles.iter().all(|article| article.text.is_empty()) {
+    let Collection { rows, heads, read } =
+        shell.collection(&args.rows, config.timezone, |article, _| dedup.prepare(&article))?;
+    if !rows.is_empty() && rows.iter().all(|row| row.get("text").is_none()) {
         shell.note("no row has a `text`, so only identical titles are grouped");
     }
-    let groups = dedup.group(&articles);
+    let article = |at: usize| Article { published: heads[at].published, ..rows[at].undated_article() };
+    let Ok(groups) = dedup.group_prepared(&heads, read, |at| Ok::<_, Infallible>(Cow::Owned(article(at))));
     let mut out = shell.output_to(args.printing)?;
     if let [a, b] = &args.explain[..] {
-        out.json(&explain(&dedup, &articles, &groups, [position(&articles, a)?, position(&articles, b)?]))?;
+        let pair = [position(&heads, a)?, position(&heads, b)?];
+        out.json(&explain(&dedup, &groups, pair, &pair.map(article)))?;
     } else {
         for (mut row, &first) in rows.into_iter().zip(groups.firsts()) {
-            row.set_keeping("group", &articles[first].id);
+            row.set_keeping("group", &heads[first].id);
             out.row(&row)?;
         }
     }
@@ -77,8 +90,9 @@ fn position(articles: &[Article], id: &str) -> Result<usize, Usage> {
         .ok_or_else(|| Usage(format!("--explain: no row has the id {id:?}")))
 }
 
-fn explain(dedup: &Dedup, articles: &[Article], groups: &Groups, pair: [usize; 2]) -> Value {
-    let [a, b] = pair.map(|at| groups.subject(articles, at));
+fn explain(dedup: &Dedup, groups: &Groups, pair: [usize; 2], articles: &[Article; 2]) -> Value {
+    let [a, b] =
+        [0, 1].map(|side| Subject { article: &articles[side], boilerplate: groups.boilerplate(pair[side]) });
     let comparison = dedup.compare(a, b);
     let (a, b) = (a.article, b.article);
     // Characters rather than bytes, as Python and spreadsheets count.

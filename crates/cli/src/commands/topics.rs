@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
+use webmine::core::Article;
 use webmine::monitor::{Builtin, Notes, Pipeline, Record, Results};
 use webmine::opinion::Profile;
+use webmine::source::Row;
 
 use crate::output::Printing;
 use crate::setup::Setup;
-use crate::shell::Shell;
+use crate::shell::{Collection, Shell};
 
 /// Add to each row its `event` (one happening) and its `topic` (a series of related events)
 ///
@@ -36,20 +37,27 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> anyhow::Result<()> {
     let config = args.setup.config(shell)?;
     let has_topics = !config.topics.is_empty();
-    let (rows, articles) = shell.articles(&args.rows, config.timezone)?;
     let has_facts = args.facts || args.stats.is_some();
     let mut stages = vec![Builtin::OnTopics, Builtin::Profile];
-    stages.extend(has_facts.then_some(Builtin::Facts));
+    if has_facts {
+        stages.push(Builtin::Facts);
+    }
     let pipeline = Pipeline::builder().config(config).only(&stages).build()?;
-    let annotate = |(article, row)| {
+    let annotate = |article: Article, row: &Row| {
         let mut record = Record::from(article);
         record.notes = Notes::from_row(row);
         if !has_topics && !has_facts {
             record.article.text.truncate(Profile::lead(&record.article.text).len());
         }
-        pipeline.annotate(record)
+        let mut record = pipeline.annotate(record);
+        record.article.text = String::new();
+        record
     };
-    let records = articles.into_par_iter().zip(&rows).map(annotate).collect();
+    let Collection { rows, heads, read: mut records } =
+        shell.collection(&args.rows, pipeline.config().timezone, annotate)?;
+    for (record, head) in records.iter_mut().zip(heads) {
+        record.rename(head.id);
+    }
     let mut groups = HashMap::new();
     let first = |at: usize| rows[at].get("group").map_or(at, |group| *groups.entry(group).or_insert(at));
     let results = Results::with_groups(records, (0..rows.len()).map(first).collect());

@@ -1,6 +1,7 @@
-//! The job's work so far, on disk. It keeps finished rows out of memory, and lets a killed job go on.
+//! The job's work so far, on disk. It keeps texts and finished rows out of memory, and lets a killed job go on.
 //!
-//! The file is a fingerprint of the job, then one sealed frame for each step. It is no stored format: a
+//! The file is a fingerprint of the job and then, for each step, a count and so many frames, each sealed and after its
+//! length. An article has a frame to itself, so that it can be read back alone. It is no stored format: a
 //! journal of another release, job or state of the inputs is started afresh.
 
 use std::borrow::Cow;
@@ -9,6 +10,7 @@ use std::fs::{File, OpenOptions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use webmine_learn::file::{self, Format};
@@ -18,8 +20,12 @@ use super::sites::{Done, Outlined};
 use crate::intake::{Intake, Outcome};
 use crate::{Error, Record};
 
-const FRAME: Format = Format::new("step", 1);
+const FRAME: Format = Format::new("step", 2);
+/// The bytes of the fingerprint.
 const HEADER: u64 = 8;
+/// The bytes of a count or a length.
+const NUMBER: u64 = 8;
+const BUFFER_BYTES: usize = 1 << 18;
 
 /// An [`Outcome`] as it is kept.
 #[derive(Serialize, Deserialize)]
@@ -31,11 +37,31 @@ enum Kept<'a> {
     Undated,
     Failure(String),
     Outlined(Cow<'a, Outlined>),
+    /// The only frame of a step with no outcome, such as an empty feed.
+    Nothing,
 }
 
 pub(super) struct Journal {
     path: PathBuf,
     file: BufWriter<File>,
+    /// The length of the whole steps.
+    end: u64,
+}
+
+/// Where the frame of one outcome lies.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Frame {
+    start: u64,
+    bytes: usize,
+}
+
+/// One step's outcomes as they are kept.
+pub(super) struct Encoded(Vec<Vec<u8>>);
+
+/// A journal that is written to its end, for reading articles back on any thread.
+pub(super) struct Articles<'j> {
+    path: &'j Path,
+    file: Mutex<&'j File>,
 }
 
 /// Stands for the job's settings and the size and time of every file that it reads. `None` if an input is
@@ -65,8 +91,8 @@ pub(super) fn fingerprint(intake: &Intake<'_>, names: &[OsString]) -> Option<u64
     Some(hasher.finish())
 }
 
-/// One step's outcomes as they are kept.
-pub(super) fn frame(done: &Done) -> Result<Vec<u8>, file::Error> {
+/// Encodes a step, which any thread may do before the step's turn.
+pub(super) fn encode(done: &Done) -> Result<Encoded, file::Error> {
     let kept = done.outcomes.iter().map(|outcome| match outcome {
         Outcome::Article(record) => Kept::Article(Cow::Borrowed(record)),
         Outcome::NotArticle(row) => Kept::NotArticle(Cow::Borrowed(row)),
@@ -75,7 +101,8 @@ pub(super) fn frame(done: &Done) -> Result<Vec<u8>, file::Error> {
         Outcome::Failure(error) => Kept::Failure(error.to_string()),
     });
     let page = done.page.iter().map(|page| Kept::Outlined(Cow::Borrowed(page)));
-    FRAME.encode(&kept.chain(page).collect::<Vec<_>>())
+    let nothing = done.outcomes.is_empty().then_some(Kept::Nothing);
+    kept.chain(page).chain(nothing).map(|kept| FRAME.encode(&kept)).collect::<Result<_, _>>().map(Encoded)
 }
 
 impl Journal {
@@ -102,49 +129,42 @@ impl Journal {
             Ok(())
         };
         start().map_err(Error::file(&path))?;
-        Ok(Self { path, file: BufWriter::with_capacity(1 << 18, file) })
+        Ok(Self { path, file: BufWriter::with_capacity(BUFFER_BYTES, file), end: HEADER })
     }
 
-    /// Hands over the outcomes of every whole step, and returns how many steps those are.
-    pub fn resume(&mut self, mut take: impl FnMut(Done)) -> Result<usize, Error> {
-        let (mut steps, mut end) = (0, HEADER);
-        for (step, bytes) in steps_in(&mut self.file).map_err(Error::file(&self.path))? {
-            (steps, end) = (steps + 1, end + bytes);
-            let mut done = Done { outcomes: Vec::new(), page: None };
-            for kept in step {
-                done.outcomes.push(match kept {
-                    Kept::Outlined(page) => {
-                        done.page = Some(page.into_owned());
-                        continue;
-                    }
-                    Kept::Article(record) => Outcome::Article(Box::new(record.into_owned())),
-                    Kept::NotArticle(row) => Outcome::NotArticle(row.into_owned()),
-                    Kept::Filtered => Outcome::Filtered,
-                    Kept::Undated => Outcome::Undated,
-                    Kept::Failure(message) => Outcome::Failure(Error::Earlier(message)),
-                });
-            }
-            take(done);
+    /// Hands over every whole step with the frames of its outcomes, and returns how many steps those are.
+    pub fn resume(&mut self, mut take: impl FnMut(Done, Vec<Frame>)) -> Result<usize, Error> {
+        self.file.seek(SeekFrom::Start(HEADER)).map_err(Error::file(&self.path))?;
+        let mut reader = BufReader::with_capacity(BUFFER_BYTES, self.file.get_ref());
+        let mut steps = 0;
+        while let Some(encoded) = read_step(&mut reader)
+            && let Ok(done) = decode(&encoded)
+        {
+            take(done, encoded.frames(&mut self.end));
+            steps += 1;
         }
-        let cut = self.file.get_ref().set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end)));
-        cut.map_err(Error::file(&self.path))?;
+        self.file.get_ref().set_len(self.end).map_err(Error::file(&self.path))?;
+        self.file.seek(SeekFrom::Start(self.end)).map_err(Error::file(&self.path))?;
         Ok(steps)
     }
 
-    pub fn append(&mut self, frame: Result<Vec<u8>, file::Error>) -> Result<(), Error> {
-        let write = |frame: Vec<u8>| {
-            self.file.write_all(&(frame.len() as u64).to_le_bytes())?;
-            self.file.write_all(&frame)
+    /// Adds a step, and returns the frames of its outcomes.
+    pub fn append(&mut self, step: Result<Encoded, file::Error>) -> Result<Vec<Frame>, Error> {
+        let write = |step: Encoded| {
+            self.file.write_all(&(step.0.len() as u64).to_le_bytes())?;
+            for frame in &step.0 {
+                self.file.write_all(&(frame.len() as u64).to_le_bytes())?;
+                self.file.write_all(frame)?;
+            }
+            Ok(step.frames(&mut self.end))
         };
-        frame.map_err(io::Error::other).and_then(write).map_err(Error::file(&self.path))
+        step.map_err(io::Error::other).and_then(write).map_err(Error::file(&self.path))
     }
 
-    /// The articles, in the order that they were added.
-    pub fn records(&mut self) -> io::Result<impl Iterator<Item = Record> + Send> {
-        Ok(steps_in(&mut self.file)?.flat_map(|(step, _)| step).filter_map(|kept| match kept {
-            Kept::Article(record) => Some(record.into_owned()),
-            _ => None,
-        }))
+    /// Ends the writing.
+    pub fn articles(&mut self) -> Result<Articles<'_>, Error> {
+        self.file.flush().map_err(Error::file(&self.path))?;
+        Ok(Articles { path: &self.path, file: Mutex::new(self.file.get_ref()) })
     }
 
     pub fn remove(self) -> Result<(), Error> {
@@ -152,17 +172,67 @@ impl Journal {
     }
 }
 
-/// Each step with its size in the file, up to the first that is cut or damaged.
-fn steps_in(
-    file: &mut BufWriter<File>,
-) -> io::Result<impl Iterator<Item = (Vec<Kept<'static>>, u64)> + Send> {
-    file.seek(SeekFrom::Start(HEADER))?;
-    let mut reader = BufReader::with_capacity(1 << 18, file.get_ref());
-    let (mut length, mut frame) = ([0; 8], Vec::new());
-    Ok(std::iter::from_fn(move || {
-        reader.read_exact(&mut length).ok()?;
-        frame.clear();
-        (&mut reader).take(u64::from_le_bytes(length)).read_to_end(&mut frame).ok()?;
-        Some((FRAME.decode(&frame).ok()?, (length.len() + frame.len()) as u64))
-    }))
+impl Encoded {
+    /// Where the frames lie if the step starts at `end`, which is moved past it.
+    fn frames(&self, end: &mut u64) -> Vec<Frame> {
+        *end += NUMBER;
+        let mut frames = Vec::with_capacity(self.0.len());
+        for frame in &self.0 {
+            frames.push(Frame { start: *end + NUMBER, bytes: frame.len() });
+            *end += NUMBER + frame.len() as u64;
+        }
+        frames
+    }
+}
+
+impl Articles<'_> {
+    /// The article in a frame.
+    pub fn read(&self, frame: Frame) -> Result<Record, Error> {
+        let read = || {
+            let mut bytes = vec![0; frame.bytes];
+            let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+            file.seek(SeekFrom::Start(frame.start))?;
+            file.read_exact(&mut bytes)?;
+            drop(file);
+            match FRAME.decode(&bytes) {
+                Ok(Kept::Article(record)) => Ok(record.into_owned()),
+                _ => Err(io::Error::other("the job's progress file is damaged")),
+            }
+        };
+        read().map_err(Error::file(self.path))
+    }
+}
+
+/// The next step, unless the file ends before it does.
+fn read_step(reader: &mut impl Read) -> Option<Encoded> {
+    let mut frames = Vec::new();
+    for _ in 0..read_number(reader)? {
+        let (length, mut frame) = (read_number(reader)?, Vec::new());
+        reader.take(length).read_to_end(&mut frame).ok().filter(|&read| read as u64 == length)?;
+        frames.push(frame);
+    }
+    // A crash can leave zeros at the end of a file, and those are no step.
+    (!frames.is_empty()).then_some(Encoded(frames))
+}
+
+fn read_number(reader: &mut impl Read) -> Option<u64> {
+    let mut bytes = [0; NUMBER as usize];
+    reader.read_exact(&mut bytes).ok()?;
+    Some(u64::from_le_bytes(bytes))
+}
+
+fn decode(step: &Encoded) -> Result<Done, file::Error> {
+    let mut done = Done { outcomes: Vec::new(), page: None };
+    for frame in &step.0 {
+        match FRAME.decode(frame)? {
+            Kept::Article(record) => done.outcomes.push(Outcome::Article(Box::new(record.into_owned()))),
+            Kept::NotArticle(row) => done.outcomes.push(Outcome::NotArticle(row.into_owned())),
+            Kept::Filtered => done.outcomes.push(Outcome::Filtered),
+            Kept::Undated => done.outcomes.push(Outcome::Undated),
+            Kept::Failure(message) => done.outcomes.push(Outcome::Failure(Error::Earlier(message))),
+            Kept::Outlined(page) => done.page = Some(page.into_owned()),
+            Kept::Nothing => {}
+        }
+    }
+    Ok(done)
 }

@@ -1,22 +1,22 @@
 //! The main job: any inputs in; `articles.jsonl`, `topics.jsonl` and `report.html` out.
 
+mod gathered;
 mod journal;
 mod sites;
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Write};
-use std::mem::take;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use webmine_core::Fetch;
+use webmine_core::{Article, Fetch};
 use webmine_source::{Reader, Row, RowFormat, RowWriter, check_not_input, is_earlier_result, par_map};
 
-use self::journal::Journal;
-use self::sites::{Done, Sites, Slot, without};
+use self::gathered::{Gathered, Stub, prepare};
+use self::journal::{Articles, Journal};
+use crate::collate::Standings;
 use crate::draft::Draft;
 use crate::intake::{Intake, Outcome};
-use crate::repeats::Seen;
 use crate::{Error, Filter, Pipeline, Record, Results, Summary};
 
 const FILES: [&str; 5] = ["articles.jsonl", "topics.jsonl", "subjects.jsonl", "skipped.jsonl", "report.html"];
@@ -41,80 +41,6 @@ pub enum Progress<'a> {
     Record,
     /// A record or an input could not be used, and the job goes on.
     Failure(&'a Error),
-}
-
-/// How the results differ from the journal's records.
-struct Revised {
-    /// Positions among those records, ascending.
-    dropped: Vec<usize>,
-    added: Vec<Record>,
-}
-
-/// What the first half of a job keeps in memory.
-#[derive(Default)]
-struct Gathered {
-    seen: Seen,
-    records: Vec<Record>,
-    skipped: Vec<Row>,
-    summary: Summary,
-    sites: Sites,
-}
-
-impl Gathered {
-    fn add_step(&mut self, done: Done, tell: &mut impl FnMut(Progress<'_>)) {
-        let (records, skipped) = (self.records.len(), self.skipped.len());
-        for outcome in done.outcomes {
-            self.add(outcome, tell);
-        }
-        let slot = if self.records.len() > records {
-            Slot::Record(records)
-        } else if self.skipped.len() > skipped {
-            Slot::Skipped(skipped)
-        } else {
-            Slot::None
-        };
-        if let Some(page) = done.page {
-            self.sites.add(page, slot);
-        }
-    }
-
-    /// Moves the pages whose sites show them to be of another kind.
-    fn revise(&mut self, intake: &Intake<'_>, tell: &mut impl FnMut(Progress<'_>)) -> Revised {
-        let revision = take(&mut self.sites).revise(intake, &self.records);
-        self.records = without(take(&mut self.records), &revision.indexes).collect();
-        self.skipped = without(take(&mut self.skipped), &revision.found).collect();
-        self.summary.skipped = self.skipped.len();
-        let kept = self.records.len();
-        for outcome in revision.outcomes {
-            self.add(outcome, tell);
-        }
-        Revised { dropped: revision.indexes, added: self.records[kept..].to_vec() }
-    }
-
-    fn add(&mut self, outcome: Outcome, tell: &mut impl FnMut(Progress<'_>)) {
-        match outcome {
-            Outcome::Article(mut record) => {
-                if self.seen.admit_record(&mut record) {
-                    self.summary.long += usize::from(!Pipeline::reads_whole(&record.article));
-                    // The journal has the fields, which nothing needs until the rows are written.
-                    self.records.push(Record { fields: Row::default(), ..*record });
-                }
-            }
-            Outcome::NotArticle(row) => {
-                self.summary.skipped += 1;
-                self.skipped.push(row);
-            }
-            Outcome::Filtered => self.summary.filtered += 1,
-            Outcome::Undated => {
-                self.summary.filtered += 1;
-                self.summary.undated += 1;
-            }
-            Outcome::Failure(error) => {
-                self.summary.failures += 1;
-                tell(Progress::Failure(&error));
-            }
-        }
-    }
 }
 
 impl<'p> Job<'p> {
@@ -191,35 +117,39 @@ impl<'p> Job<'p> {
         self.check_outputs(&names, folder)?;
         let mut journal = Journal::open(folder, journal::fingerprint(&self.intake, &names))?;
         let mut gathered = Gathered::default();
-        let done = journal.resume(|done| gathered.add_step(done, &mut tell))?;
+        let dedup = &self.intake.pipeline.config().reprints;
+        let done = journal.resume(|done, frames| {
+            let prepared = prepare(&done.outcomes, dedup);
+            gathered.add_step(done, prepared, frames, |error| tell(Progress::Failure(error)));
+        })?;
         if done > 0 {
             tell(Progress::Resumed(done));
         }
         let steps = self.intake.steps(names).skip(done);
         let work = |(): &mut (), step| {
             let done = self.intake.work_outlined(step);
-            (journal::frame(&done), done)
+            (journal::encode(&done), prepare(&done.outcomes, dedup), done)
         };
-        let keep = |(frame, done)| {
-            journal.append(frame)?;
-            gathered.add_step(done, &mut tell);
+        let keep = |(encoded, prepared, done)| {
+            let frames = journal.append(encoded)?;
+            gathered.add_step(done, prepared, frames, |error| tell(Progress::Failure(error)));
             tell(Progress::Record);
             Ok::<_, Error>(())
         };
         par_map(steps, || (), work, keep)?;
-        let revised = gathered.revise(&self.intake, &mut tell);
+        gathered.revise(&self.intake, &journal.articles()?, |error| tell(Progress::Failure(error)))?;
 
-        if gathered.records.len() + gathered.skipped.len() + gathered.summary.filtered == 0 {
+        if gathered.stubs.len() + gathered.skipped.len() + gathered.summary.filtered == 0 {
             journal.remove()?;
             return Err(Error::NoRecords(folder.into()));
         }
-        if gathered.records.is_empty()
+        if gathered.stubs.is_empty()
             && folder.join(FILES[0]).metadata().is_ok_and(|earlier| earlier.len() > 0)
         {
             journal.remove()?;
             return Err(Error::NoArticles { folder: folder.into(), summary: gathered.summary });
         }
-        let summary = self.write(gathered, &revised, &mut journal, folder)?;
+        let summary = self.write(gathered, &journal.articles()?, folder)?;
         journal.remove()?;
         Ok(summary)
     }
@@ -244,54 +174,63 @@ impl<'p> Job<'p> {
 
     fn write(
         &self,
-        gathered: Gathered,
-        revised: &Revised,
-        journal: &mut Journal,
+        mut gathered: Gathered,
+        articles: &Articles<'_>,
         folder: &Path,
     ) -> Result<Summary, Error> {
-        let Gathered { records, skipped, summary, seen, .. } = gathered;
-        drop(seen);
-        let results = self.intake.pipeline.collate(records);
+        let config = self.intake.pipeline.config();
+        let standings = gathered.collate(&config.reprints, articles)?;
+        let Gathered { stubs, skipped, summary, .. } = gathered;
+        let rows = Rows { stubs: &stubs, standings: &standings, articles };
         let mut drafts = Vec::new();
-        for &format in [RowFormat::JsonLines].iter().chain(&self.tables) {
-            drafts.push(Draft::write(&folder.join(format!("articles.{format}")), |out| {
-                write_rows(&results, revised, journal, RowWriter::new(out, format)?)
-            })?);
+        for &format in &self.tables {
+            drafts.push(rows.draft(folder, format, drop)?);
         }
+        let mut records = Vec::with_capacity(stubs.len());
+        drafts.push(rows.draft(folder, RowFormat::JsonLines, |record| records.push(record))?);
+        drop(stubs);
         drafts.push(Draft::write(&folder.join("skipped.jsonl"), |out| {
             skipped.iter().try_for_each(|row| row.write_to(out))
         })?);
-        let (others, topics) = results.draft(self.intake.pipeline.config(), folder)?;
+        let results = Results::with_standings(records, standings);
+        let (others, topics) = results.draft(config, folder)?;
         drafts.into_iter().chain(others).try_for_each(Draft::commit)?;
         Ok(Summary { articles: results.articles().len(), stories: results.stories(), topics, ..summary })
     }
 }
 
-/// Writes each record that the journal holds, with its standing among the results.
-fn write_rows(
-    results: &Results,
-    revised: &Revised,
-    journal: &mut Journal,
-    mut out: RowWriter<impl Write + Send>,
-) -> io::Result<()> {
-    let (mut seen, mut left) = (Seen::default(), results.articles().len());
-    let records =
-        journal.records()?.filter_map(|mut record| seen.admit_record(&mut record).then_some(record));
-    let records = without(records, &revised.dropped).chain(revised.added.iter().cloned());
-    let row = |(): &mut (), (record, position): (Record, _)| record.row(Some(results.standing(position)));
-    par_map(
-        records.zip(0..left),
-        || (),
-        row,
-        |row| {
-            left -= 1;
-            out.write(&row)
-        },
-    )?;
-    if left > 0 {
-        return Err(io::Error::other("the job's progress file is damaged"));
+/// The rows of the results.
+struct Rows<'a, 'j> {
+    stubs: &'a [Stub],
+    standings: &'a Standings,
+    articles: &'a Articles<'j>,
+}
+
+impl Rows<'_, '_> {
+    /// Writes the file of one format, and hands `keep` what statistics and the report need of each record.
+    fn draft(
+        &self,
+        folder: &Path,
+        format: RowFormat,
+        mut keep: impl FnMut(Record) + Send,
+    ) -> Result<Draft, Error> {
+        let load = |(): &mut (), position: usize| {
+            let record = self.stubs[position].load(self.articles).map_err(io::Error::other)?;
+            let row = record.row(Some(self.standings.of(self.stubs, position)));
+            let article = Article { text: String::new(), ..record.article };
+            io::Result::Ok((row, Record { article, notes: record.notes, ..Record::default() }))
+        };
+        Draft::write(&folder.join(format!("articles.{format}")), |out| {
+            let mut out = RowWriter::new(out, format)?;
+            let write = |loaded: io::Result<(Row, Record)>| {
+                let (row, record) = loaded?;
+                keep(record);
+                out.write(&row)
+            };
+            par_map(0..self.stubs.len(), || (), load, write)?;
+            out.finish().map(drop)
+        })
     }
-    out.finish().map(drop)
 }
 
 fn names(inputs: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {

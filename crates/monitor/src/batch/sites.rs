@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use webmine_core::Article;
 use webmine_density::{Outline, PageKind, revise_kinds};
 
-use crate::Record;
+use crate::Error;
 use crate::intake::{Intake, Outcome, Step};
 
 /// What one step comes to.
@@ -73,13 +73,18 @@ impl Sites {
         self.pages.push((slot, page.article));
     }
 
-    pub fn revise(self, intake: &Intake<'_>, records: &[Record]) -> Revision {
+    /// `load` gives the article of the record at a position.
+    pub fn revise(
+        self,
+        intake: &Intake<'_>,
+        load: impl Fn(usize) -> Result<Article, Error>,
+    ) -> Result<Revision, Error> {
         let mut revision = Revision::default();
         for (kind, page) in revise_kinds(&self.outlines).into_iter().zip(self.pages) {
             match (kind, page) {
                 (PageKind::Index, (Slot::Record(position), _)) => {
                     revision.indexes.push(position);
-                    revision.outcomes.push(intake.outcome(records[position].article.clone(), kind));
+                    revision.outcomes.push(intake.outcome(load(position)?, kind));
                 }
                 (PageKind::Article, (Slot::Skipped(position), Some(article))) => {
                     revision.found.push(position);
@@ -88,7 +93,7 @@ impl Sites {
                 _ => {}
             }
         }
-        revision
+        Ok(revision)
     }
 }
 
