@@ -77,6 +77,13 @@ impl<'a> Dateline<'a> {
     }
 }
 
+fn ends_like_outlet(name: &str) -> bool {
+    // The last byte rules out most endings without a comparison of strings.
+    OUTLET_ENDINGS
+        .iter()
+        .any(|ending| ending.as_bytes().last() == name.as_bytes().last() && name.ends_with(ending))
+}
+
 fn is_digit(c: char) -> bool {
     c.is_ascii_digit() || ('０'..='９').contains(&c)
 }
@@ -95,12 +102,12 @@ fn chinese(text: &str) -> Option<Dateline<'_>> {
     let head = &text[..text.chars().take(LONGEST_HEAD).take_while(|&c| is_head(c)).map(char::len_utf8).sum()];
     let rest = &text[head.len()..];
     // A date, a byline or 讯 follows every head. This spares most sentences the search for an outlet.
-    if !rest.starts_with(|c| is_digit(c) || matches!(c, '(' | '（' | '讯' | '訊')) {
+    if !rest.starts_with(['(', '（', '讯', '訊']) && after_date(rest).is_none() {
         return None;
     }
     let named = head.strip_suffix("报道").unwrap_or(head);
-    let outlet =
-        OUTLET_ENDINGS.iter().filter_map(|ending| Some(named.rfind(ending)? + ending.len())).max()?;
+    let mut ends = named.char_indices().rev().map(|(at, c)| at + c.len_utf8());
+    let outlet = ends.find(|&end| ends_like_outlet(&named[..end]))?;
     let (outlet, place) = head.split_at(outlet);
     let (quoted, outlet) = outlet.strip_prefix(['据', '據']).map_or((false, outlet), |outlet| (true, outlet));
     let has_byline = rest.starts_with(['(', '（']);
@@ -135,6 +142,10 @@ fn chinese(text: &str) -> Option<Dateline<'_>> {
 fn english(text: &str) -> Option<Dateline<'_>> {
     const LONGEST_BYTES: usize = 70;
     let opening = text[..text.floor_char_boundary(LONGEST_BYTES)].lines().next()?;
+    // Every dateline has a capital, which spares most Chinese lines the search for a dash.
+    if !opening.contains(|c: char| !is_han(c) && c.is_uppercase()) {
+        return None;
+    }
     let dashes = [" -- ", " - ", "—", " – ", ")- ", ")--"].iter();
     let dash =
         dashes.filter_map(|dash| Some(opening.find(dash)? + usize::from(dash.starts_with(')')))).min()?;
@@ -166,7 +177,7 @@ pub fn credit(body: &str) -> Option<&str> {
         body.floor_char_boundary(body.len().saturating_sub(EDGE_BYTES))..body.len(),
     ];
     let labelled = ends.into_iter().find_map(|end| {
-        SOURCE_LABELS.iter().find_map(|label| {
+        SOURCE_LABELS.iter().filter(|label| body[end.clone()].contains(**label)).find_map(|label| {
             let mut places = body[end.clone()].match_indices(label).map(|(at, _)| end.start + at);
             places.find_map(|at| source_after(&body[..at], &body[at + label.len()..]))
         })
@@ -201,7 +212,7 @@ fn source_after<'a>(before: &str, after: &'a str) -> Option<&'a str> {
 /// The outlet in brackets that closes a brief: `……。（南岸财经）`.
 fn signature(body: &str) -> Option<&str> {
     let (before, name) = body.trim_end().strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
-    let is_outlet = name.chars().all(is_han) && OUTLET_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let is_outlet = name.chars().all(is_han) && ends_like_outlet(name);
     (is_outlet && name.chars().count() <= LONGEST_HEAD / 2 && before.trim_end().ends_with(['。', '”']))
         .then_some(name)
 }
