@@ -44,6 +44,9 @@ impl Classifier {
     }
 
     /// Reads a model file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, holds something else or is of a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let model: Model = FORMAT.load(&path)?;
         model.check(path.as_ref())?;
@@ -51,6 +54,9 @@ impl Classifier {
     }
 
     /// Writes a model file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, &self.0)?)
     }

@@ -90,6 +90,9 @@ impl Trainer {
     }
 
     /// As [`fit`](Self::fit), with the linear method's cross-validated scores, which cost nothing more.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit).
     pub fn fit_validated<'a>(
         &self,
         rows: impl IntoIterator<Item = (impl Into<Text<'a>>, impl AsRef<str>)>,
@@ -135,6 +138,9 @@ impl Trainer {
     }
 
     /// As [`fit_tone`](Self::fit_tone), with cross-validated scores, which cost nothing more.
+    ///
+    /// # Errors
+    /// As [`fit_tone`](Self::fit_tone).
     pub fn fit_tone_validated<'a>(
         &self,
         rows: impl IntoIterator<Item = impl Into<ToneExample<'a>>>,

@@ -286,3 +286,38 @@ fn joins_name(words: &Words<'_>, at: usize) -> bool {
         && words.at(at - 1).is_capitalized()
         && words.at(at + 1).is_capitalized()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use webmine_text::Segmenter;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_candidate_is_found_wherever_its_words_stand_in_a_row(
+            tokens in prop::collection::vec(prop::sample::select(vec!["ferry", "harbour", "fog", "the", ","]), 0..40),
+        ) {
+            let text = Segmenter::new().segment("", &tokens.join(" "));
+            let words = Words::new(&text, None);
+            let candidates = Candidates::new(&words);
+            let mut found = Vec::new();
+            for candidate in candidates.well_formed() {
+                prop_assert_eq!(candidates.starts(candidate).count(), candidate.count as usize);
+                found.extend(candidates.starts(candidate).map(|start| (&tokens[candidate.units()], start)));
+            }
+            let mut all = Vec::new();
+            for len in 1..=LONGEST {
+                let is_plain = |(run, _): &(&[&str], usize)| !run.contains(&"the") && !run.contains(&",");
+                all.extend(tokens.windows(len).zip(0..).filter(is_plain));
+            }
+            found.sort_unstable();
+            all.sort_unstable();
+            prop_assert_eq!(found, all);
+        }
+    }
+}

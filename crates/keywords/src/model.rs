@@ -91,6 +91,9 @@ impl Model {
     }
 
     /// Writes the model to a file, atomically.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let weights = self.weights().map(|(name, row)| (name.to_owned(), row)).collect();
         Ok(FORMAT.save(
@@ -100,6 +103,9 @@ impl Model {
     }
 
     /// Reads a model from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, holds something else or is of a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let Stored { weights, lexicon, frequencies } = FORMAT.load(path)?;
         Ok(Self {

@@ -110,6 +110,9 @@ impl Trainer {
     }
 
     /// Fits a model. A language without examples keeps its starting weights.
+    ///
+    /// # Errors
+    /// If there are no texts, if none holds any of its keywords, or if the learner fails.
     pub fn fit<'a>(&self, texts: impl IntoIterator<Item = &'a Labelled>) -> Result<Model, Error> {
         let all: Vec<&Labelled> = texts.into_iter().collect();
         // A text with no keyword in it says nothing about which candidate is the better.

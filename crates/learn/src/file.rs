@@ -114,6 +114,9 @@ impl Format {
 
     /// Checks the envelope, and returns the version that it was written in and its payload. A format
     /// with several versions reads its older ones through this.
+    ///
+    /// # Errors
+    /// If the bytes are cut short or damaged, hold something else or are of a later release.
     pub fn open(self, bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
         let cut = || Error::Cut { found: bytes.len() };
         let rest = bytes
@@ -139,16 +142,25 @@ impl Format {
     }
 
     /// A value as a whole file's bytes, in postcard.
+    ///
+    /// # Errors
+    /// If the value cannot be serialised.
     pub fn encode<T: Serialize + ?Sized>(self, value: &T) -> Result<Vec<u8>, Error> {
         Ok(self.seal(&postcard::to_stdvec(value).map_err(|error| Error::Io(io::Error::other(error)))?))
     }
 
     /// The value in a whole file's bytes, which it may borrow from. A file of another version is refused.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), and if they are of an older version or do not hold a `T`.
     pub fn decode<'a, T: Deserialize<'a>>(self, bytes: &'a [u8]) -> Result<T, Error> {
         self.decode_or(bytes, |older| Err(self.refuse(older)))
     }
 
     /// As [`decode`](Self::decode), with `upgrade` to read the earlier versions.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), if they do not hold a `T`, or if the migration fails.
     pub fn decode_or<'a, T: Deserialize<'a>>(
         self,
         bytes: &'a [u8],
@@ -164,17 +176,26 @@ impl Format {
     }
 
     /// Writes a value to a file, atomically.
+    ///
+    /// # Errors
+    /// If the value cannot be serialised or the file cannot be written. The error names the path.
     pub fn save<T: Serialize + ?Sized>(self, path: impl AsRef<Path>, value: &T) -> Result<(), Error> {
         let path = path.as_ref();
         write_atomically(path, &self.encode(value)?).map_err(|error| Error::Io(error).at(path))
     }
 
     /// Reads a value from a file of this version.
+    ///
+    /// # Errors
+    /// As [`decode`](Self::decode), or if the file cannot be read. The error names the path.
     pub fn load<T: DeserializeOwned>(self, path: impl AsRef<Path>) -> Result<T, Error> {
         self.load_or(path, |older| Err(self.refuse(older)))
     }
 
     /// As [`load`](Self::load), with `upgrade` to read the earlier versions.
+    ///
+    /// # Errors
+    /// As [`decode_or`](Self::decode_or), or if the file cannot be read. The error names the path.
     pub fn load_or<T: DeserializeOwned>(
         self,
         path: impl AsRef<Path>,
@@ -198,12 +219,18 @@ pub struct Payload<'a> {
 
 impl<'a> Payload<'a> {
     /// The contents, as the type of that version.
+    ///
+    /// # Errors
+    /// If the contents are no `T`.
     pub fn decode<T: Deserialize<'a>>(self) -> Result<T, Error> {
         postcard::from_bytes(self.bytes).map_err(|error| Error::Damaged(error.to_string()))
     }
 }
 
 /// Replaces a file with these bytes, or leaves it as it was.
+///
+/// # Errors
+/// If the file cannot be written. An earlier one is then unchanged.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(bytes)?;
@@ -211,6 +238,9 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> 
 }
 
 /// Removes the drafts that killed processes left in a folder that no other process is writing to.
+///
+/// # Errors
+/// If the folder cannot be listed or a draft cannot be removed.
 pub fn remove_drafts(folder: impl AsRef<Path>) -> io::Result<()> {
     for entry in std::fs::read_dir(folder)? {
         let entry = entry?;
@@ -230,6 +260,9 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     /// Starts a hidden draft in the folder of `path`. Dropping it removes the draft.
+    ///
+    /// # Errors
+    /// If no file can be made in its folder.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         // A rename would replace a link or a device itself.
         let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
@@ -249,12 +282,18 @@ impl AtomicFile {
     }
 
     /// Waits until the draft is on disk, which is when a full disk shows at the latest.
+    ///
+    /// # Errors
+    /// If the bytes cannot be written, as on a full disk.
     pub fn sync(&mut self) -> io::Result<()> {
         self.draft.flush()?;
         self.draft.get_ref().as_file().sync_all()
     }
 
     /// Gives the draft its name, once it is wholly on disk.
+    ///
+    /// # Errors
+    /// If the bytes cannot be written or the file cannot be renamed.
     pub fn commit(mut self) -> io::Result<()> {
         self.sync()?;
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error)?;

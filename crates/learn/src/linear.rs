@@ -170,6 +170,10 @@ impl Trainer {
     }
 
     /// Fits a model with one more class than the largest among `examples`, or as many as they have offsets.
+    ///
+    /// # Errors
+    /// If there are no examples or only one class, if a value, a weight or the cost is out of range, or if the model
+    /// would have too many weights.
     pub fn fit(&self, examples: &[Example<'_>]) -> Result<LinearModel, TrainError> {
         let (features, classes) = self.check(examples)?;
         let mut examples = examples.to_vec();

@@ -232,15 +232,15 @@ pub fn sublinear(count: f32) -> f32 {
 
 /// The smoothed inverse document frequency of each index: `1 + ln((1 + vectors) / (1 + vectors that hold it))`.
 pub fn inverse_document_frequencies<'a>(vectors: impl IntoIterator<Item = &'a SparseVector>) -> Vec<f32> {
-    let (mut holders, mut total) = (Vec::<u32>::new(), 0usize);
+    let (mut frequencies, mut total) = (Vec::<u32>::new(), 0usize);
     for vector in vectors {
         total += 1;
-        holders.resize(holders.len().max(vector.dimension()), 0);
+        frequencies.resize(frequencies.len().max(vector.dimension()), 0);
         for (index, _) in vector.iter() {
-            holders[index as usize] += 1;
+            frequencies[index as usize] += 1;
         }
     }
-    holders.into_iter().map(|held| 1.0 + ((1 + total) as f32 / (1.0 + held as f32)).ln()).collect()
+    frequencies.into_iter().map(|held| 1.0 + ((1 + total) as f32 / (1.0 + held as f32)).ln()).collect()
 }
 
 /// Takes entries in any order, and sums those of one index.

@@ -84,3 +84,29 @@ impl PartialEq for Term {
 }
 
 impl Eq for Term {}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use crate::{Pos, Segmented, StopWords, idf, is_stop_word};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_token_knows_what_its_term_alone_would_tell(body in "((the|Fog|é|臺灣|的|𠀀|3.5|，|。) ?){0,30}") {
+            let no_words = |_| None::<(&str, Pos)>;
+            let text = Segmented::from_tokens("", &body, &StopWords::default(), no_words)?;
+            for token in text.tokens() {
+                let (info, chars) = (token.info, Vec::from_iter(token.term.chars()));
+                prop_assert_eq!(text.term(token.term).map(|term| term.id), Some(info.id));
+                prop_assert_eq!(info.count as usize, text.tokens().filter(|other| other.term == token.term).count());
+                prop_assert_eq!((info.chars as usize, info.first, info.last), (chars.len(), chars[0], chars[chars.len() - 1]));
+                prop_assert_eq!((info.idf, token.stop), (idf(token.term), token.is_word() && is_stop_word(token.term)));
+            }
+            prop_assert!(text.term("absent").is_none());
+        }
+    }
+}

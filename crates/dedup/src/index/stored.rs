@@ -53,21 +53,33 @@ impl Stored<String> {
 
 impl Index {
     /// Writes the index, with its settings, all at once or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, &self.stored())?)
     }
 
     /// Reads what [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, holds something else or is of a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::restore(FORMAT.load(&path)?).map_err(|error| error.at(path.as_ref()))?)
     }
 
     /// The bytes that [`save`](Self::save) would write, for keeping in a database.
+    ///
+    /// # Errors
+    /// If the index cannot be serialised.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         Ok(FORMAT.encode(&self.stored())?)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// If they are damaged, hold something else or are of a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Ok(Self::restore(FORMAT.decode(bytes)?)?)
     }

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
@@ -68,6 +69,16 @@ proptest! {
         let naive = Groups::from_pairs(&articles, pairs.filter(|&(a, b)| dedup.compare(subject(a), subject(b)).verdict.is_reprint()));
         prop_assert_eq!(groups.firsts(), naive.firsts());
         prop_assert!(names(&articles, &groups).iter().all(|(id, first)| story(id) == story(first)));
+    }
+
+    #[test]
+    fn texts_that_are_kept_elsewhere_give_the_same_groups(seed: u64) {
+        let (dedup, articles) = (Dedup::default(), newsroom(seed, 8, 60));
+        let heads: Vec<_> = articles.iter().map(|article| Article { published: article.published, ..Article::new(&article.id, "") }).collect();
+        let prepared = || articles.iter().map(|article| dedup.prepare(article)).collect();
+        let groups = dedup.group_prepared(&heads, prepared(), |at| Ok::<_, ()>(Cow::Owned(articles[at].clone()))).unwrap();
+        prop_assert_eq!(names(&articles, &groups), names(&articles, &dedup.group(&articles)));
+        prop_assert_eq!(dedup.group_prepared(&heads, prepared(), |_| Err("unreadable")).err(), Some("unreadable"));
     }
 
     #[test]

@@ -76,3 +76,47 @@ pub(super) fn hits(text: &str) -> Vec<Hit> {
     }
     hits
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn words() -> Vec<&'static str> {
+        WORDS.iter().flat_map(|row| row.1.split('|')).collect()
+    }
+
+    /// Tries every word at every character.
+    fn naive(text: &str) -> Vec<Range<usize>> {
+        let is_inside_word = |at: usize| {
+            text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+                && text[at..].starts_with(|c: char| c.is_ascii_alphabetic())
+        };
+        let (words, mut found, mut end) = (words(), Vec::new(), 0);
+        for (at, _) in text.char_indices().filter(|&(at, _)| !is_inside_word(at)) {
+            let longest =
+                words.iter().filter(|word| text[at..].starts_with(**word)).map(|word| word.len()).max();
+            if let Some(len) = longest.filter(|_| at >= end) {
+                end = at + len;
+                if !is_inside_word(end) {
+                    found.push(at..end);
+                }
+            }
+        }
+        found
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_filter_loses_no_word(
+            pieces in prop::collection::vec((prop::sample::select(words()), prop::sample::select(vec!["", " ", "s", "的"])), 0..8),
+        ) {
+            let text: String = pieces.into_iter().flat_map(<[&str; 2]>::from).collect();
+            prop_assert_eq!(hits(&text).into_iter().map(|hit| hit.range).collect::<Vec<_>>(), naive(&text));
+        }
+    }
+}

@@ -66,6 +66,9 @@ impl Query {
     pub const MAX_LENGTH: usize = 20_000;
 
     /// Parses a query. The error gives the column at which it went wrong.
+    ///
+    /// # Errors
+    /// If it is no query. The error gives the column and the problem.
     pub fn parse(source: &str) -> Result<Self, Error> {
         Ok(Self { root: parse::parse(source)?, source: source.to_owned() })
     }
