@@ -253,6 +253,7 @@ fn each_limit_refuses_by_name() {
         (format!("<p{attributes}>"), Error::TooManyAttributes(100)),
         (format!("<p><a href={}>{}", "a".repeat(1000), "<p>x".repeat(10)), Error::TooManyCopies(9000)),
         ("<br>".repeat(1001), Error::TooManyNodes(1000)),
+        (format!("<svg>{}", "\0".repeat(1001)), Error::TooManyNodes(1000)),
         ("<div>".repeat(40) + &"</h1>".repeat(600), Error::TooManySteps(20_000)),
     ] {
         assert_eq!(Parser::default().limits(limits).parse(html).unwrap_err(), want);

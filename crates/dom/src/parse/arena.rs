@@ -51,7 +51,7 @@ pub(crate) struct Arena<'s> {
     /// The element that the cursor is in, and its state.
     current: u32,
     cursor: Draft,
-    /// Texts that follow a text node directly, and are joined to it in the end.
+    /// Texts that follow a text node directly, and are joined to it in the end. Until then they count as nodes.
     continuations: Vec<Continuation>,
 }
 
@@ -182,6 +182,9 @@ impl<'s> Arena<'s> {
         before.source.end = text.source.end;
         before.is_blank &= text.is_blank;
         self.continuations.push(Continuation { node, data: text.data });
+        if self.nodes.len() + self.continuations.len() > self.limits.max_nodes {
+            self.refusal = Some(Error::TooManyNodes(self.limits.max_nodes));
+        }
         true
     }
 
