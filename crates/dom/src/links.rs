@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use webmine_core::Url;
+use webmine_core::{Url, is_web};
 
 use crate::{Document, Limits, Node, NodeId, Parser, Tag};
 
@@ -87,7 +87,7 @@ impl Document<'_> {
         let mut url = self.resolve(reference)?;
         url.set_fragment(None);
         let own_scheme = self.url().is_some_and(|own| own.scheme() == url.scheme());
-        (own_scheme || matches!(url.scheme(), "http" | "https")).then_some(Link { url, kind, node })
+        (own_scheme || is_web(&url)).then_some(Link { url, kind, node })
     }
 }
 

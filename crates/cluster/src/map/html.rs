@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use askama::Template;
-use webmine_core::is_chinese;
+use webmine_core::{is_chinese, is_web};
 
 use super::class::{Class, Role, Sample};
 
@@ -103,7 +103,6 @@ impl<'a> Drawing<'a> {
 
     /// Whether a browser can go to the sample. A mirror that is not named after its host has no real addresses.
     fn is_link(&self, sample: &Sample) -> bool {
-        matches!(sample.url.scheme(), "http" | "https")
-            && !sample.url.host_str().is_some_and(|host| host.ends_with(".invalid"))
+        is_web(&sample.url) && !sample.url.host_str().is_some_and(|host| host.ends_with(".invalid"))
     }
 }

@@ -1,7 +1,7 @@
 //! Addresses: the page's own, its pictures', and its next page's.
 
 use serde::Serialize;
-use webmine_core::{Url, without_credentials};
+use webmine_core::{Url, is_web, without_credentials};
 use webmine_dom::{Document, Node, Tag};
 
 use super::{Declared, Scene};
@@ -110,10 +110,6 @@ impl<'a> Addresses<'a> {
         let reference = lazy.or(plain).or_else(|| set.or_else(sibling)?.split_ascii_whitespace().next())?;
         Some(Image { url: self.resolve(reference.trim_end_matches(','))?, alt: tidy(alt) })
     }
-}
-
-fn is_web(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
 }
 
 impl Scene<'_> {
