@@ -457,7 +457,8 @@ fn the_file_alone_is_whole_drafts_go_and_a_damaged_row_is_named() {
     let mut watch = room.watch();
     watch.poll().unwrap();
     std::fs::copy(room.path("webmine.db"), room.path("copy.db")).unwrap();
-    assert!(!room.path(".webmine-draft-left").exists());
+    // Windows cannot lock a folder, so there a draft stays.
+    assert!(cfg!(windows) || !room.path(".webmine-draft-left").exists());
     let copy = rusqlite::Connection::open(room.path("copy.db")).unwrap();
     copy.execute("UPDATE articles SET notes = '{' WHERE number = 2", []).unwrap();
     let (found, outcome) = read(&room.path("copy.db"));

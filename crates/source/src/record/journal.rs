@@ -1,6 +1,6 @@
 //! A WARC that only grows, and that a kill at any moment leaves fit to go on with.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -150,12 +150,11 @@ fn claim(path: &Path, home: &Url, gzip: bool) -> Result<File, Cause> {
     if path.metadata().is_ok_and(|facts| !facts.is_file()) {
         return refuse("is not a regular file".into());
     }
-    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return refuse("another crawl is using it".into()),
-        Err(TryLockError::Error(error)) => return Err(error.into()),
-    }
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create(true).truncate(false);
+    let Some(file) = open_as_only_writer(path, options)? else {
+        return refuse("another crawl is using it".into());
+    };
     let mut head = Vec::new();
     let reader: Box<dyn Read> = if gzip { Box::new(GzDecoder::new(&file)) } else { Box::new(&file) };
     // What cannot be unpacked names no crawl, and is refused below.
@@ -165,6 +164,35 @@ fn claim(path: &Path, home: &Url, gzip: bool) -> Result<File, Cause> {
         Some(theirs) => refuse(format!("belongs to the crawl of {theirs}")),
         None if file.metadata()?.len() == 0 => Ok(file),
         None => refuse("is there already, and is not a crawl to go on with".into()),
+    }
+}
+
+/// Opens a file that others may still read, or gives `None` if it has a writer.
+#[cfg(not(windows))]
+fn open_as_only_writer(path: &Path, options: OpenOptions) -> io::Result<Option<File>> {
+    use std::fs::TryLockError;
+
+    let file = options.open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// A lock here would keep readers out too, our own index among them.
+#[cfg(windows)]
+fn open_as_only_writer(path: &Path, mut options: OpenOptions) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+
+    match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+        Ok(file) => Ok(Some(file)),
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        Err(error) => Err(error),
     }
 }
 
