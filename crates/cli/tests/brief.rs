@@ -54,6 +54,7 @@ fn a_brief_tells_what_turned_and_each_subject_against_the_period_before() {
         "# News brief: 2025-03-03 to 2025-03-04",
         "## What turned\n\n- **3 dead",
         "](<https://daily.example/3>)",
+        "## What is new\n\n- [青屿航运渡轮海燕号在白鹭岛起火](<https://daily.example/2>)",
         "| 青屿航运 | 2 (0) | 2 (0) | 0 (0) | 100% (0%) |",
         "| ferries | 2 (0) |",
         r"- \<b\>图书馆\</b\> \[开放\](x) \| �\[2J — ",

@@ -206,12 +206,14 @@ impl<'a> Composer<'a> {
         ]
     }
 
-    /// The first `limit` events, each by the article that gave it its headline.
+    /// The first `limit` events, each by the article that gave it its headline. If that one is a turn, it may be listed
+    /// as such already, and the article that began the event stands for it.
     fn event_listing(&self, heading: &str, events: &[&Event<'_>], limit: usize) -> Section {
         let mut items = Vec::new();
         for event in events.iter().take(limit) {
-            let typical =
-                event.articles.iter().find(|&&id| self.by_id[id].record.article.title == event.headline);
+            let has_headline = |id: &str| self.by_id[id].record.article.title == event.headline;
+            let is_turn = |id: &str| event.turns.iter().any(|turn| turn.article == id);
+            let typical = event.articles.iter().find(|id| has_headline(id) && !is_turn(id));
             let id = typical.unwrap_or(&event.articles[0]);
             items.push(self.item(
                 id,
