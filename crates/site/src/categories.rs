@@ -17,7 +17,7 @@ const SURE: f32 = 0.7;
 const FULL_PAGE_BYTES: usize = 600;
 const MAX_BYTES: usize = 6000;
 /// A site starts with this much of a page that speaks for no category, so that a few words decide nothing.
-const DOUBT: f32 = 0.3;
+const PRIOR_PAGES: f32 = 0.3;
 const EVIDENCE_WORDS: usize = 10;
 
 /// Classifies a site as the mean of its pages under a classifier of articles: by default the built-in one,
@@ -60,11 +60,11 @@ impl<'a> Categories<'a> {
     pub fn classify(&self, fetch: &dyn Fetch, home: &Url) -> Result<Verdict, Error> {
         let labels = self.classifier.labels();
         let mut crawl = Crawl::start(fetch, home, self.budget)?;
-        let (mut sums, mut weight) = (vec![0.0; labels.len()], DOUBT);
-        let (mut met, mut texts, mut pages) = (HashSet::default(), Vec::new(), Vec::new());
+        let (mut sums, mut weight) = (vec![0.0; labels.len()], PRIOR_PAGES);
+        let (mut seen, mut texts, mut pages) = (HashSet::default(), Vec::new(), Vec::new());
         loop {
             let page = crawl.newest();
-            let text = own_text(page, &mut met);
+            let text = own_text(page, &mut seen);
             let ranked = self.classifier.rank(("", text.as_str()));
             let fullness = (text.len() as f32 / FULL_PAGE_BYTES as f32).min(1.0);
             for (sum, label) in sums.iter_mut().zip(labels) {
@@ -76,7 +76,8 @@ impl<'a> Categories<'a> {
                 ranked.into_iter().next().map(|best| (best.label, best.confidence)).unzip();
             pages.push(PageVerdict { url: page.url.clone(), depth: page.depth, label, confidence });
             texts.push(text);
-            if weight >= ENOUGH_PAGES && sums[best_class(&sums)] / weight >= SURE || !crawl.advance(true) {
+            let is_sure = weight >= ENOUGH_PAGES && sums[best_class(&sums)] / weight >= SURE;
+            if is_sure || !crawl.advance(true) {
                 break;
             }
         }
@@ -98,11 +99,11 @@ impl<'a> Categories<'a> {
 }
 
 /// The blocks that no earlier page had, which leaves out the menus.
-fn own_text(page: &SitePage, met: &mut HashSet<String>) -> String {
+fn own_text(page: &SitePage, seen: &mut HashSet<String>) -> String {
     let mut text = String::new();
     for block in &page.blocks {
         let line = block.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if !line.is_empty() && met.insert(line.clone()) && text.len() < MAX_BYTES {
+        if !line.is_empty() && seen.insert(line.clone()) && text.len() < MAX_BYTES {
             text.extend([&line[..line.floor_char_boundary(MAX_BYTES)], "\n"]);
         }
     }

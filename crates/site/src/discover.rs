@@ -162,8 +162,7 @@ impl Discovery<'_> {
     }
 
     fn follow(&mut self, site: &Site) {
-        let is_known =
-            |link: &Url| self.model.lessons.neighbours.holding(&Address::of(link)).next().is_some();
+        let is_known = |link: &Url| self.model.state.neighbours.holding(&Address::of(link)).next().is_some();
         for home in site.outside.iter().filter(|link| !is_download(link) && !is_known(link)).map(home_of) {
             let number = *self.numbers.entry(Address::scope(&home)).or_insert(self.candidates.len());
             if number == self.candidates.len() {
@@ -195,7 +194,7 @@ impl Iterator for Discovery<'_> {
                 Ok((verdict, site)) => {
                     url = site.home().clone();
                     let arrived = Address::scope(&url);
-                    let is_known = self.model.lessons.neighbours.holding(&arrived).next().is_some();
+                    let is_known = self.model.state.neighbours.holding(&arrived).next().is_some();
                     if arrived != asked && (is_known || !self.visited.insert(arrived)) {
                         // Another name for a site that is not new.
                         continue;

@@ -17,14 +17,16 @@ const LEAD: f32 = 0.5;
 pub(crate) struct Profile {
     /// As one text, in which long pages weigh most.
     pub counts: SparseVector,
-    /// As unit vectors, so that each page has a voice.
+    /// As unit vectors, so that short pages count too.
     pages: SparseVector,
 }
 
 impl Profile {
     pub fn of<'a>(pages: impl IntoIterator<Item = &'a PageTerms>, vocabulary: &Vocabulary) -> Self {
         let mut profile = Self::default();
-        pages.into_iter().for_each(|page| profile.add(page, vocabulary));
+        for page in pages {
+            profile.add(page, vocabulary);
+        }
         profile
     }
 

@@ -12,9 +12,9 @@ use webmine_text::fold_str;
 
 use crate::crawl::Crawl;
 use crate::linear::{Profile, runner_up};
-use crate::multiscale::{Preclassifier, Pruner, Trees, scores};
+use crate::multiscale::{Preclassifier, Pruner, Sampled, Trees, scores};
 use crate::neighbours::Neighbours;
-use crate::terms::{PageTerms, Vocabulary, is_telling};
+use crate::terms::{PageTerms, Vocabulary, is_readable};
 use crate::{Budget, Error, Method, PageVerdict, Part, Site, Verdict, knn};
 
 const FORMAT: Format = Format::new("site model", 1);
@@ -25,21 +25,21 @@ const EVIDENCE_TERMS: usize = 10;
 /// Classifies sites. [`Trainer`](crate::Trainer) makes one.
 #[derive(Debug, Clone)]
 pub struct Model {
-    pub(crate) lessons: Lessons,
+    pub(crate) state: TrainingState,
     pub(crate) text: TextModel,
     pub(crate) budget: Budget,
 }
 
 /// What adds up from one batch of training sites to the next.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Lessons {
+pub(crate) struct TrainingState {
     pub method: Method,
     pub parts: Vec<Part>,
     pub labels: Vec<String>,
     /// The terms of a given thesaurus; none if it is learned.
     pub given_thesaurus: Vec<String>,
     pub vocabulary: Vocabulary,
-    pub memory: Vec<Remembered>,
+    pub sites: Vec<TrainingSite>,
     pub neighbours: Neighbours,
     /// Only for the methods that have trees.
     pub trees: Option<Trees>,
@@ -51,13 +51,13 @@ pub(crate) struct Lessons {
 
 /// A training site, as far as retraining needs it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Remembered {
+pub(crate) struct TrainingSite {
     pub class: usize,
     pub whole: SparseVector,
     pub front: SparseVector,
 }
 
-/// What is fitted anew to all remembered sites.
+/// What is fitted anew to all training sites.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TextModel {
     pub linear: LinearModel,
@@ -80,7 +80,7 @@ pub(crate) fn label_key(label: &str) -> String {
     fold_str(label.trim())
 }
 
-impl Lessons {
+impl TrainingState {
     pub fn class_of(&self, label: &str) -> Result<usize, Error> {
         let key = label_key(label);
         let unknown = || Error::UnknownLabel { name: label.into(), known: self.labels.clone() };
@@ -104,18 +104,18 @@ impl Model {
     /// # Errors
     /// If the file cannot be read, is damaged, or is from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (lessons, text): (Lessons, TextModel) = FORMAT.load(&path)?;
-        let classes = lessons.labels.len();
+        let (state, text): (TrainingState, TextModel) = FORMAT.load(&path)?;
+        let classes = state.labels.len();
         let consistent = classes > 1
-            && lessons.memory.iter().all(|site| site.class < classes)
-            && lessons.neighbours.classes().all(|class| class < classes)
+            && state.sites.iter().all(|site| site.class < classes)
+            && state.neighbours.classes().all(|class| class < classes)
             && text.linear.classes() == classes
-            && text.thesaurus.len() == lessons.vocabulary.len()
-            && lessons.trees.as_ref().is_none_or(|trees| trees.has_classes(classes));
+            && text.thesaurus.len() == state.vocabulary.len()
+            && state.trees.as_ref().is_none_or(|trees| trees.has_classes(classes));
         if !consistent {
             return Err(file::Error::Damaged("its parts do not match".into()).at(path.as_ref()).into());
         }
-        Ok(Self { lessons, text, budget: Budget::default() })
+        Ok(Self { state, text, budget: Budget::default() })
     }
 
     /// Writes the model to a file, atomically.
@@ -123,7 +123,7 @@ impl Model {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(FORMAT.save(path, &(&self.lessons, &self.text))?)
+        Ok(FORMAT.save(path, &(&self.state, &self.text))?)
     }
 
     /// Sets how much of a site [`classify`](Self::classify) may read. It is not saved.
@@ -134,7 +134,7 @@ impl Model {
 
     /// The labels, in sorted order.
     pub fn labels(&self) -> &[String] {
-        &self.lessons.labels
+        &self.state.labels
     }
 
     /// The model's spelling of a label.
@@ -142,12 +142,12 @@ impl Model {
     /// # Errors
     /// [`Error::UnknownLabel`], which lists the labels that it has.
     pub fn label(&self, name: &str) -> Result<&str, Error> {
-        Ok(&self.lessons.labels[self.lessons.class_of(name)?])
+        Ok(&self.state.labels[self.state.class_of(name)?])
     }
 
     /// The method that it was trained for.
     pub fn method(&self) -> Method {
-        self.lessons.method
+        self.state.method
     }
 
     /// Reads the site at `home` as far as the method needs to, and classifies it.
@@ -160,7 +160,7 @@ impl Model {
 
     /// The verdict, and the part of the site that was read for it.
     pub(crate) fn visit(&self, fetch: &dyn Fetch, home: &Url) -> Result<(Verdict, Site), Error> {
-        let Lessons { method, parts, trees, labels, .. } = &self.lessons;
+        let TrainingState { method, parts, trees, labels, .. } = &self.state;
         let stops_itself = *method == Method::Linear || parts.contains(&Part::Pruning);
         let budget =
             if stops_itself { self.budget } else { self.budget.depth(self.budget.depth.min(FIXED_DEPTH)) };
@@ -194,7 +194,7 @@ impl Model {
     }
 
     fn read_until_sure(&self, crawl: &mut Crawl) -> Reading {
-        let Lessons { vocabulary, text_sharpness, .. } = &self.lessons;
+        let TrainingState { vocabulary, text_sharpness, .. } = &self.state;
         let probabilities = |mut scores: Vec<f32>| {
             softmax(&mut scores, *text_sharpness);
             scores
@@ -217,22 +217,26 @@ impl Model {
     }
 
     fn read_super_page(&self, crawl: &mut Crawl) -> Reading {
-        let Lessons { vocabulary, memory, labels, .. } = &self.lessons;
+        let TrainingState { vocabulary, sites, labels, .. } = &self.state;
         while crawl.advance(true) {}
         let pages: Vec<_> = crawl.site.pages.iter().map(|page| vocabulary.read(page)).collect();
         let vector = vocabulary.weigh(&Profile::of(&pages, vocabulary).counts);
-        let vote = |vector: &SparseVector| knn::votes(memory, vector, labels.len());
+        let vote = |vector: &SparseVector| knn::votes(sites, vector, labels.len());
         let pages = pages.iter().map(|page| self.page_vector(page).as_ref().map(vote)).collect();
         Reading { site: vote(&vector), pages, vector, linked: false }
     }
 
     fn read_trees(&self, trees: &Trees, crawl: &mut Crawl) -> Result<Reading, Error> {
-        let Lessons { vocabulary, parts, labels, neighbours, tree_sharpness, .. } = &self.lessons;
-        let preclassifier = self.lessons.preclassifier(&self.text);
+        let TrainingState { vocabulary, parts, labels, neighbours, tree_sharpness, .. } = &self.state;
+        let preclassifier = self.state.preclassifier(&self.text);
         let home = vocabulary.read(crawl.newest());
-        let mut sampled = vec![(None, preclassifier.evidence(&home)?)];
-        let mut pruner = Pruner::new(trees, sampled[0].1.as_ref())?;
-        let mut profile = Profile::of(sampled[0].1.as_ref().map(|_| &home), vocabulary);
+        let evidence = preclassifier.evidence(&home)?;
+        let mut pruner = Pruner::new(trees, evidence.as_ref())?;
+        let mut profile = Profile::default();
+        if evidence.is_some() {
+            profile.add(&home, vocabulary);
+        }
+        let mut sampled = vec![Sampled { parent: None, evidence }];
         let mut kept = true;
         while crawl.advance(kept) {
             let page = vocabulary.read(crawl.newest());
@@ -242,7 +246,7 @@ impl Model {
             if kept && evidence.is_some() {
                 profile.add(&page, vocabulary);
             }
-            sampled.push((page.parent, evidence.filter(|_| kept)));
+            sampled.push(Sampled { parent: page.parent, evidence: if kept { evidence } else { None } });
         }
 
         let context = if parts.contains(&Part::Neighbours) {
@@ -265,22 +269,22 @@ impl Model {
     }
 
     fn page_vector(&self, page: &PageTerms) -> Option<SparseVector> {
-        (!page.counts.is_empty()).then(|| self.lessons.vocabulary.weigh(&page.counts))
+        (!page.counts.is_empty()).then(|| self.state.vocabulary.weigh(&page.counts))
     }
 
     fn evidence(&self, reading: &Reading) -> Vec<String> {
         let (best, second) = (best_class(&reading.site), runner_up(&reading.site));
-        let pull = |(term, value): (u32, f32)| {
-            let weights = self.text.linear.weights(term)?;
-            Some((self.lessons.vocabulary.term(term), value * (weights[best] - weights[second])))
-        };
-        let mut terms: Vec<_> = reading.vector.iter().filter_map(pull).filter(|term| term.1 > 0.0).collect();
-        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-        terms
-            .iter()
-            .filter(|term| is_telling(term.0))
-            .take(EVIDENCE_TERMS)
-            .map(|term| term.0.to_owned())
-            .collect()
+        let mut terms = Vec::new();
+        for (number, value) in reading.vector.iter() {
+            let Some(weights) = self.text.linear.weights(number) else { continue };
+            let term = self.state.vocabulary.term(number);
+            let margin = value * (weights[best] - weights[second]);
+            if margin > 0.0 {
+                terms.push((term, margin));
+            }
+        }
+        terms.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let readable = terms.into_iter().map(|(term, _)| term).filter(|term| is_readable(term));
+        readable.take(EVIDENCE_TERMS).map(String::from).collect()
     }
 }

@@ -65,7 +65,9 @@ impl Neighbours {
     /// The log-likelihood of a site's labelled neighbours under each of its classes: the paper's (10).
     pub fn context(&self, site: &Site, classes: usize) -> Array1<f64> {
         let mut counts = Array2::eye(classes) * (HOMOPHILY - 1.0) + 1.0;
-        self.pairs.iter().for_each(|&pair| counts[pair] += 1.0);
+        for &pair in &self.pairs {
+            counts[pair] += 1.0;
+        }
         let (sent, received) = (counts.sum_axis(Axis(1)), counts.sum_axis(Axis(0)));
 
         let scope = Address::scope(site.home());
@@ -91,11 +93,11 @@ impl From<Vec<Known>> for Neighbours {
                 all.sources.entry(link.host.clone()).or_default().insert(number);
             }
         }
-        let ends = |from: &Known| {
-            let class = from.class;
-            all.targets(&from.scope, &from.links).into_iter().map(move |to| (class, to))
-        };
-        all.pairs = all.sites.iter().flat_map(ends).map(|(class, to)| (class, all.sites[to].class)).collect();
+        for from in &all.sites {
+            for to in all.targets(&from.scope, &from.links) {
+                all.pairs.push((from.class, all.sites[to].class));
+            }
+        }
         all
     }
 }

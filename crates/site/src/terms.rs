@@ -15,6 +15,11 @@ const STEM: usize = 5;
 const STEM_MARK: char = '*';
 /// Anything longer, in bytes, is no word.
 const LONGEST: usize = 40;
+/// A new term must be on one site, and on one more for every so many sites, up to `MAX_MIN_FREQUENCY`.
+const SITES_PER_STEP: u32 = 40;
+const MAX_MIN_FREQUENCY: u32 = 3;
+/// The terms of so many sites are in memory at once.
+const BATCH: usize = 64;
 
 /// Calls `visit` with each term: words and their stems, and Chinese characters alone and in pairs.
 fn for_each_term(text: &str, folded: &mut String, mut visit: impl FnMut(&str)) {
@@ -41,7 +46,7 @@ fn for_each_term(text: &str, folded: &mut String, mut visit: impl FnMut(&str)) {
 }
 
 /// Whether a term means something to a reader by itself.
-pub(crate) fn is_telling(term: &str) -> bool {
+pub(crate) fn is_readable(term: &str) -> bool {
     term.chars().nth(1).is_some() && !term.ends_with(STEM_MARK) && !is_stop_word(term)
 }
 
@@ -51,7 +56,7 @@ pub(crate) fn thesaurus_terms(entries: &[String]) -> Vec<String> {
     for entry in entries {
         let one_character = entry.trim().chars().nth(1).is_none();
         for_each_term(entry, &mut String::new(), |term| {
-            if is_telling(term) || (one_character && term.starts_with(is_han)) {
+            if is_readable(term) || (one_character && term.starts_with(is_han)) {
                 terms.push(term.to_owned());
             }
         });
@@ -95,28 +100,21 @@ pub(crate) struct BlockTerms {
 impl Vocabulary {
     /// Counts these sites in. Their new terms are learnt if several sites hold them, and `required` in any case.
     pub fn learn(&mut self, sites: &[&Site], required: &[String]) {
-        let mut holders = HashMap::<String, u32>::default();
-        for batch in sites.chunks(64) {
-            for term in
-                batch.par_iter().map(|site| distinct_terms(site)).collect::<Vec<_>>().into_iter().flatten()
-            {
-                *holders.entry(term).or_default() += 1;
-            }
-        }
+        let mut frequencies = document_frequencies(sites);
         let mut stored = std::mem::take(&mut self.stored);
         stored.sites += sites.len() as u32;
-        for (term, held) in &mut stored.terms {
-            *held += holders.remove(term).unwrap_or(0);
+        for (term, frequency) in &mut stored.terms {
+            *frequency += frequencies.remove(term).unwrap_or(0);
         }
-        let enough = (1 + sites.len() as u32 / 40).min(3);
+
+        let min_frequency = (1 + sites.len() as u32 / SITES_PER_STEP).min(MAX_MIN_FREQUENCY);
         let required: HashSet<&String> = required.iter().filter(|term| self.number(term).is_none()).collect();
         for &term in &required {
-            holders.entry(term.clone()).or_default();
+            frequencies.entry(term.clone()).or_default();
         }
+        frequencies.retain(|term, frequency| *frequency >= min_frequency || required.contains(term));
         let known = stored.terms.len();
-        stored
-            .terms
-            .extend(holders.into_iter().filter(|(term, held)| *held >= enough || required.contains(term)));
+        stored.terms.extend(frequencies);
         stored.terms[known..].sort_unstable();
         *self = stored.into();
     }
@@ -135,17 +133,16 @@ impl Vocabulary {
 
     pub fn read(&self, page: &SitePage) -> PageTerms {
         let mut folded = String::new();
-        let blocks: Vec<_> = (page.blocks.iter())
-            .map(|block| {
-                let weight = if block.heading { HEADING } else { 1.0 };
-                let mut terms = BlockTerms { parent: block.parent, weight, known: Vec::new(), length: 0 };
-                for_each_term(&block.text, &mut folded, |term| {
-                    terms.known.extend(self.number(term));
-                    terms.length += 1;
-                });
-                terms
-            })
-            .collect();
+        let mut blocks = Vec::with_capacity(page.blocks.len());
+        for block in &page.blocks {
+            let weight = if block.heading { HEADING } else { 1.0 };
+            let mut terms = BlockTerms { parent: block.parent, weight, known: Vec::new(), length: 0 };
+            for_each_term(&block.text, &mut folded, |term| {
+                terms.known.extend(self.number(term));
+                terms.length += 1;
+            });
+            blocks.push(terms);
+        }
         PageTerms { parent: page.parent, front: page.front, counts: count(&blocks), blocks }
     }
 
@@ -159,6 +156,18 @@ impl Vocabulary {
 
 pub(crate) fn count<'a>(blocks: impl IntoIterator<Item = &'a BlockTerms>) -> SparseVector {
     blocks.into_iter().flat_map(|block| block.known.iter().map(|&term| (term, block.weight))).collect()
+}
+
+/// How many of these sites have each term.
+fn document_frequencies(sites: &[&Site]) -> HashMap<String, u32> {
+    let mut frequencies = HashMap::default();
+    for batch in sites.chunks(BATCH) {
+        let terms: Vec<_> = batch.par_iter().map(|site| distinct_terms(site)).collect();
+        for term in terms.into_iter().flatten() {
+            *frequencies.entry(term).or_default() += 1;
+        }
+    }
+    frequencies
 }
 
 fn distinct_terms(site: &Site) -> HashSet<String> {
@@ -175,10 +184,10 @@ fn distinct_terms(site: &Site) -> HashSet<String> {
 
 impl From<Stored> for Vocabulary {
     fn from(stored: Stored) -> Self {
-        let idf = |held: u32| 1.0 + ((1.0 + stored.sites as f32) / (1.0 + held as f32)).ln();
+        let idf = |frequency: u32| 1.0 + ((1.0 + stored.sites as f32) / (1.0 + frequency as f32)).ln();
         Self {
             numbers: stored.terms.iter().zip(0..).map(|((term, _), number)| (term.clone(), number)).collect(),
-            idf: stored.terms.iter().map(|&(_, held)| idf(held)).collect(),
+            idf: stored.terms.iter().map(|&(_, frequency)| idf(frequency)).collect(),
             stored,
         }
     }

@@ -8,8 +8,8 @@ use webmine_hmt::ndarray::Array1;
 use webmine_learn::linear::{self, Example, Loss, fit_sharpness};
 
 use crate::linear::Profile;
-use crate::model::{FIXED_DEPTH, Lessons, Remembered, TextModel, label_key};
-use crate::multiscale::{self, Trees, learn_thesaurus};
+use crate::model::{FIXED_DEPTH, TextModel, TrainingSite, TrainingState, label_key};
+use crate::multiscale::{self, Sampled, Trees, learn_thesaurus};
 use crate::terms::{PageTerms, thesaurus_terms};
 use crate::{Budget, Error, Method, Model, Part, Site};
 
@@ -18,11 +18,13 @@ const FOLDS: usize = 4;
 /// The share of a site's weight that goes to its front pages alone, since they are often all that is read.
 const FRONT_SHARE: f32 = 0.25;
 /// The largest entries of a site's vector that a model keeps.
-const REMEMBERED_TERMS: usize = 2000;
+const KEPT_TERMS: usize = 2000;
 /// The text model's sharpness before any site is held out.
 const USUAL_SHARPNESS: f32 = 5.0;
 /// The number of held-out sites that a sharpness counts for before any is.
 const PRIOR_SITES: usize = 5;
+/// One batch of sites is never taken to say that a sharpness is wrong by a larger factor.
+const MAX_SHARPNESS_FACTOR: f32 = 10.0;
 
 /// Settings for training a [`Model`].
 #[derive(Debug, Clone, Default)]
@@ -82,19 +84,19 @@ impl Trainer {
         }
         let method = self.method;
         let has_trees = !method.parts().is_empty();
-        let lessons = Lessons {
+        let state = TrainingState {
             method,
             parts: method.parts().iter().copied().filter(|part| !self.without.contains(part)).collect(),
             given_thesaurus: thesaurus_terms(self.thesaurus.as_deref().unwrap_or_default()),
             vocabulary: Default::default(),
-            memory: Vec::new(),
+            sites: Vec::new(),
             neighbours: Default::default(),
             trees: has_trees.then(|| Trees::new(labels.len(), method == Method::ZeroOrder)).transpose()?,
             labels: labels.into_values().map(String::from).collect(),
             text_sharpness: USUAL_SHARPNESS,
             tree_sharpness: 1.0,
         };
-        lessons.with(sites, Budget::default())
+        state.with(sites, Budget::default())
     }
 }
 
@@ -104,7 +106,7 @@ impl Model {
     /// # Errors
     /// If a site has a label that the model lacks, or the sites cannot be learnt from.
     pub fn updated(&self, sites: &[(impl Borrow<Site>, impl AsRef<str>)]) -> Result<Self, Error> {
-        self.lessons.clone().with(sites, self.budget)
+        self.state.clone().with(sites, self.budget)
     }
 }
 
@@ -115,7 +117,7 @@ struct HeldOut<'a> {
     text: &'a TextModel,
 }
 
-impl Lessons {
+impl TrainingState {
     fn with(self, sites: &[(impl Borrow<Site>, impl AsRef<str>)], budget: Budget) -> Result<Model, Error> {
         let classes = sites.iter().map(|(_, label)| self.class_of(label.as_ref()));
         let classes: Vec<usize> = classes.collect::<Result<_, _>>()?;
@@ -123,27 +125,24 @@ impl Lessons {
     }
 
     fn learn(mut self, sites: &[&Site], classes: &[usize], budget: Budget) -> Result<Model, Error> {
-        let earlier = self.memory.len();
+        let earlier = self.sites.len();
         self.vocabulary.learn(sites, &self.given_thesaurus);
         self.neighbours.learn(sites, classes);
         let read = |site: &&Site| site.pages.iter().map(|page| self.vocabulary.read(page)).collect();
         let terms: Vec<Vec<PageTerms>> = sites.par_iter().map(read).collect();
         let new = (sites, &terms, classes).into_par_iter();
-        let new: Vec<_> = new.map(|(site, pages, &class)| self.remember(site, pages, class)).collect();
-        self.memory.extend(new);
+        let new: Vec<_> = new.map(|(site, pages, &class)| self.summarise(site, pages, class)).collect();
+        self.sites.extend(new);
 
-        // Each class is dealt out over the folds. Its only site is in none, so that every model knows every class.
-        let mut sizes = vec![0; self.labels.len()];
-        self.memory.iter().for_each(|site| sizes[site.class] += 1);
-        let mut dealt: Vec<usize> = (0..sites.len()).filter(|&site| sizes[classes[site]] > 1).collect();
-        dealt.sort_by_key(|&site| classes[site]);
-        let mut folds = vec![None; self.memory.len()];
-        dealt.iter().enumerate().for_each(|(turn, &site)| folds[earlier + site] = Some(turn % FOLDS));
-
+        let dealt = self.order_for_folds(classes);
+        let mut folds = vec![None; self.sites.len()];
+        for (turn, &site) in dealt.iter().enumerate() {
+            folds[earlier + site] = Some(turn % FOLDS);
+        }
+        // No site is in the fold numbered `FOLDS`, so the last model is fitted to them all.
         let fit = |fold| {
-            self.fit_text(
-                self.memory.iter().zip(&folds).filter(|site| *site.1 != Some(fold)).map(|site| site.0),
-            )
+            let others = self.sites.iter().zip(&folds).filter(|&(_, &own)| own != Some(fold));
+            self.fit_text(others.map(|(site, _)| site))
         };
         let mut models: Vec<_> = (0..=FOLDS).into_par_iter().map(fit).collect::<Result<_, _>>()?;
         let held_out = dealt.iter().enumerate().map(|(turn, &site)| HeldOut {
@@ -161,10 +160,22 @@ impl Lessons {
             self.tree_sharpness = recalibrate(self.tree_sharpness, earlier, &scores);
             self.trees = Some(trees);
         }
-        Ok(Model { lessons: self, text: models.swap_remove(FOLDS), budget })
+        Ok(Model { state: self, text: models.swap_remove(FOLDS), budget })
     }
 
-    fn remember(&self, site: &Site, pages: &[PageTerms], class: usize) -> Remembered {
+    /// The new sites, whose classes these are, in the order that spreads each class over the folds. A class's only
+    /// site is left out, so that every model knows every class.
+    fn order_for_folds(&self, classes: &[usize]) -> Vec<usize> {
+        let mut sizes = vec![0; self.labels.len()];
+        for site in &self.sites {
+            sizes[site.class] += 1;
+        }
+        let mut order: Vec<usize> = (0..classes.len()).filter(|&site| sizes[classes[site]] > 1).collect();
+        order.sort_by_key(|&site| classes[site]);
+        order
+    }
+
+    fn summarise(&self, site: &Site, pages: &[PageTerms], class: usize) -> TrainingSite {
         let vocabulary = &self.vocabulary;
         let mut whole = if self.method == Method::SuperKnn {
             let shallow = pages.iter().zip(&site.pages).filter(|(_, page)| page.depth <= FIXED_DEPTH);
@@ -173,12 +184,12 @@ impl Lessons {
             Profile::of(pages, vocabulary).vector(vocabulary)
         };
         let mut front = Profile::of(pages.iter().filter(|page| page.front), vocabulary).vector(vocabulary);
-        whole.keep_largest(REMEMBERED_TERMS);
-        front.keep_largest(REMEMBERED_TERMS);
-        Remembered { class, whole, front }
+        whole.keep_largest(KEPT_TERMS);
+        front.keep_largest(KEPT_TERMS);
+        TrainingSite { class, whole, front }
     }
 
-    fn fit_text<'a>(&self, sites: impl Iterator<Item = &'a Remembered>) -> Result<TextModel, Error> {
+    fn fit_text<'a>(&self, sites: impl Iterator<Item = &'a TrainingSite>) -> Result<TextModel, Error> {
         let examples = sites.flat_map(|site| {
             let example = |vector, weight| Example::new(vector, site.class).weight(weight);
             [example(&site.whole, 1.0 - FRONT_SHARE), example(&site.front, FRONT_SHARE)]
@@ -198,14 +209,17 @@ impl Lessons {
 
     /// The scores at the page where the default method would stop.
     fn scores_when_sure(&self, site: &HeldOut) -> Vec<f32> {
-        let (mut profile, mut judged) = (Profile::default(), (Vec::new(), false));
+        let mut profile = Profile::default();
+        let mut latest = Vec::new();
         for page in site.pages {
-            if !judged.1 {
-                profile.add(page, &self.vocabulary);
-                judged = profile.judge(&site.text.linear, &self.vocabulary);
+            profile.add(page, &self.vocabulary);
+            let (scores, is_sure) = profile.judge(&site.text.linear, &self.vocabulary);
+            if is_sure {
+                return scores;
             }
+            latest = scores;
         }
-        judged.0
+        latest
     }
 
     /// The trees learn from a text model's view of sites that are new to it, as they will be in use. Returns the
@@ -213,8 +227,11 @@ impl Lessons {
     fn fit_trees(&self, trees: &mut Trees, held_out: &[HeldOut]) -> Result<Vec<(Vec<f32>, usize)>, Error> {
         let sample = |site: &HeldOut| {
             let preclassifier = self.preclassifier(site.text);
-            let pages = site.pages.iter().map(|page| Ok((page.parent, preclassifier.evidence(page)?)));
-            Ok((pages.collect::<Result<Vec<_>, Error>>()?, site.class))
+            let mut pages = Vec::new();
+            for page in site.pages {
+                pages.push(Sampled { parent: page.parent, evidence: preclassifier.evidence(page)? });
+            }
+            Ok((pages, site.class))
         };
         let sites: Vec<_> = held_out.par_iter().map(sample).collect::<Result<_, Error>>()?;
         trees.learn(&sites)?;
@@ -231,5 +248,6 @@ impl Lessons {
 /// Moves a sharpness that rests on `earlier` sites towards the one that fits these.
 fn recalibrate(sharpness: f32, earlier: usize, held_out: &[(Vec<f32>, usize)]) -> f32 {
     let share = held_out.len() as f32 / (held_out.len() + earlier + PRIOR_SITES) as f32;
-    sharpness * (fit_sharpness(held_out) / sharpness).clamp(0.1, 10.0).powf(share)
+    let factor = fit_sharpness(held_out) / sharpness;
+    sharpness * factor.clamp(MAX_SHARPNESS_FACTOR.recip(), MAX_SHARPNESS_FACTOR).powf(share)
 }

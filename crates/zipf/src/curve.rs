@@ -6,7 +6,11 @@ use crate::Error;
 
 /// The range of ln(β + 1) that a fit searches. β stays above -1, so every rank has a frequency.
 const SHIFTS: (f64, f64) = (-7.0, 9.0);
+/// The search lays a grid of so many steps over the range, and then so many times over the best part of it.
 const GRID: u32 = 32;
+const ROUNDS: usize = 7;
+/// With a smaller exponent the curve is level.
+const MIN_GAMMA: f64 = 1e-9;
 
 /// f = α(r + β)<sup>-γ</sup>: the frequency f of the word of rank r.
 ///
@@ -46,33 +50,46 @@ impl Curve {
             return Err(Error::TooFew { ranks: ranks.len() });
         }
 
-        // For a given β the rest is a straight line, so only β is searched, on ever finer grids.
+        let curve = Self::search(points);
+        if curve.gamma < MIN_GAMMA || curve.gamma.is_nan() {
+            return Err(Error::NotFalling);
+        }
+        if !curve.alpha.is_finite() {
+            return Err(Error::TooSteep);
+        }
+        Ok(curve)
+    }
+
+    /// For a given β the rest is a straight line, so only β is searched, on ever finer grids.
+    fn search(points: &[(usize, f64)]) -> Self {
         let (mut low, mut high) = SHIFTS;
-        let mut best = (Self::with_shift(points, low), low);
-        for _ in 0..7 {
+        let mut best = Self::with_shift(points, low);
+        let mut best_shift = low;
+        for _ in 0..ROUNDS {
             let step = (high - low) / f64::from(GRID);
             for shift in (0..=GRID).map(|at| low + step * f64::from(at)) {
                 let curve = Self::with_shift(points, shift);
-                if curve.r_squared > best.0.r_squared {
-                    best = (curve, shift);
+                if curve.r_squared > best.r_squared {
+                    best = curve;
+                    best_shift = shift;
                 }
             }
-            (low, high) = ((best.1 - step).max(SHIFTS.0), (best.1 + step).min(SHIFTS.1));
+            low = (best_shift - step).max(SHIFTS.0);
+            high = (best_shift + step).min(SHIFTS.1);
         }
-        match best.0 {
-            curve if curve.gamma < 1e-9 || curve.gamma.is_nan() => Err(Error::NotFalling),
-            curve if !curve.alpha.is_finite() => Err(Error::TooSteep),
-            curve => Ok(curve),
-        }
+        best
     }
 
     fn with_shift(points: &[(usize, f64)], shift: f64) -> Self {
         let (beta, n) = (shift.exp_m1(), points.len() as f64);
         let logs = || points.iter().map(|&(rank, frequency)| ((rank as f64 + beta).ln(), frequency.ln()));
-        let (mean_x, mean_y) = logs().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x / n, sum.1 + y / n));
+        let mean_x: f64 = logs().map(|(x, _)| x / n).sum();
+        let mean_y: f64 = logs().map(|(_, y)| y / n).sum();
         let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
         for (x, y) in logs().map(|(x, y)| (x - mean_x, y - mean_y)) {
-            (xx, xy, yy) = (xx + x * x, xy + x * y, yy + y * y);
+            xx += x * x;
+            xy += x * y;
+            yy += y * y;
         }
         let gamma = -xy / xx;
         Self { alpha: (mean_y + gamma * mean_x).exp(), beta, gamma, r_squared: xy * xy / (xx * yy) }

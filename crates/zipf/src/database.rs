@@ -21,9 +21,16 @@ pub enum Order {
 pub struct Database {
     texts: Vec<String>,
     words: Sample,
-    /// For each word its documents, with its density in each.
-    postings: Vec<Vec<(usize, f32)>>,
+    /// For each word, the documents that have it.
+    postings: Vec<Vec<Posting>>,
     cap: usize,
+}
+
+#[derive(Debug, Clone)]
+struct Posting {
+    document: usize,
+    /// The word's occurrences per character.
+    density: f32,
 }
 
 impl Database {
@@ -38,7 +45,7 @@ impl Database {
             postings.resize(words.words().len(), Vec::new());
             let length = text.chars().count() as f32;
             for run in found.chunk_by(|a, b| a == b) {
-                postings[run[0].index()].push((at, run.len() as f32 / length));
+                postings[run[0].index()].push(Posting { document: at, density: run.len() as f32 / length });
             }
         }
         Self { texts, words, postings, cap: usize::MAX }.order(Order::Density)
@@ -55,8 +62,10 @@ impl Database {
     pub fn order(mut self, order: Order) -> Self {
         for list in &mut self.postings {
             match order {
-                Order::Density => list.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))),
-                Order::Fixed => list.sort_unstable_by_key(|posting| posting.0),
+                Order::Density => list.sort_unstable_by(|a, b| {
+                    b.density.total_cmp(&a.density).then(a.document.cmp(&b.document))
+                }),
+                Order::Fixed => list.sort_unstable_by_key(|posting| posting.document),
             }
         }
         self
@@ -73,7 +82,7 @@ impl Database {
     }
 
     fn shown(&self, word: usize) -> impl Iterator<Item = usize> {
-        self.postings[word].iter().take(self.cap).map(|posting| posting.0)
+        self.postings[word].iter().take(self.cap).map(|posting| posting.document)
     }
 
     /// Answers a new planner's queries until it has no more. It is given nothing but their results and
@@ -82,9 +91,10 @@ impl Database {
         let mut ids = vec![None; self.texts.len()];
         std::iter::from_fn(move || {
             let query = planner.next_query()?.to_owned();
-            let found =
-                self.search(&query).map(|at| *ids[at].get_or_insert_with(|| planner.add(&self.texts[at])));
-            let results: Vec<_> = found.collect();
+            let mut results = Vec::new();
+            for at in self.search(&query) {
+                results.push(*ids[at].get_or_insert_with(|| planner.add(&self.texts[at])));
+            }
             let hits = self.words.find(&query).map(|word| self.postings[word.index()].len());
             Some(planner.record_counted(&query, results, hits))
         })
@@ -98,16 +108,18 @@ impl Database {
         // Gains only fall, so a word whose stored gain is still true is the best.
         std::iter::from_fn(move || {
             loop {
-                let (stored, Reverse(word)) = gains.pop().filter(|best| best.0 > 0)?;
+                let (stored, Reverse(word)) = gains.pop().filter(|&(gain, _)| gain > 0)?;
                 let new = self.shown(word.index()).filter(|&at| !seen[at]).count();
                 if new < stored {
                     gains.push((new, Reverse(word)));
                     continue;
                 }
-                self.shown(word.index()).for_each(|at| seen[at] = true);
+                for at in self.shown(word.index()) {
+                    seen[at] = true;
+                }
                 total += new;
-                let (query, returned) =
-                    (self.words.spelling(word).to_owned(), self.shown(word.index()).count());
+                let query = self.words.spelling(word).to_owned();
+                let returned = self.shown(word.index()).count();
                 return Some(Step { query, returned, stated: None, new, total, estimate: None });
             }
         })

@@ -4,6 +4,10 @@ use foldhash::HashMap;
 
 use crate::for_each_word;
 
+/// Two result lists show the site's cap if the shorter is this percentage of the longer, and that is so long.
+const CAP_PERCENT: usize = 98;
+const MIN_CAP: usize = 5;
+
 /// A word of a [`Sample`], numbered from 0 in the order met.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct WordId(pub(crate) u32);
@@ -37,7 +41,7 @@ struct Document {
 pub struct Sample {
     ids: HashMap<Box<str>, WordId>,
     spellings: Vec<Box<str>>,
-    holders: Vec<u32>,
+    document_frequencies: Vec<u32>,
     sent: Vec<bool>,
     documents: Vec<Document>,
     queries: Vec<(WordId, usize)>,
@@ -67,8 +71,8 @@ impl Sample {
     }
 
     /// How many of the returned documents hold it.
-    pub fn holders(&self, word: WordId) -> u32 {
-        self.holders[word.index()]
+    pub fn document_frequency(&self, word: WordId) -> u32 {
+        self.document_frequencies[word.index()]
     }
 
     /// A document's words in the order of their ids, each once.
@@ -101,14 +105,15 @@ impl Sample {
     }
 
     pub(crate) fn intern(&mut self, word: &str) -> WordId {
-        self.find(word).unwrap_or_else(|| {
-            let id = WordId(self.spellings.len() as u32);
-            self.ids.insert(word.into(), id);
-            self.spellings.push(word.into());
-            self.holders.push(0);
-            self.sent.push(false);
-            id
-        })
+        if let Some(id) = self.find(word) {
+            return id;
+        }
+        let id = WordId(self.spellings.len() as u32);
+        self.ids.insert(word.into(), id);
+        self.spellings.push(word.into());
+        self.document_frequencies.push(0);
+        self.sent.push(false);
+        id
     }
 
     pub(crate) fn add(&mut self, text: &str) -> DocumentId {
@@ -121,19 +126,23 @@ impl Sample {
     }
 
     pub(crate) fn record(&mut self, query: WordId, results: &[DocumentId], stated: Option<usize>) {
-        self.stated.extend(stated.map(|hits| (query, hits)));
+        if let Some(hits) = stated {
+            self.stated.insert(query, hits);
+        }
         self.sent[query.index()] = true;
         self.queries.push((query, results.len()));
         for result in results {
             let document = &mut self.documents[result.index()];
             document.times += 1;
             if document.times == 1 {
-                document.words.iter().for_each(|word| self.holders[word.index()] += 1);
+                for word in &document.words {
+                    self.document_frequencies[word.index()] += 1;
+                }
             }
         }
-        let lengths = || self.queries.iter().map(|query| query.1);
+        let lengths = || self.queries.iter().map(|&(_, returned)| returned);
         let longest = lengths().max().unwrap_or(0);
-        let repeated = lengths().filter(|length| length * 50 >= longest * 49).count() > 1;
-        self.cap = (repeated && longest >= 5).then_some(longest);
+        let repeated = lengths().filter(|length| length * 100 >= longest * CAP_PERCENT).count() > 1;
+        self.cap = (repeated && longest >= MIN_CAP).then_some(longest);
     }
 }

@@ -10,9 +10,8 @@ const CHARACTERS_PER_KANA: usize = 6;
 /// Calls `each` for every occurrence of a word that a search form is likely to accept.
 ///
 /// In scripts with spaces these are words of 3 to 24 letters, in lower case, without a few such as "the".
-/// In Chinese
-/// they are all dictionary words of two or three characters, overlapping ones too, since most engines match
-/// any part of a sentence; they keep their script. In Japanese every pair of characters counts.
+/// In Chinese they are all dictionary words of two or three characters, overlapping ones too, since most
+/// engines match any part of a sentence; they keep their script. In Japanese every pair of characters counts.
 ///
 /// ```
 /// let mut words = Vec::new();

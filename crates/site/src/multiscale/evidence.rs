@@ -81,14 +81,16 @@ impl Preclassifier<'_> {
             for &term in &block.known {
                 let value = block.weight * per_occurrence.get(term);
                 let weights = self.linear.weights(term).unwrap_or_default();
-                row.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += f64::from(value * weight));
+                for (sum, weight) in row.iter_mut().zip(weights) {
+                    *sum += f64::from(value * weight);
+                }
             }
         }
         let weight = if page.front { FRONT_WEIGHT } else { INNER_WEIGHT };
         logs *= f64::from(self.sharpness * weight * fullness(&counts));
 
         Ok(Some(if self.parts.contains(&Part::Dom) {
-            Evidence { tree: Tree::new(nodes.iter().map(|node| node.1))?, logs }
+            Evidence { tree: Tree::new(nodes.iter().map(|&(_, parent)| parent))?, logs }
         } else {
             Evidence { tree: Tree::chain(1)?, logs: logs.sum_axis(Axis(0)).insert_axis(Axis(0)) }
         }))

@@ -20,6 +20,7 @@ const TOLERANCE: f64 = 1e-3;
 const PRIOR_EDGES: usize = 10;
 const SMOOTHING: f64 = 0.5;
 const ITERATIONS: usize = 30;
+const MIN_LIKELIHOOD: f64 = 1e-100;
 
 /// The models of the two scales.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,8 +37,13 @@ struct Scale {
     counts: Counts,
 }
 
-/// A page with its parent's place. One without evidence is noise, or was pruned.
-pub(crate) type Sampled = (Option<usize>, Option<Evidence>);
+/// A page that was read.
+pub(crate) struct Sampled {
+    /// Its parent's place.
+    pub parent: Option<usize>,
+    /// None if the page is noise, or was pruned.
+    pub evidence: Option<Evidence>,
+}
 
 /// The logarithms of the posteriors of a site and of its pages.
 pub(crate) struct Classes {
@@ -56,14 +62,16 @@ struct PageTree {
 impl Scale {
     fn new(classes: usize) -> Result<Self, Error> {
         let (mut counts, chain) = (Counts::new(classes), Tree::chain(PRIOR_EDGES + 1)?);
-        (0..classes).try_for_each(|class| counts.observe(&chain, &[class; PRIOR_EDGES + 1]))?;
+        for class in 0..classes {
+            counts.observe(&chain, &[class; PRIOR_EDGES + 1])?;
+        }
         Ok(Self { model: counts.model(SMOOTHING)?, counts })
     }
 
     fn learn(&mut self, trees: &[Observed]) -> Result<(), Error> {
         let em = Em::default().tolerance(TOLERANCE).smoothing(SMOOTHING).max_iterations(ITERATIONS);
         let fit = em.update(&self.model, &self.counts, trees)?;
-        // The text model already leans to the large classes. A fitted prior at the root would count that twice.
+        // The text model already favours the large classes. A fitted prior at the root would count that twice.
         let even = Array1::from_elem(fit.model.states(), 1.0 / fit.model.states() as f64);
         *self = Self { model: Hmt::new(even, fit.model.transition().to_owned())?, counts: fit.counts };
         Ok(())
@@ -96,7 +104,7 @@ impl Trees {
         };
         let mut trees = Vec::new();
         for (pages, class) in sites {
-            for page in pages.iter().filter_map(|page| page.1.as_ref()) {
+            for page in pages.iter().filter_map(|page| page.evidence.as_ref()) {
                 trees.push(labelled(&page.tree, &page.logs, *class)?);
             }
         }
@@ -118,18 +126,18 @@ impl Trees {
     }
 
     fn page_tree(&self, sampled: &[Sampled]) -> Result<PageTree, Error> {
-        let with_evidence = |at: usize| sampled[at].1.is_some().then_some(at);
+        let with_evidence = |at: usize| sampled[at].evidence.is_some().then_some(at);
         let (parents, pages): (Vec<_>, Vec<_>) = if self.flat {
             let below = (0..sampled.len()).filter_map(with_evidence).map(|at| (Some(0), Some(at)));
             [(None, None)].into_iter().chain(below).unzip()
         } else {
-            let nodes =
-                contract(sampled.iter().map(|(parent, page)| (*parent, parent.is_none() || page.is_some())));
+            let is_kept = |page: &Sampled| page.parent.is_none() || page.evidence.is_some();
+            let nodes = contract(sampled.iter().map(|page| (page.parent, is_kept(page))));
             nodes.into_iter().map(|(at, parent)| (parent, with_evidence(at))).unzip()
         };
         let mut logs = Array2::zeros((pages.len(), self.pages.model.states()));
         for (page, mut row) in pages.iter().zip(logs.outer_iter_mut()) {
-            if let Some(evidence) = page.and_then(|at| sampled[at].1.as_ref()) {
+            if let Some(evidence) = page.and_then(|at| sampled[at].evidence.as_ref()) {
                 row.assign(&self.page_logs(evidence)?);
             }
         }
@@ -152,7 +160,7 @@ impl Trees {
             // Coarse to fine: (8) with (11), less what each page itself told the site.
             let share = 1.0 / pages.len() as f64;
             for (node, page) in pages.iter().enumerate() {
-                let Some(evidence) = page.and_then(|at| sampled[at].1.as_ref()) else { continue };
+                let Some(evidence) = page.and_then(|at| sampled[at].evidence.as_ref()) else { continue };
                 let context = self.context(&site, logs.row(node), node == 0);
                 posteriors.row_mut(node).assign(&(&logs.row(node) + &context));
                 // The blocks share their context, or the second pass would count it once for each of them.
@@ -198,7 +206,7 @@ fn highest(logs: ArrayView1<f64>) -> f64 {
 /// Likelihoods from their logarithms, scaled so that the highest is 1. None is 0, so any label stays possible.
 fn likelihood(logs: ArrayView1<f64>) -> Array1<f64> {
     let top = highest(logs);
-    logs.mapv(|log| (log - top).exp().max(1e-100))
+    logs.mapv(|log| (log - top).exp().max(MIN_LIKELIHOOD))
 }
 
 fn likelihoods(logs: &Array2<f64>) -> Array2<f64> {

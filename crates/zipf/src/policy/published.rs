@@ -20,10 +20,13 @@ impl Policy for Generic {
         let entry = |word| Reverse((idf(&fold_str(sample.spelling(word))).to_bits(), word));
         self.queue.extend((self.queued..sample.words().len()).map(|at| entry(WordId(at as u32))));
         self.queued = sample.words().len();
-        while sample.is_sent(self.queue.peek()?.0.1) {
+        while let Some(&Reverse((_, word))) = self.queue.peek() {
+            if !sample.is_sent(word) {
+                return Some(word);
+            }
             self.queue.pop();
         }
-        self.queue.peek().map(|first| first.0.1)
+        None
     }
 }
 
@@ -33,7 +36,7 @@ pub struct Ntoulas;
 
 impl Policy for Ntoulas {
     fn choose(&mut self, sample: &Sample) -> Option<WordId> {
-        sample.unsent().rev().max_by_key(|&word| sample.holders(word))
+        sample.unsent().rev().max_by_key(|&word| sample.document_frequency(word))
     }
 }
 
@@ -55,7 +58,7 @@ pub struct Zipf {
 
 impl Policy for Zipf {
     fn choose(&mut self, sample: &Sample) -> Option<WordId> {
-        if sample.queries().iter().filter(|query| query.1 > 0).count() < SAMPLE_QUERIES {
+        if sample.queries().iter().filter(|&&(_, returned)| returned > 0).count() < SAMPLE_QUERIES {
             return None;
         }
         if self.by_sample.is_empty() {
@@ -75,19 +78,19 @@ impl Policy for Zipf {
 
 fn by_frequency(sample: &Sample) -> Vec<WordId> {
     let mut words: Vec<_> = sample.words().collect();
-    words.sort_by_key(|&word| Reverse(sample.holders(word)));
+    words.sort_by_key(|&word| Reverse(sample.document_frequency(word)));
     words
 }
 
 /// Every word, by its known or estimated number of hits.
 fn ranked(sample: &Sample) -> Vec<WordId> {
-    let observe = |word| Observed { in_sample: sample.holders(word).into(), known: None };
+    let observe = |word| Observed { in_sample: sample.document_frequency(word).into(), known: None };
     let mut words: Vec<_> = sample.words().map(observe).collect();
     for &(word, returned) in sample.queries() {
         // Where the site states no count, a list that its cap has not cut is one.
-        let whole = Some(returned).filter(|&returned| sample.cap().is_none_or(|cap| returned < cap));
-        words[word.index()].known =
-            sample.stated(word).or(whole).filter(|&hits| hits > 0).map(|hits| hits as f64);
+        let is_whole = sample.cap().is_none_or(|cap| returned < cap);
+        let hits = sample.stated(word).or(is_whole.then_some(returned));
+        words[word.index()].known = hits.filter(|&hits| hits > 0).map(|hits| hits as f64);
     }
     match rank(&words) {
         Ok(ranked) => ranked.iter().map(|&(at, _)| WordId(at as u32)).collect(),
