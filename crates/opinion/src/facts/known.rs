@@ -10,7 +10,7 @@ use super::fact::{Fact, FactKind, Prominence};
 /// A hazard warning or a tremor is a matter of hours: told this many seconds later, it is another.
 const LAPSE_SECONDS: i64 = 36 * 3600;
 /// No more facts are kept, which bounds the cost of an event of any size.
-const MOST_FACTS: usize = 128;
+const MAX_FACTS: usize = 128;
 /// Where people have died, the injured or missing must be this many times as many to be news outside a title.
 const STEEP_RISE: f64 = 2.0;
 
@@ -56,13 +56,15 @@ impl Known {
     /// Takes in all that is known of another event, which has turned out to be the same.
     pub fn absorb(&mut self, other: &Self) {
         self.negative |= other.negative;
-        other.facts.iter().for_each(|dated| self.add(dated.clone()));
+        for dated in &other.facts {
+            self.add(dated.clone());
+        }
     }
 
     fn add(&mut self, new: Dated) {
         let is_same = |known: &Dated| {
             let (known, new) = (&known.fact, &new.fact);
-            let is_placed_alike = known.place == new.place || new.place.is_none() && !new.exceeds(known);
+            let is_placed_alike = known.place == new.place || (new.place.is_none() && !new.exceeds(known));
             known.kind == new.kind && known.shares_authority_with(new) && is_placed_alike
         };
         match self.facts.iter().position(is_same) {
@@ -76,7 +78,7 @@ impl Known {
                     known.fact.amount = known.fact.amount.or(new.fact.amount);
                 }
             }
-            None if self.facts.len() < MOST_FACTS => self.facts.push(new),
+            None if self.facts.len() < MAX_FACTS => self.facts.push(new),
             None => {}
         }
     }
@@ -100,7 +102,8 @@ impl Known {
         published: Option<Time>,
     ) -> Option<Vec<&'a Fact>> {
         let news = self.news(facts, published);
-        (!news.is_empty() || tone == Some(Polarity::Negative) && !self.has_bad_news()).then_some(news)
+        let is_first_bad_news = tone == Some(Polarity::Negative) && !self.has_bad_news();
+        (!news.is_empty() || is_first_bad_news).then_some(news)
     }
 
     /// Whether an article refers back to the event's trouble: it restates a known fact in its title or lead.
@@ -116,31 +119,30 @@ impl Known {
     }
 
     fn is_news(&self, fact: &Fact, time: Option<i64>) -> bool {
-        if fact.prominence == Prominence::Body && !(fact.kind == FactKind::Deaths && fact.amount.is_some()) {
+        // Far down in an article, only a death toll is news.
+        let is_death_toll = fact.kind == FactKind::Deaths && fact.amount.is_some();
+        if fact.prominence == Prominence::Body && !is_death_toll {
             return false;
         }
-        let standing = || {
-            let is_standing =
-                |known: &&Dated| is_same_matter(&known.fact, fact) && !known.has_lapsed_by(fact, time);
-            self.facts.iter().filter(is_standing).map(|known| &known.fact)
-        };
-        let has = |test: fn(FactKind) -> bool| standing().any(|known| test(known.kind));
-        let mut same = standing().filter(|known| known.kind == fact.kind).peekable();
-        let is_first = same.peek().is_none();
+        let related = self.related_to(fact, time);
+        let same_kind: Vec<_> = related.iter().filter(|known| known.kind == fact.kind).collect();
         let in_title = fact.prominence == Prominence::Title;
-        let is_implied = !in_title && standing().any(|known| implies(known.kind, fact.kind));
-        if is_implied || !same.all(|known| fact.exceeds(known)) {
+        let is_implied = !in_title && related.iter().any(|known| implies(known.kind, fact.kind));
+        if is_implied || !same_kind.iter().all(|known| fact.exceeds(known)) {
             return false;
         }
+        let has = |test: fn(FactKind) -> bool| related.iter().any(|known| test(known.kind));
         match fact.kind {
             FactKind::Injured | FactKind::Missing if has(|kind| kind == FactKind::Deaths) => {
-                let is_steep = |known: &Fact| fact.amount >= known.amount.map(|amount| STEEP_RISE * amount);
-                if is_first {
-                    in_title && fact.amount.is_some()
-                } else {
-                    in_title || standing().filter(|known| known.kind == fact.kind).all(is_steep)
+                if same_kind.is_empty() {
+                    return in_title && fact.amount.is_some();
                 }
+                in_title
+                    || same_kind
+                        .iter()
+                        .all(|known| fact.amount >= known.amount.map(|amount| STEEP_RISE * amount))
             }
+            // Tolls, hazards, official steps and insolvency.
             kind if kind <= FactKind::Insolvency => true,
             _ if !self.has_bad_news() => true,
             // Reports name one accident in many ways, so another name is no news.
@@ -148,6 +150,13 @@ impl Known {
             FactKind::Accusation => in_title && !has(FactKind::is_official) && !self.negative,
             _ => in_title,
         }
+    }
+
+    /// The known facts that may be of the same matter and occasion as one that is told at `time`.
+    fn related_to(&self, fact: &Fact, time: Option<i64>) -> Vec<&Fact> {
+        let is_related =
+            |known: &&Dated| is_same_matter(&known.fact, fact) && !known.has_lapsed_by(fact, time);
+        self.facts.iter().filter(is_related).map(|known| &known.fact).collect()
     }
 }
 

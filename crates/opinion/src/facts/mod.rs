@@ -37,6 +37,7 @@ const READ_BYTES: usize = 1500;
 const LEAD_BYTES: usize = 360;
 /// A sentence is read, and quoted, up to this many bytes.
 const SENTENCE_BYTES: usize = 900;
+/// How many facts a description names.
 const DESCRIBED: usize = 3;
 
 /// The grave facts that an article states, gravest first: one for each kind and authority.
@@ -51,7 +52,9 @@ pub fn find(text: &Segmented, published: Option<Time>) -> Vec<Fact> {
         let scene =
             scene::narrowest(&places).filter(|&scene| places.iter().all(|named| named.place.contains(scene)));
         let place = scene.map(Place::chinese);
-        facts.iter_mut().for_each(|fact| fact.place = place.map(str::to_owned));
+        for fact in &mut facts {
+            fact.place = place.map(str::to_owned);
+        }
     }
     facts
 }
@@ -80,17 +83,19 @@ fn read(text: &Segmented, year: Option<i16>, bytes: usize) -> Vec<Fact> {
         return Vec::new();
     }
     let mut facts = Vec::new();
-    title.facts(Prominence::Title).for_each(|fact| add(&mut facts, fact, text.title()));
-    let mut read = 0;
+    for fact in title.facts(Prominence::Title) {
+        add(&mut facts, fact, text.title());
+    }
+    let mut bytes_read = 0;
     for sentence in sentences(&text.body()[..text.body().floor_char_boundary(bytes + SENTENCE_BYTES)]) {
-        if read >= bytes {
+        if bytes_read >= bytes {
             break;
         }
-        let prominence = if read < LEAD_BYTES { Prominence::Lead } else { Prominence::Body };
-        Sentence::new(clip(sentence), year)
-            .facts(prominence)
-            .for_each(|fact| add(&mut facts, fact, text.title()));
-        read += sentence.len();
+        let prominence = if bytes_read < LEAD_BYTES { Prominence::Lead } else { Prominence::Body };
+        for fact in Sentence::new(clip(sentence), year).facts(prominence) {
+            add(&mut facts, fact, text.title());
+        }
+        bytes_read += sentence.len();
     }
     facts.sort_by_key(|fact| fact.kind);
     facts
@@ -106,7 +111,8 @@ fn add(facts: &mut Vec<Fact>, later: Fact, title: &str) {
     let Some(fact) = facts.iter_mut().find(is_same) else { return facts.push(later) };
     // Further down, a higher figure is mostly that of another happening.
     let corrects = later.exceeds(fact) && later.prominence != Prominence::Body;
-    if corrects || fact.amount.is_none() && later.amount.is_some() {
+    let adds_amount = fact.amount.is_none() && later.amount.is_some();
+    if corrects || adds_amount {
         *fact = Fact { prominence: fact.prominence, by: fact.authority_with(&later), ..later };
         return;
     }

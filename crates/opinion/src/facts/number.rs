@@ -13,6 +13,13 @@ pub(crate) struct Number {
     pub vague: bool,
 }
 
+impl Number {
+    /// Whether it is as long as a year. A count of that size is written with a comma.
+    pub fn has_four_digits(&self) -> bool {
+        self.range.len() == 4
+    }
+}
+
 /// "Dozens" and "数十" are taken as this many of their unit.
 const SEVERAL: f64 = 2.0;
 const UNITS: [&str; 20] = [
@@ -39,7 +46,7 @@ const UNITS: [&str; 20] = [
 ];
 const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 
-/// One piece of a number.
+/// What one word or ideograph does to a number.
 #[derive(Debug, Clone, Copy)]
 enum Part {
     /// Adds its value: "twenty", "三", "3.2".
@@ -48,6 +55,12 @@ enum Part {
     Scale(f64),
     /// Several of a scale.
     Vague(f64),
+}
+
+/// A part, and where it is in its text.
+struct Piece {
+    part: Part,
+    range: Range<usize>,
 }
 
 fn english_part(word: &str) -> Option<Part> {
@@ -83,19 +96,19 @@ fn chinese_part(c: char) -> Option<Part> {
     }
 }
 
-/// The pieces of numbers in a text, with their places.
-fn parts(text: &str) -> Vec<(Part, Range<usize>)> {
-    let mut parts = Vec::new();
-    for piece in tokens(text) {
-        match piece.kind {
+/// The pieces of numbers in a text, in order.
+fn pieces(text: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for token in tokens(text) {
+        let whole = |part| Piece { part, range: token.range() };
+        match token.kind {
             Kind::Number => {
-                let value = piece.text.replace(',', "").parse().ok();
-                parts.extend(value.map(|value| (Part::Digits(value), piece.range())));
+                pieces.extend(token.text.replace(',', "").parse().ok().map(Part::Digits).map(whole))
             }
-            Kind::Word => parts.extend(english_part(piece.text).map(|part| (part, piece.range()))),
+            Kind::Word => pieces.extend(english_part(token.text).map(whole)),
             Kind::Han => {
-                for (at, c) in piece.text.char_indices() {
-                    let start = piece.start + at;
+                for (at, c) in token.text.char_indices() {
+                    let start = token.start + at;
                     let part = match chinese_part(c) {
                         Some(Part::Scale(scale)) if text[..start].ends_with(['数', '几']) => {
                             Part::Vague(scale)
@@ -103,41 +116,47 @@ fn parts(text: &str) -> Vec<(Part, Range<usize>)> {
                         Some(part) => part,
                         None => continue,
                     };
-                    parts.push((part, start..start + c.len_utf8()));
+                    pieces.push(Piece { part, range: start..start + c.len_utf8() });
                 }
             }
             Kind::Punctuation => {}
         }
     }
-    parts
+    pieces
+}
+
+/// Whether two pieces that follow each other in a text are of one number.
+fn is_one_number(left: &Piece, right: &Piece, text: &str) -> bool {
+    let is_spelled = |piece: &Piece| !text[piece.range.clone()].starts_with(|c: char| c.is_ascii_digit());
+    let gap = &text[left.range.end..right.range.start];
+    match (left.part, right.part) {
+        // "30余万", "1.5 million".
+        (_, Part::Scale(_)) => matches!(gap, "" | " " | "余" | "多"),
+        // "十四", "two hundred and six".
+        (Part::Scale(_), Part::Digits(_)) => {
+            gap.is_empty() || (matches!(gap, " " | " and ") && is_spelled(right))
+        }
+        // "twenty-three", "一百零五".
+        (Part::Digits(first), Part::Digits(_)) => {
+            let is_tens_or_zero = first >= 20.0 || first == 0.0;
+            is_tens_or_zero && matches!(gap, "" | " " | "-") && is_spelled(left) && is_spelled(right)
+        }
+        _ => false,
+    }
 }
 
 /// The numbers of a folded text, in order.
 pub(crate) fn numbers(text: &str) -> Vec<Number> {
-    let continues = |(before, left): &(Part, Range<usize>), (after, right): &(Part, Range<usize>)| {
-        let is_spelled =
-            |range: &Range<usize>| !text[range.clone()].starts_with(|c: char| c.is_ascii_digit());
-        let gap = &text[left.end..right.start];
-        match (before, after) {
-            (_, Part::Scale(_)) => matches!(gap, "" | " " | "余" | "多"),
-            (Part::Scale(_), Part::Digits(_)) => {
-                gap.is_empty() || matches!(gap, " " | " and ") && is_spelled(right)
-            }
-            (Part::Digits(tens), Part::Digits(_)) => {
-                (*tens >= 20.0 || *tens == 0.0)
-                    && matches!(gap, "" | " " | "-")
-                    && is_spelled(left)
-                    && is_spelled(right)
-            }
-            _ => false,
+    let mut numbers = Vec::new();
+    for run in pieces(text).chunk_by(|left, right| is_one_number(left, right, text)) {
+        let (first, last) = (&run[0], &run[run.len() - 1]);
+        let value = value(run.iter().map(|piece| piece.part));
+        if value.is_finite() {
+            let vague = matches!(first.part, Part::Vague(_));
+            numbers.push(Number { value, range: first.range.start..last.range.end, vague });
         }
-    };
-    let number = |parts: &[(Part, Range<usize>)]| Number {
-        value: value(parts.iter().map(|part| part.0)),
-        range: parts[0].1.start..parts[parts.len() - 1].1.end,
-        vague: matches!(parts[0].0, Part::Vague(_)),
-    };
-    parts(text).chunk_by(continues).map(number).filter(|number| number.value.is_finite()).collect()
+    }
+    numbers
 }
 
 fn value(parts: impl Iterator<Item = Part>) -> f64 {
@@ -148,8 +167,11 @@ fn value(parts: impl Iterator<Item = Part>) -> f64 {
             Part::Digits(value) => terms.push(value),
             Part::Vague(scale) => terms.push(SEVERAL * scale),
             Part::Scale(scale) => {
-                let larger = terms.iter().rposition(|&term| term >= scale).filter(|_| terms.len() > 1);
-                let factor: f64 = terms.drain(larger.map_or(0, |at| at + 1)..).sum();
+                let smaller_from = match terms.iter().rposition(|&term| term >= scale) {
+                    Some(larger) if terms.len() > 1 => larger + 1,
+                    _ => 0,
+                };
+                let factor: f64 = terms.drain(smaller_from..).sum();
                 terms.push(if factor > 0.0 { (factor * scale).round() } else { scale });
             }
         }

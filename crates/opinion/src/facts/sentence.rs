@@ -53,34 +53,22 @@ impl<'a> Sentence<'a> {
         let kind = kind_of(hit)?;
         let clause = self.clause(hit);
         let amount = self.statement(hit, &clause).amount(kind);
-        let is_stated = match hit.cue {
-            Cue::StatesWith(_, company) => {
-                amount.is_some() || company.split('|').any(|word| self.folded.contains(word))
-            }
-            Cue::Counts(_) => amount.is_some(),
-            Cue::Orders(_) => {
-                self.names_authority(0..self.folded.len())
-                    || prominence == Prominence::Title && kind != FactKind::Censure
-            }
-            _ => true,
-        };
-        let is_routine = kind == FactKind::Probe
-            && matches!(hit.cue, Cue::Orders(_))
-            && prominence != Prominence::Title
-            && CAUSES.iter().any(|word| self.folded.contains(word));
+        let is_nil = amount.is_some_and(|amount| amount.value == 0.0);
+        if is_nil || !self.is_stated(hit, kind, amount.is_some(), prominence) {
+            return None;
+        }
         let is_sanction =
             matches!(kind, FactKind::Penalty | FactKind::Ban | FactKind::Censure | FactKind::Verdict);
-        let is_nil = amount.is_some_and(|amount| amount.value == 0.0);
+        if is_sanction && self.is_provision(&clause) {
+            return None;
+        }
+        if self.is_denied(hit, &clause, kind.is_toll() && amount.is_some()) {
+            return None;
+        }
         // A headline tells of today's step, and dates only the offence.
         let is_headline_step =
             kind.is_official() && prominence == Prominence::Title && !self.folded.contains('曾');
-        if !is_stated
-            || is_routine
-            || is_nil
-            || is_sanction && self.is_provision(&clause)
-            || self.is_denied(hit, &clause, kind.is_toll() && amount.is_some())
-            || !is_headline_step && self.is_past(hit, kind, &clause)
-        {
+        if !is_headline_step && self.is_past(hit, kind, &clause) {
             return None;
         }
         Some(Fact {
@@ -100,10 +88,30 @@ impl<'a> Sentence<'a> {
             && !IMPOSED.iter().any(|word| self.folded[clause.clone()].contains(word))
     }
 
+    /// Whether the sentence has what else the word's cue needs.
+    fn is_stated(&self, hit: &Hit, kind: FactKind, has_amount: bool, prominence: Prominence) -> bool {
+        let in_title = prominence == Prominence::Title;
+        match hit.cue {
+            Cue::StatesWith(_, company) => {
+                has_amount || company.split('|').any(|word| self.folded.contains(word))
+            }
+            Cue::Counts(_) => has_amount,
+            Cue::Orders(_) => {
+                let is_routine = kind == FactKind::Probe
+                    && !in_title
+                    && CAUSES.iter().any(|word| self.folded.contains(word));
+                let is_official =
+                    self.names_authority(0..self.folded.len()) || (in_title && kind != FactKind::Censure);
+                is_official && !is_routine
+            }
+            _ => true,
+        }
+    }
+
     /// The clause that a word stands in. In a Chinese headline a space parts clauses too.
     fn clause(&self, hit: &Hit) -> Range<usize> {
         let text = self.folded.as_str();
-        let parts = |&(at, c): &(usize, char)| {
+        let ends_clause = |&(at, c): &(usize, char)| {
             let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
             let is_digit = |c: char| c.is_ascii_digit();
             match c {
@@ -113,9 +121,9 @@ impl<'a> Sentence<'a> {
             }
         };
         let start =
-            text[..hit.range.start].char_indices().rfind(parts).map_or(0, |(at, c)| at + c.len_utf8());
+            text[..hit.range.start].char_indices().rfind(ends_clause).map_or(0, |(at, c)| at + c.len_utf8());
         let mut later = text[hit.range.end..].char_indices().map(|(at, c)| (hit.range.end + at, c));
-        start..later.find(parts).map_or(text.len(), |(at, _)| at)
+        start..later.find(ends_clause).map_or(text.len(), |(at, _)| at)
     }
 
     fn within(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = &Hit> {
@@ -138,6 +146,7 @@ impl<'a> Sentence<'a> {
         }
     }
 
+    /// Whether the word is negated, supposed, asked or taken back. `is_counted` says that it is a toll with a figure.
     fn is_denied(&self, hit: &Hit, clause: &Range<usize>, is_counted: bool) -> bool {
         let reaches = |other: &Hit| {
             let between = &self.folded[other.range.end..hit.range.start];
@@ -159,7 +168,7 @@ impl<'a> Sentence<'a> {
         is_question
             || AFTERTHOUGHTS.iter().any(|word| self.folded[hit.range.end..].starts_with(word))
             || self.within(clause.start..hit.range.start).any(denies)
-            || is_official && self.within(clause.clone()).any(|other| other.cue == Cue::Lifts)
+            || (is_official && self.within(clause.clone()).any(|other| other.cue == Cue::Lifts))
     }
 
     /// Whether it happened in an earlier year. A time that opens a sentence holds for a disaster anywhere in it;
@@ -175,12 +184,17 @@ impl<'a> Sentence<'a> {
         let text = &self.folded[scope.clone()];
         let is_earlier_year = |number: &Number| {
             let (before, after) = (&text[..number.range.start], &text[number.range.end..]);
-            let is_year = number.range.len() == 4
+            let is_chinese_year = after.starts_with('年') && !after.starts_with("年款");
+            let is_english_year = before.ends_with("in ") || before.ends_with("a ");
+            let is_year = number.has_four_digits()
                 && number.value >= OLDEST_YEAR
-                && (after.starts_with('年') && !after.starts_with("年款")
-                    || before.ends_with("in ")
-                    || before.ends_with("a "));
-            is_year && self.year.map_or(!after.contains('日'), |year| number.value < f64::from(year))
+                && (is_chinese_year || is_english_year);
+            let is_earlier = match self.year {
+                Some(year) => number.value < f64::from(year),
+                // An undated article that gives a whole date mostly gives its own.
+                None => !after.contains('日'),
+            };
+            is_year && is_earlier
         };
         let is_dated = || {
             self.within(scope.clone()).any(|hit| hit.cue == Cue::Past)
@@ -202,7 +216,7 @@ impl<'a> Sentence<'a> {
         });
         named
             .min_by_key(|&(distance, authority)| (authority == Authority::Regulator, distance))
-            .map(|named| named.1)
+            .map(|(_, authority)| authority)
     }
 }
 

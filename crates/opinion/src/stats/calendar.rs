@@ -9,7 +9,10 @@ const DAY: i64 = 86_400;
 /// Days since 1970 of 1800 and 2090. Dates outside, like those next to day 0, are placeholders or typos.
 const PLAUSIBLE: std::ops::Range<i64> = -62_091..43_830;
 /// A stray date may lie this many days from the others, or as many as the bulk of them span.
-const LEAST_REACH: i64 = 14;
+const MIN_REACH: i64 = 14;
+/// At each end, one date in this many is left out of the bulk, and two at least.
+const DATES_PER_STRAY: usize = 20;
+const MIN_STRAYS: usize = 2;
 
 /// The run of days that charts and trends cover, in the zone that most articles use.
 ///
@@ -25,9 +28,7 @@ pub struct Calendar {
 
 impl Calendar {
     pub(super) fn new(times: &[Time], now: Option<Time>) -> Self {
-        let mut votes = BTreeMap::new();
-        times.iter().for_each(|time| *votes.entry(time.offset()).or_insert(0_usize) += 1);
-        let offset = votes.into_iter().max_by_key(|vote| vote.1).map_or(Offset::UTC, |vote| vote.0);
+        let offset = commonest_offset(times);
         let empty = Self { offset, first: 0, days: 0 };
 
         // A feed that mislabels its zone is some hours ahead of the clock.
@@ -38,17 +39,12 @@ impl Calendar {
         if days.is_empty() {
             return empty;
         }
-        let strays = (days.len() / 20).max(2).min((days.len() - 1) / 2);
-        let (mut low, mut high) = (strays, days.len() - 1 - strays);
-        let reach = (days[high] - days[low]).max(LEAST_REACH);
-        while low > 0 && days[low] - days[low - 1] <= reach {
-            low -= 1;
-        }
-        while high + 1 < days.len() && days[high + 1] - days[high] <= reach {
-            high += 1;
-        }
-        let last = if now.is_some() { days[days.len() - 1].max(latest - 1) } else { days[high] };
-        Self { offset, first: days[low], days: (last - days[low] + 1) as usize }
+        let usual = without_strays(&days);
+        let last = match now {
+            Some(now) => days[days.len() - 1].max(empty.number(now)),
+            None => usual[usual.len() - 1],
+        };
+        Self { offset, first: usual[0], days: (last - usual[0] + 1) as usize }
     }
 
     /// How many days it covers; 0 if no article has a usable date.
@@ -77,8 +73,32 @@ impl Calendar {
         (!time.is_bare_date()).then(|| (time.timestamp() + i64::from(self.offset.seconds())).rem_euclid(DAY))
     }
 
+    /// A time's day, counted from 1970.
     fn number(&self, time: Time) -> i64 {
         let offset = if time.is_bare_date() { time.offset() } else { self.offset };
         (time.timestamp() + i64::from(offset.seconds())).div_euclid(DAY)
     }
+}
+
+fn commonest_offset(times: &[Time]) -> Offset {
+    let mut counts: BTreeMap<Offset, usize> = BTreeMap::new();
+    for time in times {
+        *counts.entry(time.offset()).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map_or(Offset::UTC, |(offset, _)| offset)
+}
+
+/// The bulk of some sorted days, and those at either end that no long gap parts from it.
+fn without_strays(days: &[i64]) -> &[i64] {
+    let trimmed = (days.len() / DATES_PER_STRAY).max(MIN_STRAYS).min((days.len() - 1) / 2);
+    let mut low = trimmed;
+    let mut high = days.len() - 1 - trimmed;
+    let reach = (days[high] - days[low]).max(MIN_REACH);
+    while low > 0 && days[low] - days[low - 1] <= reach {
+        low -= 1;
+    }
+    while high + 1 < days.len() && days[high + 1] - days[high] <= reach {
+        high += 1;
+    }
+    &days[low..=high]
 }

@@ -1,8 +1,18 @@
-//! The counts and changes that topics and warnings are made of.
+//! The kinds, counts and changes that topics and warnings are made of.
 
 use serde::Serialize;
 use webmine_core::Time;
 use webmine_text::Polarity;
+
+/// How a topic came to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Grouping found it.
+    Found,
+    /// The user chose its articles.
+    Defined,
+}
 
 /// Articles by tone. Those whose tone is unknown are in none of the counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

@@ -3,6 +3,7 @@
 mod calendar;
 mod course;
 mod measures;
+mod mention;
 mod naming;
 mod phrase;
 mod topic;
@@ -15,8 +16,9 @@ use foldhash::{HashMap, HashSet};
 use webmine_core::Time;
 
 pub use self::calendar::Calendar;
-pub use self::measures::{Measure, Spike, Tones, TurningPoint};
-use self::naming::{Vocabulary, headline, sample};
+pub use self::measures::{Kind, Measure, Spike, Tones, TurningPoint};
+pub use self::mention::Mention;
+use self::naming::{Keyword, Vocabulary, headline, sample};
 pub use self::topic::*;
 pub use self::turn::Turn;
 pub use self::warning::{Level, Reason, Warning};
@@ -26,6 +28,8 @@ pub use self::warning::{Level, Reason, Warning};
 pub struct Analysis<'a> {
     mentions: &'a [Mention<'a>],
     calendar: Calendar,
+    /// Each article's day of the calendar, if it has one.
+    days: Vec<Option<usize>>,
     /// Each article's place in order of publication.
     ranks: Vec<u32>,
     reprints: Vec<bool>,
@@ -36,6 +40,12 @@ pub struct Analysis<'a> {
     /// The share of a day's articles that is usually out by the hour at which the collection ends.
     last_day_elapsed: f64,
     vocabulary: Vocabulary<'a>,
+}
+
+/// The articles that have one value of a field.
+struct Part<'a> {
+    key: &'a str,
+    members: Vec<usize>,
 }
 
 impl<'a> Analysis<'a> {
@@ -52,33 +62,43 @@ impl<'a> Analysis<'a> {
     fn build(mentions: &'a [Mention<'a>], now: Option<Time>) -> Self {
         let times: Vec<_> = mentions.iter().filter_map(|mention| mention.published).collect();
         let calendar = Calendar::new(&times, now);
+        let days: Vec<_> = mentions.iter().map(|mention| calendar.day_of(mention.published?)).collect();
         let mut order: Vec<usize> = (0..mentions.len()).collect();
-        order.sort_by_cached_key(|&at| {
-            let when = mentions[at]
-                .published
-                .and_then(|time| Some((calendar.day_of(time)?, time.latest_timestamp())));
-            (when.unwrap_or((usize::MAX, 0)), mentions[at].id)
+        order.sort_by_cached_key(|&at| match (days[at], mentions[at].published) {
+            (Some(day), Some(time)) => (day, time.latest_timestamp(), mentions[at].id),
+            _ => (usize::MAX, 0, mentions[at].id),
         });
-        let (mut ranks, mut reprints) = (vec![0; mentions.len()], vec![false; mentions.len()]);
-        let mut seen = HashSet::default();
+
+        let mut ranks = vec![0; mentions.len()];
+        let mut reprints = vec![false; mentions.len()];
+        let mut totals = vec![0; calendar.days()];
+        let mut story_totals = vec![0; calendar.days()];
+        let mut tone = Tones::default();
+        let mut seen_stories = HashSet::default();
         for (rank, at) in order.into_iter().enumerate() {
             ranks[at] = rank as u32;
-            reprints[at] = !seen.insert(mentions[at].story_id());
-        }
-
-        let (mut totals, mut story_totals) = (vec![0; calendar.days()], vec![0; calendar.days()]);
-        for (mention, &reprint) in mentions.iter().zip(&reprints) {
-            if let Some(day) = mention.published.and_then(|time| calendar.day_of(time)) {
+            reprints[at] = !seen_stories.insert(mentions[at].story_id());
+            tone.add(mentions[at].tone);
+            if let Some(day) = days[at] {
                 totals[day] += 1;
-                story_totals[day] += usize::from(!reprint);
+                story_totals[day] += usize::from(!reprints[at]);
             }
         }
-        let stories = mentions.iter().zip(&reprints).filter(|story| !story.1).map(|story| story.0);
-        let vocabulary = Vocabulary::new(stories);
-        let mut tone = Tones::default();
-        mentions.iter().for_each(|mention| tone.add(mention.tone));
+        let vocabulary =
+            Vocabulary::new((0..mentions.len()).filter(|&at| !reprints[at]).map(|at| &mentions[at]));
         let last_day_elapsed = last_day_elapsed(&calendar, &times, now);
-        Self { mentions, calendar, ranks, reprints, totals, story_totals, tone, last_day_elapsed, vocabulary }
+        Self {
+            mentions,
+            calendar,
+            days,
+            ranks,
+            reprints,
+            totals,
+            story_totals,
+            tone,
+            last_day_elapsed,
+            vocabulary,
+        }
     }
 
     /// The articles, as they were given.
@@ -99,7 +119,9 @@ impl<'a> Analysis<'a> {
     /// The indices of all articles, earliest first; undated ones last, and equals by id.
     pub fn order(&self) -> Vec<usize> {
         let mut order = vec![0; self.ranks.len()];
-        self.ranks.iter().enumerate().for_each(|(at, &rank)| order[rank as usize] = at);
+        for (at, &rank) in self.ranks.iter().enumerate() {
+            order[rank as usize] = at;
+        }
         order
     }
 
@@ -107,7 +129,7 @@ impl<'a> Analysis<'a> {
     pub fn found(&self) -> Vec<TopicStats<'a>> {
         let topics = self.split(&self.order(), |mention| Some(mention.topic_id()));
         let mut topics: Vec<_> =
-            topics.into_iter().map(|(id, members)| self.describe(id, Kind::Found, members)).collect();
+            topics.into_iter().map(|part| self.describe(part.key, Kind::Found, part.members)).collect();
         topics.sort_by_cached_key(|topic| Reverse(((topic.heat * 100.0).round() as u64, topic.articles)));
         topics
     }
@@ -120,60 +142,84 @@ impl<'a> Analysis<'a> {
         self.describe(name, Kind::Defined, members)
     }
 
+    /// `members` are in order of publication, so the undated ones are last.
     fn describe(&self, id: &'a str, kind: Kind, members: Vec<usize>) -> TopicStats<'a> {
-        let dated: Vec<_> = members.iter().map_while(|&at| Some((self.dated(at)?.0, at))).collect();
+        let dated = &members[..members.partition_point(|&at| self.days[at].is_some())];
         let stories = self.stories(&members);
-        let scored = self.vocabulary.keywords(&stories);
-        let keywords: Vec<_> = scored.iter().map(|keyword| keyword.0).collect();
+        let keywords = self.vocabulary.keywords(&stories);
         let events = self.split(&members, |mention| Some(mention.event_id()));
-        let events: Vec<_> = events.iter().map(|(id, members)| self.event(id, members)).collect();
-        let main_event = events.iter().find(|event| 3 * event.articles.len() >= 2 * members.len());
-        let headline = main_event.map_or_else(|| headline(&stories, &scored), |event| event.headline);
+        let events: Vec<_> = events.iter().map(|part| self.event(part.key, &part.members)).collect();
+        // An event with two thirds of the articles gives the topic its headline.
+        let headline = match events.iter().find(|event| 3 * event.articles.len() >= 2 * members.len()) {
+            Some(main_event) => main_event.headline,
+            None => headline(&stories, &keywords),
+        };
         let name = match kind {
-            Kind::Found if !headline.is_empty() => {
-                let titles: Vec<_> = sample(&stories).map(|story| story.title).collect();
-                phrase::name(&titles, headline, &scored)
-            }
-            Kind::Found => keywords.first().copied().unwrap_or(id),
+            Kind::Found => found_name(&stories, headline, &keywords).unwrap_or(id),
             Kind::Defined => id,
         };
-        let outlet = |(name, members): (&'a str, Vec<usize>)| Outlet {
-            name,
-            first: self.dated(members[0]).map(|dated| dated.1),
-            articles: members.len(),
-            reprints: members.iter().filter(|&&at| self.is_reprint(at)).count(),
-        };
-        let credit = |(name, members): (&'a str, Vec<usize>)| Credit { name, articles: members.len() };
         let labels = self.split(&members, |mention| mention.label);
         let mut topic = TopicStats {
             id,
             kind,
             name: name.to_owned(),
             headline,
-            keywords,
-            label: labels.iter().find(|label| 2 * label.1.len() >= members.len()).map(|label| label.0),
+            keywords: keywords.iter().map(|keyword| keyword.text).collect(),
+            label: labels
+                .iter()
+                .find(|label| 2 * label.members.len() >= members.len())
+                .map(|label| label.key),
             articles: members.len(),
             stories: stories.len(),
             undated: members.len() - dated.len(),
             first: self.origin(&members),
-            last: dated.last().and_then(|last| self.mentions[last.1].published),
+            last: dated.last().and_then(|&last| self.time(last)),
             heat: 0.0,
             hot: false,
             lasting: false,
-            tone: self.tones(members.iter().copied()),
+            tone: self.tones(&members),
             days: Vec::new(),
             bursts: Vec::new(),
             turning_points: Vec::new(),
             forecast: None,
             warning: Warning::default(),
-            outlets: self.split(&members, |mention| mention.source).into_iter().map(outlet).collect(),
-            credits: self.split(&members, |mention| mention.credit).into_iter().map(credit).collect(),
+            outlets: self.outlets(&members),
+            credits: self.credits(&members),
             events,
-            members,
+            members: Vec::new(),
         };
-        topic.credits.sort_by_key(|credit| Reverse(credit.articles));
-        self.trace(&mut topic, &dated);
-        topic
+        self.add_course(&mut topic, dated);
+        TopicStats { members, ..topic }
+    }
+
+    fn outlets(&self, members: &[usize]) -> Vec<Outlet<'a>> {
+        let outlet = |Part { key, members }: Part<'a>| Outlet {
+            name: key,
+            first: self.time(members[0]),
+            articles: members.len(),
+            reprints: members.iter().filter(|&&at| self.is_reprint(at)).count(),
+        };
+        self.split(members, |mention| mention.source).into_iter().map(outlet).collect()
+    }
+
+    fn credits(&self, members: &[usize]) -> Vec<Credit<'a>> {
+        let parts = self.split(members, |mention| mention.credit);
+        let mut credits: Vec<_> =
+            parts.iter().map(|part| Credit { name: part.key, articles: part.members.len() }).collect();
+        credits.sort_by_key(|credit| Reverse(credit.articles));
+        credits
+    }
+
+    fn count_outlets(&self, members: &[usize]) -> usize {
+        members.iter().filter_map(|&at| self.mentions[at].source).collect::<HashSet<_>>().len()
+    }
+
+    fn tones(&self, members: &[usize]) -> Tones {
+        let mut tones = Tones::default();
+        for &at in members {
+            tones.add(self.mentions[at].tone);
+        }
+        tones
     }
 
     fn event(&self, id: &'a str, members: &[usize]) -> Event<'a> {
@@ -183,7 +229,7 @@ impl<'a> Analysis<'a> {
             id,
             headline: headline(&stories, &keywords),
             stories: stories.len(),
-            outlets: count_outlets(members.iter().map(|&at| &self.mentions[at])),
+            outlets: self.count_outlets(members),
             first: self.origin(members),
             articles: members.iter().map(|&at| self.mentions[at].id).collect(),
             turns: turn::turns(members.iter().map(|&at| (&self.mentions[at], self.is_reprint(at)))),
@@ -203,42 +249,54 @@ impl<'a> Analysis<'a> {
     fn origin(&self, members: &[usize]) -> Option<Origin<'a>> {
         let &at = members.first()?;
         let Mention { id, source, credit, .. } = self.mentions[at];
-        Some(Origin { id, published: self.dated(at)?.1, source, credit })
+        Some(Origin { id, published: self.time(at)?, source, credit })
     }
 
-    /// An article's day and time, if it lies within the calendar.
-    fn dated(&self, at: usize) -> Option<(usize, Time)> {
-        let time = self.mentions[at].published?;
-        Some((self.calendar.day_of(time)?, time))
+    /// An article's time, if it lies within the calendar.
+    fn time(&self, at: usize) -> Option<Time> {
+        self.days[at].and(self.mentions[at].published)
     }
 
     /// Parts articles by a key, in order of first appearance. Those with no key are left out.
-    fn split(
-        &self,
-        members: &[usize],
-        key: fn(&Mention<'a>) -> Option<&'a str>,
-    ) -> Vec<(&'a str, Vec<usize>)> {
-        let (mut parts, mut places) = (Vec::new(), HashMap::default());
-        for (key, at) in members.iter().filter_map(|&at| Some((key(&self.mentions[at])?, at))) {
-            let place = *places.entry(key).or_insert_with(|| {
-                parts.push((key, Vec::new()));
-                parts.len() - 1
-            });
-            parts[place].1.push(at);
+    fn split(&self, members: &[usize], key_of: fn(&Mention<'a>) -> Option<&'a str>) -> Vec<Part<'a>> {
+        let mut parts = Vec::new();
+        let mut positions = HashMap::default();
+        for &at in members {
+            let Some(key) = key_of(&self.mentions[at]) else { continue };
+            let position = *positions.entry(key).or_insert(parts.len());
+            if position == parts.len() {
+                parts.push(Part { key, members: Vec::new() });
+            }
+            parts[position].members.push(at);
         }
         parts
     }
 }
 
-fn count_outlets<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> usize {
-    mentions.filter_map(|mention| mention.source).collect::<HashSet<_>>().len()
+/// A phrase of a found topic's titles, or with no headline, its first keyword.
+fn found_name<'a>(stories: &[&Mention<'a>], headline: &'a str, keywords: &[Keyword<'a>]) -> Option<&'a str> {
+    if headline.is_empty() {
+        return keywords.first().map(|keyword| keyword.text);
+    }
+    let titles: Vec<_> = sample(stories).map(|story| story.title).collect();
+    Some(phrase::name(&titles, headline, keywords))
 }
 
+/// The share of the earlier days' articles that were out by the time of day at which the last day ends. It is 1 if
+/// that day has no clock time.
 fn last_day_elapsed(calendar: &Calendar, times: &[Time], now: Option<Time>) -> f64 {
-    let clock = |&time: &Time| Some((calendar.day_of(time)? + 1 == calendar.days(), calendar.clock(time)?));
-    let Some((true, end)) = times.iter().chain(&now).filter_map(clock).max() else { return 1.0 };
-    let earlier = times.iter().filter_map(clock).filter(|clock| !clock.0);
-    let (out, all) =
-        earlier.fold((1.0, 1.0), |(out, all), clock| (out + f64::from(clock.1 <= end), all + 1.0));
-    out / all
+    let is_on_last_day = |time: Time| calendar.day_of(time).map(|day| day + 1 == calendar.days());
+    let on_last_day = times.iter().chain(&now).filter(|&&time| is_on_last_day(time) == Some(true));
+    let Some(end) = on_last_day.filter_map(|&time| calendar.clock(time)).max() else { return 1.0 };
+    // One article more on both sides keeps the share defined, and above 0.
+    let (mut out_by_then, mut all) = (1.0, 1.0);
+    for &time in times {
+        if is_on_last_day(time) == Some(false)
+            && let Some(clock) = calendar.clock(time)
+        {
+            out_by_then += f64::from(clock <= end);
+            all += 1.0;
+        }
+    }
+    out_by_then / all
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use webmine_names::Gazetteer;
 use webmine_text::{Kind, is_han, is_stop_word, tokens};
 
-use super::naming::{Scored, lowercase};
+use super::naming::{Keyword, LowerKeywords, lowercase};
 
 /// A name is of these many ideographs, an English word counting as two.
 const LENGTHS: Range<usize> = 4..17;
@@ -17,9 +17,10 @@ const TITLES_PER_USE: usize = 10;
 /// A phrase is a fragment if a longer one has this share of its uses.
 const FRAGMENT: f64 = 0.7;
 /// A phrase must say this share of the keywords, by their scores.
-const SAID: f64 = 0.3;
+const MIN_KEYWORD_SHARE: f64 = 0.3;
 /// About so many runs of a title are new.
 const RUNS_PER_TITLE: usize = 100;
+/// The name of a column or a speaker that opens a title has at most this many characters.
 const LABEL_CHARS: usize = 6;
 /// What is left at the start of a phrase when its number is cut off.
 const MEASURES: [char; 6] = ['例', '个', '级', '万', '亿', '余'];
@@ -29,16 +30,21 @@ type Unit = Range<usize>;
 
 /// The runs of units between punctuation marks. In Chinese a space parts them too.
 fn clauses(title: &str) -> Vec<Vec<Unit>> {
-    let (mut clauses, mut end) = (vec![Vec::new()], 0);
+    let mut clauses = vec![Vec::new()];
+    let mut end = 0;
     for piece in tokens(title) {
         let is_mark = piece.kind == Kind::Punctuation && !"“”\"‘’'《》「」、·%.-+/&".contains(piece.text);
         let is_spaced = piece.start > end
             && (piece.kind == Kind::Han || title[..end].ends_with(|c| is_han(c) || c == '”'));
-        if is_mark || is_spaced || piece.start > end && piece.text == "-" {
+        let is_dash = piece.start > end && piece.text == "-";
+        if is_mark || is_spaced || is_dash {
             clauses.push(Vec::new());
         }
         end = piece.range().end;
-        let Some(clause) = clauses.last_mut().filter(|_| !is_mark) else { continue };
+        if is_mark {
+            continue;
+        }
+        let Some(clause) = clauses.last_mut() else { continue };
         if piece.kind == Kind::Han {
             clause.extend(
                 piece.text.char_indices().map(|(at, c)| piece.start + at..piece.start + at + c.len_utf8()),
@@ -62,13 +68,6 @@ fn length(title: &str, units: &[Unit]) -> usize {
         .sum()
 }
 
-/// The share of the keywords' scores that a text says.
-fn said(text: &str, keywords: &[(String, f64)]) -> f64 {
-    let text = lowercase(text);
-    let all: f64 = keywords.iter().map(|keyword| keyword.1).sum();
-    keywords.iter().filter(|keyword| text.contains(&keyword.0)).map(|keyword| keyword.1 / all).sum()
-}
-
 /// How a run of units is used in the titles.
 #[derive(Default)]
 struct Uses<'a> {
@@ -84,15 +83,15 @@ struct Uses<'a> {
 
 /// The phrase that the titles repeat and that says most of the keywords, such as 西昌森林火灾. Failing that, the clause of
 /// the headline that does; failing that, the headline.
-pub(super) fn name<'a>(titles: &[&'a str], headline: &'a str, keywords: &Scored<'_>) -> &'a str {
+pub(super) fn name<'a>(titles: &[&'a str], headline: &'a str, keywords: &[Keyword<'_>]) -> &'a str {
     if titles.len() < 2 {
         return headline;
     }
-    let keywords: Vec<_> = keywords.iter().map(|&(keyword, score)| (keyword.to_lowercase(), score)).collect();
+    let keywords = LowerKeywords::new(keywords);
     repeated(titles, &keywords).or_else(|| leading_clause(headline, &keywords)).unwrap_or(headline)
 }
 
-fn repeated<'a>(titles: &[&'a str], keywords: &[(String, f64)]) -> Option<&'a str> {
+fn repeated<'a>(titles: &[&'a str], keywords: &LowerKeywords<'_>) -> Option<&'a str> {
     let mut runs = count_runs(titles);
     runs.retain(|_, uses| uses.titles >= (titles.len() / TITLES_PER_USE).max(2));
     let parts: Vec<_> = runs
@@ -105,20 +104,21 @@ fn repeated<'a>(titles: &[&'a str], keywords: &[(String, f64)]) -> Option<&'a st
             uses.extended = uses.extended.max(titles);
         }
     }
-    let is_place = |keyword: &str| Gazetteer::builtin().get(keyword).is_some();
-    let themes: Vec<_> = keywords.iter().filter(|keyword| !is_place(&keyword.0)).cloned().collect();
-    let merit = |(phrase, uses): (&'a str, Uses<'a>)| {
-        let is_whole = uses.has_clean_ends
-            && LENGTHS.contains(&uses.length)
-            && (uses.extended as f64) < FRAGMENT * uses.titles as f64;
-        let share = if is_whole { said(phrase, keywords) } else { 0.0 };
-        // A place alone says nothing of what happened there.
-        (share >= SAID && said(phrase, &themes) > 0.0).then(|| (share * (uses.titles as f64).ln_1p(), phrase))
-    };
-    runs.into_iter()
-        .filter_map(merit)
-        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
-        .map(|best| best.1)
+    // A place alone says nothing of what happened there.
+    let themes = keywords.only(|keyword| Gazetteer::builtin().get(keyword).is_none());
+    let mut candidates = Vec::new();
+    for (phrase, uses) in runs {
+        let is_fragment = uses.extended as f64 >= FRAGMENT * uses.titles as f64;
+        if !uses.has_clean_ends || !LENGTHS.contains(&uses.length) || is_fragment {
+            continue;
+        }
+        let share = keywords.share_in(phrase);
+        if share >= MIN_KEYWORD_SHARE && themes.share_in(phrase) > 0.0 {
+            candidates.push(Keyword { text: phrase, score: share * (uses.titles as f64).ln_1p() });
+        }
+    }
+    let best = candidates.into_iter().max_by(|a, b| a.score.total_cmp(&b.score).then(b.text.cmp(a.text)))?;
+    Some(best.text)
 }
 
 /// A title without the short names of columns and speakers that open it: 【地评线】, 财经观察：.
@@ -146,6 +146,7 @@ fn count_runs<'a>(titles: &[&'a str]) -> HashMap<&'a str, Uses<'a>> {
                     let uses = runs.entry(text(title, run)).or_default();
                     uses.titles += usize::from(uses.last_title != number);
                     uses.last_title = number;
+                    // Most runs are in one title only, and are never looked at again.
                     if uses.titles == 2 {
                         uses.parts = [text(title, &run[1..]), text(title, &run[..run.len() - 1])];
                         uses.has_clean_ends = has_clean_ends(title, run);
@@ -181,11 +182,12 @@ fn has_clean_ends(title: &str, run: &[Unit]) -> bool {
         && is_closed('《', '》')
 }
 
-fn leading_clause<'a>(headline: &'a str, keywords: &[(String, f64)]) -> Option<&'a str> {
+fn leading_clause<'a>(headline: &'a str, keywords: &LowerKeywords<'_>) -> Option<&'a str> {
     let clauses = clauses(headline);
     let fitting = clauses.iter().filter(|clause| CLAUSE_LENGTHS.contains(&length(headline, clause)));
-    let scored = fitting.map(|clause| text(headline, clause)).map(|clause| (said(clause, keywords), clause));
-    let is_closed = |clause: &str| clause.matches(['“', '”']).count().is_multiple_of(2);
-    let best = scored.filter(|(_, clause)| is_closed(clause)).min_by(|a, b| b.0.total_cmp(&a.0))?;
-    (best.0 >= FRAGMENT * said(headline, keywords)).then_some(best.1)
+    let is_closed = |clause: &&str| clause.matches(['“', '”']).count().is_multiple_of(2);
+    let texts = fitting.map(|clause| text(headline, clause)).filter(is_closed);
+    let scored = texts.map(|text| Keyword { text, score: keywords.share_in(text) });
+    let best = scored.min_by(|a, b| b.score.total_cmp(&a.score))?;
+    (best.score >= FRAGMENT * keywords.share_in(headline)).then_some(best.text)
 }

@@ -31,10 +31,12 @@ impl Turn<'_> {
 
 /// The turns of an event, from its articles in order of time, each with whether it is a reprint.
 pub(super) fn turns<'a>(articles: impl Iterator<Item = (&'a Mention<'a>, bool)>) -> Vec<Turn<'a>> {
-    let (mut turns, mut known) = (Vec::new(), Known::new());
+    let mut turns = Vec::new();
+    let mut known = Known::new();
     for (at, (mention, is_reprint)) in articles.enumerate() {
         let Mention { id, published, source, title, .. } = *mention;
-        let tone = mention.tone.filter(|_| at > 0 && !is_reprint);
+        // An event that opens with bad news has not turned, and a reprint's tone is nothing new.
+        let tone = if at == 0 || is_reprint { None } else { mention.tone };
         if let Some(facts) = known.turn(mention.facts, tone, published) {
             let sentence = facts.first().map_or(title, |fact| &fact.sentence);
             turns.push(Turn { article: id, published, source, facts, sentence });

@@ -7,7 +7,7 @@ use super::{Kind, Measure, Spike, Tones, TurningPoint};
 use crate::facts::FactKind;
 
 /// So few articles prove nothing.
-const LEAST_ARTICLES: usize = 3;
+const MIN_ARTICLES: usize = 3;
 const NEGATIVE_SHARE: f64 = 0.5;
 /// How many standard deviations more negative than the other news a found topic must be, as there are hundreds.
 const NEGATIVE_DEVIATIONS: f64 = 2.0;
@@ -102,21 +102,21 @@ impl Recent {
     fn is_routine(&self) -> bool {
         let days = self.earlier_negative.len();
         let usual = self.earlier_negative.iter().sum::<usize>() as f64 / days.max(1) as f64;
-        let least_days = if self.kind == Kind::Defined { ROUTINE_DAYS_IF_DEFINED } else { ROUTINE_DAYS };
-        days >= least_days && self.daily_negative < ROUTINE_RISE * usual
+        let min_days = if self.kind == Kind::Defined { ROUTINE_DAYS_IF_DEFINED } else { ROUTINE_DAYS };
+        days >= min_days && self.daily_negative < ROUTINE_RISE * usual
     }
 
     fn is_negative(&self) -> bool {
         let share = self.tone.negative_share();
-        if self.tone.negative < LEAST_ARTICLES || share < NEGATIVE_SHARE || self.is_routine() {
+        if self.tone.negative < MIN_ARTICLES || share < NEGATIVE_SHARE || self.is_routine() {
             return false;
         }
         let usual = self.usual_negative_share;
         let deviation = (usual * (1.0 - usual) / self.tone.total() as f64).sqrt();
         // A police blotter is all bad news, but each item is told once.
         self.kind == Kind::Defined
-            || self.negative_in_one_event >= LEAST_ARTICLES
-                && share >= usual + NEGATIVE_DEVIATIONS * deviation
+            || (self.negative_in_one_event >= MIN_ARTICLES
+                && share >= usual + NEGATIVE_DEVIATIONS * deviation)
     }
 }
 
@@ -126,25 +126,38 @@ impl Warning {
         if recent.is_negative() {
             reasons.push(Reason::Negative { negative: recent.tone.negative, articles: recent.tone.total() });
         }
-        let turn = turns.iter().rfind(|turn| turn.measure == Measure::NegativeShare);
-        reasons.extend(
-            turn.filter(|t| t.date >= recent.since && t.after > t.before).copied().map(Reason::Worsening),
-        );
+        if let Some(&turn) = turns.iter().rfind(|turn| turn.measure == Measure::NegativeShare)
+            && turn.date >= recent.since
+            && turn.after > turn.before
+        {
+            reasons.push(Reason::Worsening(turn));
+        }
+        // Grave facts are a reason by themselves only in a topic that the user follows.
         let is_followed = recent.kind == Kind::Defined && recent.tone.negative > 0 && !recent.is_routine();
-        if let Some(&gravest) = recent.facts.iter().min().filter(|_| is_followed || !reasons.is_empty()) {
+        let mut is_grave = false;
+        if (is_followed || !reasons.is_empty())
+            && let Some(&gravest) = recent.facts.iter().min()
+        {
             reasons.push(Reason::Grave { facts: recent.facts.len(), gravest });
+            is_grave = true;
         }
         let bad_news = !reasons.is_empty();
-        reasons.extend(bursts.last().filter(|burst| burst.to >= recent.since).copied().map(Reason::Burst));
-        if reasons.is_empty()
-            || recent.articles < LEAST_ARTICLES
-                && !reasons.iter().any(|reason| matches!(reason, Reason::Grave { .. }))
+        if let Some(&burst) = bursts.last()
+            && burst.to >= recent.since
         {
+            reasons.push(Reason::Burst(burst));
+        }
+        if reasons.is_empty() || (recent.articles < MIN_ARTICLES && !is_grave) {
             return Self::default();
         }
-        reasons.extend(recent.hot.then_some(Reason::Volume { articles: recent.articles }));
-        reasons
-            .extend((recent.outlets >= MANY_OUTLETS).then_some(Reason::Spread { outlets: recent.outlets }));
+
+        // These only raise a warning that has another reason.
+        if recent.hot {
+            reasons.push(Reason::Volume { articles: recent.articles });
+        }
+        if recent.outlets >= MANY_OUTLETS {
+            reasons.push(Reason::Spread { outlets: recent.outlets });
+        }
         let level = match reasons.len() {
             1 => Level::Blue,
             3 if bad_news => Level::Orange,

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{dispersion, points, total};
+use super::{Point, dispersion, points, total};
 
+const STATES: usize = 4;
 /// Each state's rate, as a multiple of the series' mean rate.
-const RATES: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
+const RATES: [f64; STATES] = [1.0, 2.0, 4.0, 8.0];
 /// The price in nats of moving to a higher state. It sets the rate of false alarms.
 const CLIMB: f64 = 3.5;
 
@@ -25,36 +26,51 @@ pub struct Burst {
 /// The bursts of a series, earliest first: the days that the cheapest state sequence spends above the base.
 pub fn bursts(counts: &[f64], exposures: &[f64]) -> Vec<Burst> {
     let points = points(counts, exposures);
-    let (count, exposure) = total(&points);
-    let (base, dispersion) = (count / exposure, dispersion(&points));
-
-    let cheapest =
-        |costs: [f64; 4]| (0..RATES.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0);
-    let mut costs = [0.0, f64::INFINITY, f64::INFINITY, f64::INFINITY];
-    let mut came_from = Vec::with_capacity(points.len());
-    for &(count, exposure) in &points {
-        let arrive =
-            |to: usize| std::array::from_fn(|from| costs[from] + if from < to { CLIMB } else { 0.0 });
-        let from: [usize; 4] = std::array::from_fn(|to| cheapest(arrive(to)));
-        let surprise = |rate: f64| (base * exposure * (rate - 1.0) - count * rate.ln()) / dispersion;
-        costs = std::array::from_fn(|to| arrive(to)[from[to]] + surprise(RATES[to]));
-        came_from.push(from);
-    }
-
-    let mut state = cheapest(costs);
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for (day, from) in came_from.iter().enumerate().rev() {
+    for (day, state) in cheapest_states(&points).into_iter().enumerate() {
         match runs.last_mut() {
             _ if state == 0 => {}
-            Some(run) if run.start == day + 1 => run.start = day,
+            Some(run) if run.end == day => run.end += 1,
             _ => runs.push(day..day + 1),
         }
-        state = from[state];
     }
 
     let totals: Vec<_> = runs.iter().map(|run| total(&points[run.clone()])).collect();
-    let bursting = total(&totals);
-    let calm = (count - bursting.0) / (exposure - bursting.1).max(1e-9);
-    let burst = |(days, (count, exposure))| Burst { days, count, expected: calm * exposure };
-    runs.into_iter().zip(totals).rev().map(burst).collect()
+    let calm_rate = total(&points).minus(total(&totals)).rate();
+    let burst =
+        |(days, total): (_, Point)| Burst { days, count: total.count, expected: calm_rate * total.exposure };
+    runs.into_iter().zip(totals).map(burst).collect()
+}
+
+/// Each day's state in the cheapest sequence, by the Viterbi algorithm. It starts from the base state.
+fn cheapest_states(points: &[Point]) -> Vec<usize> {
+    let (base_rate, dispersion) = (total(points).rate(), dispersion(points));
+    let mut costs = [f64::INFINITY; STATES];
+    costs[0] = 0.0;
+    let mut came_from = Vec::with_capacity(points.len());
+    for point in points {
+        let mut next_costs = [0.0; STATES];
+        let mut sources = [0; STATES];
+        for (to, rate) in RATES.into_iter().enumerate() {
+            let arrivals = std::array::from_fn(|from| costs[from] + if from < to { CLIMB } else { 0.0 });
+            sources[to] = cheapest(arrivals);
+            // The negative Poisson log-likelihood, relative to the base state's.
+            let cost = (base_rate * point.exposure * (rate - 1.0) - point.count * rate.ln()) / dispersion;
+            next_costs[to] = arrivals[sources[to]] + cost;
+        }
+        costs = next_costs;
+        came_from.push(sources);
+    }
+
+    let mut states = vec![0; points.len()];
+    let mut state = cheapest(costs);
+    for day in (0..points.len()).rev() {
+        states[day] = state;
+        state = came_from[day][state];
+    }
+    states
+}
+
+fn cheapest(costs: [f64; STATES]) -> usize {
+    (0..STATES).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0)
 }

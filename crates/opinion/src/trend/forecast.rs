@@ -12,6 +12,11 @@ const USUAL_DAYS: usize = 7;
 const CHECKED_DAYS: usize = 14;
 /// The normal quantile for a central 80% interval.
 const Z: f64 = 1.28;
+/// A prior of this many errors stands in for a history not yet there. On the square-root scale, each is of Poisson
+/// noise and of a fifth of the level.
+const PRIOR_ERRORS: f64 = 2.0;
+const POISSON_VARIANCE: f64 = 0.25;
+const LEVEL_VARIANCE: f64 = 0.04;
 
 /// The next day's count.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -30,8 +35,8 @@ pub struct Forecast {
 pub fn forecast(counts: &[f64]) -> Forecast {
     let expected = guess(counts);
     let checked = counts.len().saturating_sub(CHECKED_DAYS).max(1)..counts.len();
-    // Two imagined errors, of Poisson noise and a fifth of the level, stand in for a history not yet there.
-    let (mut squares, mut errors) = (2.0 * (0.25 + 0.04 * expected), 2.0);
+    let mut squares = PRIOR_ERRORS * (POISSON_VARIANCE + LEVEL_VARIANCE * expected);
+    let mut errors = PRIOR_ERRORS;
     for day in checked {
         squares += (counts[day].max(0.0).sqrt() - guess(&counts[..day]).sqrt()).powi(2);
         errors += 1.0;

@@ -18,18 +18,42 @@ pub use burst::{Burst, bursts};
 pub use forecast::{Forecast, forecast};
 pub use shift::{Shift, shifts};
 
-/// A day's count and exposure.
-type Point = (f64, f64);
+/// Stands in for zero where one is divided by, or its logarithm is taken.
+const EPSILON: f64 = 1e-9;
+
+/// The count and the exposure of a day, or of several together.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    count: f64,
+    exposure: f64,
+}
+
+impl Point {
+    fn plus(self, other: Self) -> Self {
+        Self { count: self.count + other.count, exposure: self.exposure + other.exposure }
+    }
+
+    fn minus(self, other: Self) -> Self {
+        Self { count: self.count - other.count, exposure: self.exposure - other.exposure }
+    }
+
+    fn rate(self) -> f64 {
+        self.count / self.exposure.max(EPSILON)
+    }
+}
 
 /// Pairs the two series up to the shorter one's length, and makes every value usable.
 fn points(counts: &[f64], exposures: &[f64]) -> Vec<Point> {
-    counts.iter().zip(exposures).map(|(count, exposure)| (count.max(0.0), exposure.max(1e-9))).collect()
+    let point =
+        |(count, exposure): (&f64, &f64)| Point { count: count.max(0.0), exposure: exposure.max(EPSILON) };
+    counts.iter().zip(exposures).map(point).collect()
 }
 
 fn total(points: &[Point]) -> Point {
-    points.iter().fold((0.0, 0.0), |sum, point| (sum.0 + point.0, sum.1 + point.1))
+    points.iter().copied().fold(Point::default(), Point::plus)
 }
 
+/// Of an even number of values, the lower middle one.
 fn median(values: &mut [f64]) -> f64 {
     if values.is_empty() {
         0.0
@@ -43,15 +67,20 @@ fn median(values: &mut [f64]) -> f64 {
 /// It is read from the median squared change between neighbouring days, which a burst or a shift hardly moves.
 fn dispersion(points: &[Point]) -> f64 {
     const MEDIAN_CHI_SQUARED: f64 = 0.455;
-    /// Imagined Poisson days, which outvote the changes of a series too short to tell.
+    /// A prior of this many days, which outvote the changes of a series too short to tell, and their dispersion.
     const PRIOR_DAYS: usize = 6;
+    const PRIOR_DISPERSION: f64 = 1.5;
+    /// Two days with a smaller count between them show no change.
+    const MIN_COUNT: f64 = 2.0;
 
-    let mut changes = vec![1.5 * MEDIAN_CHI_SQUARED; PRIOR_DAYS];
+    let mut changes = vec![PRIOR_DISPERSION * MEDIAN_CHI_SQUARED; PRIOR_DAYS];
     for pair in points.windows(2) {
-        let (count, exposure) = total(pair);
-        if count >= 2.0 {
-            let share = pair[0].1 / exposure;
-            changes.push((pair[0].0 - count * share).powi(2) / (count * share * (1.0 - share)).max(1e-9));
+        let both = total(pair);
+        if both.count >= MIN_COUNT {
+            // At one rate, the first day's part of the count is binomial.
+            let share = pair[0].exposure / both.exposure;
+            let variance = both.count * share * (1.0 - share);
+            changes.push((pair[0].count - both.count * share).powi(2) / variance.max(EPSILON));
         }
     }
     (median(&mut changes) / MEDIAN_CHI_SQUARED).max(1.0)
