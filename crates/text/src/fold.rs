@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::token::leads_common_han;
-
 const FIRST: usize = 0x3400;
 const COUNT: usize = 0xA000 - FIRST;
 
@@ -113,6 +111,13 @@ pub fn push_folded(buffer: &mut String, text: &str) {
         at += c.len_utf8();
     }
     buffer.push_str(&text[copied..]);
+}
+
+/// Whether a byte leads a character from U+4000 to U+9FFF. All of those are ideographs of three bytes, and nearly all
+/// of a Chinese text is among them, so loops test this before they decode anything.
+#[inline]
+pub(crate) fn leads_common_han(byte: u8) -> bool {
+    matches!(byte, 0xE4..=0xE9)
 }
 
 /// The length of the run of common ideographs, all simplified already, that some UTF-8 starts with.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::fold::leads_common_han;
 use crate::{fold_char, fold_str};
 
 /// Whether a character belongs to a script written without spaces: an ideograph or kana.
@@ -34,13 +35,6 @@ pub(crate) fn is_blank(c: char) -> bool {
         '\0'..=' ' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => true,
         _ => c.is_whitespace() || c.is_control(),
     }
-}
-
-/// Whether a byte leads a character from U+4000 to U+9FFF. All of those are ideographs of three bytes, and nearly all
-/// of a Chinese text is among them, so loops test this before they decode anything.
-#[inline]
-pub(crate) fn leads_common_han(byte: u8) -> bool {
-    matches!(byte, 0xE4..=0xE9)
 }
 
 /// The length of the run of ideographs that a text starts with.

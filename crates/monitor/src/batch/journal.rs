@@ -69,7 +69,7 @@ pub(super) struct Articles<'j> {
 pub(super) fn fingerprint(intake: &Intake<'_>, names: &[OsString]) -> Option<u64> {
     let config = intake.pipeline.is_from_config.then(|| intake.pipeline.config())?;
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), serde_json::to_vec(config).ok()?).hash(&mut hasher);
+    (env!("CARGO_PKG_VERSION"), FRAME.seal(&[]), serde_json::to_vec(config).ok()?).hash(&mut hasher);
     (&intake.reader, &intake.filter, intake.fetch_saved, intake.recompute).hash(&mut hasher);
     for root in names.iter().map(Path::new).chain(config.files()) {
         let visible = |entry: &walkdir::DirEntry| {
