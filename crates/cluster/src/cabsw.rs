@@ -60,7 +60,7 @@ impl Summary {
 #[derive(Default)]
 struct Group {
     pages: Vec<usize>,
-    holders: BTreeMap<u64, usize>,
+    page_counts: BTreeMap<u64, usize>,
     summary: Summary,
 }
 
@@ -69,7 +69,7 @@ impl Group {
         let mut parts = Self::default();
         for &page in &pages {
             for path in survey.paths(page) {
-                *parts.holders.entry(path).or_default() += 1;
+                *parts.page_counts.entry(path).or_default() += 1;
             }
             if let Some(colours) = colours {
                 parts.summary.histogram.add(&colours.of_pictures(survey.resources(page)), 1.0);
@@ -82,10 +82,10 @@ impl Group {
 
     fn absorb(&mut self, other: Self) {
         self.pages.extend(other.pages);
-        for (path, holders) in other.holders {
-            *self.holders.entry(path).or_default() += holders;
+        for (path, count) in other.page_counts {
+            *self.page_counts.entry(path).or_default() += count;
         }
-        let usual = self.holders.iter().filter(|&(_, holders)| holders * 2 > self.pages.len());
+        let usual = self.page_counts.iter().filter(|&(_, count)| count * 2 > self.pages.len());
         self.summary.paths = usual.map(|(&path, _)| path).collect();
         self.summary.histogram.add(&other.summary.histogram, other.summary.histogram.mass());
     }

@@ -40,9 +40,13 @@ impl Gist {
         terms.keep_largest(TERMS);
         terms.normalize();
         let mut meaning = Box::new([0.0; DIMENSIONS]);
-        terms.iter().for_each(|(term, weight)| add_vector(term, weight, &mut meaning));
+        for (term, weight) in terms.iter() {
+            add_vector(term, weight, &mut meaning);
+        }
         let length = dot(&meaning, &meaning).sqrt().max(f32::MIN_POSITIVE);
-        meaning.iter_mut().for_each(|value| *value /= length);
+        for value in meaning.iter_mut() {
+            *value /= length;
+        }
         Self { terms, meaning }
     }
 

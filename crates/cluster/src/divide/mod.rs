@@ -74,7 +74,7 @@ impl<'a> Site<'a> {
             *repeats += u16::from(mark.repeats());
         }
         let mut counts: Vec<_> = (tally.into_iter())
-            .filter(|(_, (holders, _))| *holders > 1 || pages.len() <= 12)
+            .filter(|(_, (count, _))| *count > 1 || pages.len() <= 12)
             .map(|(mark, (pages, repeats))| Count {
                 mark,
                 pages: pages.into(),

@@ -142,15 +142,15 @@ impl<'d> Slots<'d> {
 /// The places outside the frame and the `lists` that most pages have and that vary: the main heading, and then
 /// the others in the order of the page.
 pub(super) fn fields(pages: &[&View], lists: &[List], bodies: Bodies) -> Vec<Proposal> {
-    let mut holders: HashMap<&str, usize> = HashMap::default();
+    let mut page_counts: HashMap<&str, usize> = HashMap::default();
     for page in pages {
         for label in page.texts.iter().filter_map(|text| text.label()).collect::<HashSet<_>>() {
-            *holders.entry(label).or_default() += 1;
+            *page_counts.entry(label).or_default() += 1;
         }
     }
     let mut slots = Slots { all: Vec::new(), numbers: HashMap::default(), pages: pages.len(), bodies };
     for (page, view) in pages.iter().enumerate() {
-        slots.read(page, view, lists, |label| holders[label] >= pages.len().div_ceil(2).max(2));
+        slots.read(page, view, lists, |label| page_counts[label] >= pages.len().div_ceil(2).max(2));
     }
     slots.all.retain(|slot| !slot.scattered && varies(&slot.values));
     let is_main =

@@ -103,12 +103,12 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<I
         records.extend(found.into_iter().map(|node| (view, node)));
     }
     // A shop's collections share their products, but a menu is the same from first to last on most pages.
-    let holders: usize = spellings.values().sum();
-    let is_menu = spellings.values().any(|&pages| pages > 1 && pages * 3 > holders * 2);
+    let with_list: usize = spellings.values().sum();
+    let is_menu = spellings.values().any(|&pages| pages > 1 && pages * 3 > with_list * 2);
     // Each section may have a menu of its own: a few words to a line, and the same on all its pages.
     let is_terse = spellings.keys().flatten().all(|text| text.len() <= TAG_BYTES);
-    let is_menu = is_menu || is_terse && spellings.len() * 2 <= holders;
-    if records.is_empty() || holders * 3 < pages.len() || is_menu || are_tags(&records) {
+    let is_menu = is_menu || is_terse && spellings.len() * 2 <= with_list;
+    if records.is_empty() || with_list * 3 < pages.len() || is_menu || are_tags(&records) {
         return None;
     }
     let fields = columns::fields(&records);
@@ -124,7 +124,7 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<I
     let has_text = common.iter().any(|field| !matches!(field.rule[0].read, Read::Link(_)));
     if common.len() < 2
         || !has_text
-        || is_facts && !is_table && holders > 1 && records.len() <= leads.len() * holders
+        || is_facts && !is_table && with_list > 1 && records.len() <= leads.len() * with_list
     {
         return None;
     }
@@ -132,7 +132,7 @@ fn rate<'v, 'd>(pages: &[&'v View<'d>], select: Css) -> Option<(f32, List, Vec<I
     let score =
         distinct.iter().map(|text| text.len().min(200) as f32).sum::<f32>() * (common.len() as f32).sqrt();
     let name = own_name(records[0].1).unwrap_or_else(|| "items".into());
-    Some((score, List { name, optional: holders < pages.len(), select, field: fields }, records))
+    Some((score, List { name, optional: with_list < pages.len(), select, field: fields }, records))
 }
 
 /// Whether the records are single words, such as a post's tags.

@@ -76,7 +76,9 @@ fn join_languages(forest: &mut Forest, stories: &[Story<'_>], frequencies: &Freq
     let terms: Vec<_> = events.iter().map(english_terms).collect();
     // Many Chinese words, each of them rare, may mean one English word that is common.
     let mut translated = Frequencies::default();
-    terms.iter().for_each(|terms| translated.add_terms(terms.iter().map(|(term, _)| term)));
+    for of_event in &terms {
+        translated.add_terms(of_event.iter().map(|(term, _)| term));
+    }
     let side = |(members, terms): (&[usize], SparseVector)| {
         let slot = roots[members[0]];
         let cluster = forest.cluster(slot);

@@ -86,6 +86,8 @@ impl Layer {
 /// The lowest of the values that occur most often.
 fn commonest<'a>(values: impl Iterator<Item = &'a u32>) -> u32 {
     let mut counts = BTreeMap::<u32, usize>::new();
-    values.for_each(|&value| *counts.entry(value).or_default() += 1);
+    for &value in values {
+        *counts.entry(value).or_default() += 1;
+    }
     counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).map_or(0, |(value, _)| value)
 }

@@ -47,7 +47,9 @@ impl Forest {
         drop(index);
 
         while let Some(mut pairs) = bands.pop() {
-            pairs.iter_mut().for_each(|pair| *pair = self.roots(*pair));
+            for pair in &mut pairs {
+                *pair = self.roots(*pair);
+            }
             pairs.sort_unstable();
             pairs.dedup();
             for pair in pairs {

@@ -126,9 +126,9 @@ impl Subject {
 
     /// The magnitude that is given most often, in tenths.
     fn magnitude(&self) -> Option<u32> {
-        let noted = self.counts.iter().take_while(|entry| traits::is_trait(entry.0));
+        let noted = self.counts.iter().take_while(|&(mark, _)| traits::is_trait(mark));
         let magnitudes = noted.filter_map(|(mark, count)| Some((traits::magnitude(mark)?, count)));
-        magnitudes.max_by(|a, b| a.1.total_cmp(&b.1)).map(|commonest| commonest.0)
+        magnitudes.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(magnitude, _)| magnitude)
     }
 
     fn are_set_apart(&self, other: &Self, role: Role) -> bool {
@@ -137,17 +137,19 @@ impl Subject {
 
     /// Whether the place that most articles have in this role is one that the other side lacks.
     fn is_set_outside(&self, other: &Self, role: Role) -> bool {
-        let scenes = || self.counts.iter().filter(|entry| role.is_of(entry.0));
-        let most = scenes().fold(0.0, |most, entry| entry.1.max(most));
+        let scenes = || self.counts.iter().filter(|&(mark, _)| role.is_of(mark));
+        let most = scenes().fold(0.0, |most, (_, count)| count.max(most));
         most > 0.0 && scenes().all(|(mark, count)| count < most || other.share(mark, Role::Mention) <= KNOWN)
     }
 
     fn beside(&self, other: &Self) -> Contrast {
         let mut contrast = Contrast::default();
-        let names = || self.counts.iter().filter(|entry| entry.0 & ROLE_BITS <= Role::Guess as u32);
+        let names = || self.counts.iter().filter(|&(mark, _)| mark & ROLE_BITS <= Role::Guess as u32);
         let role = |mark: u32| (mark & ROLE_BITS) as usize;
         let mut most = [0.0; Role::Guess as usize + 1];
-        names().for_each(|(mark, count)| most[role(mark)] = count.max(most[role(mark)]));
+        for (mark, count) in names() {
+            most[role(mark)] = count.max(most[role(mark)]);
+        }
         for (mark, _) in names().filter(|&(mark, count)| count >= USUAL * most[role(mark)]) {
             let known = |last: Role| other.share(mark, last) > KNOWN;
             if Role::Name.is_of(mark) || Role::Region.is_of(mark) {
@@ -178,13 +180,13 @@ impl Subject {
 
     /// The share of the articles that have a mark's word, in any role up to `last`.
     fn share(&self, mark: u32, last: Role) -> f32 {
-        let entries = self.counts.entries();
-        let from = entries.partition_point(|entry| entry.0 < mark & !ROLE_BITS);
-        let holders: f32 = entries[from..]
+        let (entries, word) = (self.counts.entries(), mark & !ROLE_BITS);
+        let from = entries.partition_point(|&(other, _)| other < word);
+        let articles: f32 = entries[from..]
             .iter()
-            .take_while(|entry| entry.0 <= mark & !ROLE_BITS | last as u32)
-            .map(|entry| entry.1)
+            .take_while(|&&(other, _)| other <= word | last as u32)
+            .map(|&(_, count)| count)
             .sum();
-        holders / self.articles.max(1.0)
+        articles / self.articles.max(1.0)
     }
 }

@@ -34,7 +34,7 @@ const REVISED_STORIES: usize = 300;
 pub struct Placement {
     /// The happening.
     pub event: u64,
-    /// The running story.
+    /// The series of related events.
     pub topic: u64,
 }
 
@@ -59,7 +59,7 @@ pub struct Move {
 /// yourself and hand them to [`restore`](Self::restore) in the same order.
 #[derive(Debug, Clone, Default)]
 pub struct Tracker {
-    stories: Vec<(Profile, Option<Time>)>,
+    stories: Vec<Tracked>,
     frequencies: Frequencies,
     index: Index,
     foreign: ForeignIndex,
@@ -69,10 +69,23 @@ pub struct Tracker {
     unsettled: BTreeSet<u32>,
 }
 
+#[derive(Debug, Clone)]
+struct Tracked {
+    profile: Profile,
+    published: Option<Time>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedStory {
+    profile: Profile,
+    published: Option<Time>,
+    placement: Placement,
+}
+
 /// The payload of a saved tracker. Version 1 has only the stories.
 #[derive(Default, Serialize, Deserialize)]
 struct Saved {
-    stories: Vec<(Profile, Option<Time>, Placement)>,
+    stories: Vec<SavedStory>,
     unsettled: BTreeSet<u32>,
     highest_event: u64,
     highest_topic: u64,
@@ -130,9 +143,9 @@ impl Tracker {
     /// and the others get ids that were never used. The same holds for topics.
     pub fn revise(&mut self) -> Vec<Move> {
         let mut scope = self.unsettled_stories();
-        scope.sort_by_key(|&story| self.stories[story as usize].1.map_or(i64::MAX, Time::timestamp));
+        scope.sort_by_key(|&story| self.stories[story as usize].published.map_or(i64::MAX, Time::timestamp));
         let story = |&story: &u32| {
-            let (profile, published) = &self.stories[story as usize];
+            let Tracked { profile, published } = &self.stories[story as usize];
             Story { profile, published: *published }
         };
         let roots = batch::roots(&scope.iter().map(story).collect::<Vec<_>>(), &self.frequencies);
@@ -167,8 +180,10 @@ impl Tracker {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let story = |(story, (profile, published)): (u32, &(Profile, _))| {
-            (profile.clone(), *published, self.placed(story))
+        let story = |(story, tracked): (u32, &Tracked)| SavedStory {
+            profile: tracked.profile.clone(),
+            published: tracked.published,
+            placement: self.placed(story),
         };
         let saved = Saved {
             stories: (0..).zip(&self.stories).map(story).collect(),
@@ -189,7 +204,7 @@ impl Tracker {
         let mut tracker = Self { unsettled: saved.unsettled, ..Self::default() };
         tracker.unsettled.retain(|&story| (story as usize) < saved.stories.len());
         (tracker.events.highest_id, tracker.topics.highest_id) = (saved.highest_event, saved.highest_topic);
-        for (profile, published, placement) in saved.stories {
+        for SavedStory { profile, published, placement } in saved.stories {
             tracker.frequencies.add(&profile);
             tracker.record(profile, published, placement);
         }
@@ -207,19 +222,26 @@ impl Tracker {
         self.foreign.note(&profile);
         self.events.push(placement.event);
         self.topics.push(placement.topic);
-        self.stories.push((profile, published));
+        self.stories.push(Tracked { profile, published });
     }
 
     /// The earlier stories that are alike enough to be of one topic with it, the most alike first.
     fn neighbours(&mut self, profile: &Profile) -> Vec<u32> {
+        struct Neighbour {
+            story: u32,
+            cosine: f32,
+        }
         let terms = self.frequencies.weigh(profile, Scope::Topic);
-        let cosine = |story: u32| {
-            (terms.dot(&self.frequencies.weigh(&self.stories[story as usize].0, Scope::Topic)), story)
-        };
-        let mut found: Vec<_> = self.index.candidates(&terms, NEIGHBOURS).map(cosine).collect();
-        found.retain(|neighbour| neighbour.0 >= TOPIC);
-        found.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        found.into_iter().map(|neighbour| neighbour.1).collect()
+        let mut found = Vec::new();
+        for story in self.index.candidates(&terms, NEIGHBOURS) {
+            let cosine =
+                terms.dot(&self.frequencies.weigh(&self.stories[story as usize].profile, Scope::Topic));
+            if cosine >= TOPIC {
+                found.push(Neighbour { story, cosine });
+            }
+        }
+        found.sort_unstable_by(|a, b| b.cosine.total_cmp(&a.cosine).then(a.story.cmp(&b.story)));
+        found.into_iter().map(|neighbour| neighbour.story).collect()
     }
 
     /// A story of the most alike event or topic, if any is alike enough.
@@ -248,7 +270,7 @@ impl Tracker {
     fn sample(&self, members: &[u32], scope: Scope) -> Cluster {
         let mut cluster = Cluster::default();
         for &story in members.iter().rev().step_by(members.len().div_ceil(SAMPLE).max(1)) {
-            let (profile, published) = &self.stories[story as usize];
+            let Tracked { profile, published } = &self.stories[story as usize];
             cluster.absorb(&Cluster::new(profile, *published, &self.frequencies, scope));
         }
         cluster
@@ -282,7 +304,7 @@ impl ForeignIndex {
         }
     }
 
-    fn neighbours(&mut self, profile: &Profile, stories: &[(Profile, Option<Time>)]) -> Vec<u32> {
+    fn neighbours(&mut self, profile: &Profile, stories: &[Tracked]) -> Vec<u32> {
         let other = match profile.language() {
             Some(Language::Chinese) => Language::Latin,
             Some(Language::Latin) => Language::Chinese,
@@ -291,7 +313,7 @@ impl ForeignIndex {
         if !self.met[other as usize] {
             return Vec::new();
         }
-        for (story, (profile, _)) in stories.iter().enumerate().skip(self.filed) {
+        for (story, Tracked { profile, .. }) in stories.iter().enumerate().skip(self.filed) {
             if let Some(language) = profile.language() {
                 self.indexes[language as usize].insert(story as u32, &leading_translations(profile));
             }
