@@ -1,12 +1,14 @@
 //! Telling a session's id from a story's, where both may be called `sid`.
 
+use std::collections::BTreeSet;
+
 use url::Url;
 
 use crate::address::{MAYBE_SESSIONS, is_tracking, maybe_session, without_parameters};
 
 /// What a site's links have shown of the parameters that may name a session or a story, such as `sid`.
 ///
-/// A session is the same in all of a page's links, and a story's id is not. A parameter is kept until it has shown
+/// A session is the same in most of a page's links, and a story's id is not. A parameter is kept until it has shown
 /// itself to be a session, since dropping a story's id would lose the story.
 ///
 /// ```
@@ -29,38 +31,51 @@ pub struct Sessions {
 enum Role {
     #[default]
     Unknown,
-    /// One value was in two links of a page. A story's own page may do that too.
+    /// One value was in two links of a page, and in most that have any. A story's own page may do that too.
     Session,
-    /// Two values were on one page.
+    /// A page had several values, none of them in most of its links.
     Story,
 }
 
-/// Where a parameter was first seen on a page.
-#[derive(Clone, Copy)]
-struct FirstUse<'l> {
-    link: &'l str,
+/// A parameter with its value, in one link.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Use<'l> {
     pair: &'l str,
+    link: &'l str,
+}
+
+impl Role {
+    /// `uses` are sorted. A link that was pasted with someone else's session is outvoted.
+    fn shown_by(uses: &[Use<'_>]) -> Self {
+        let commonest = uses.chunk_by(|a, b| a.pair == b.pair).map(<[_]>::len).max().unwrap_or_default();
+        match uses.len() {
+            0 | 1 => Self::Unknown,
+            all if 2 * commonest > all => Self::Session,
+            _ => Self::Story,
+        }
+    }
 }
 
 impl Sessions {
     /// Learns from all the links of one page or feed, as they are written.
     pub fn observe<'l>(&mut self, links: impl IntoIterator<Item = &'l str>) {
-        let mut first_uses = [None; MAYBE_SESSIONS.len()];
+        let mut uses: [BTreeSet<Use<'l>>; MAYBE_SESSIONS.len()] = Default::default();
         for link in links {
             let link = link.split_once('#').map_or(link, |(address, _)| address);
             for pair in link.split(['?', '&', ';']).skip(1) {
-                let Some(position) = maybe_session(pair) else { continue };
-                let first = *first_uses[position].get_or_insert(FirstUse { link, pair });
-                let shown = if first.pair != pair {
-                    Role::Story
-                } else if first.link != link {
-                    Role::Session
-                } else {
-                    Role::Unknown
-                };
-                self.roles[position] = self.roles[position].max(shown);
+                if let Some(position) = maybe_session(pair) {
+                    uses[position].insert(Use { pair, link });
+                }
             }
         }
+        for (role, uses) in self.roles.iter_mut().zip(uses) {
+            *role = Role::shown_by(&Vec::from_iter(uses)).max(*role);
+        }
+    }
+
+    /// Whether any parameter has shown itself to name stories.
+    pub fn names_stories(&self) -> bool {
+        self.roles.contains(&Role::Story)
     }
 
     /// As [`without_tracking`](crate::without_tracking), but it keeps what is not known to be a session.
@@ -84,6 +99,8 @@ mod tests {
             (&["/show?A /show?B", "/print?A /comments?A"], true),
             (&["/show?A /faq?p=1&A"], false),
             (&["/show?A /faq?A", "/show?B"], false),
+            (&["/show?A /faq?A https://other.example/v?B"], false),
+            (&["/show?A /comments?A /show?B /comments?B"], true),
         ] {
             let [a, b] = ["sid=0f3c9a7be1d24c58a6b0d9e2", "sid=9e2f1c4a7b80f3c9a7be1d24"];
             let mut sessions = Sessions::default();

@@ -299,6 +299,22 @@ fn a_queued_link_holds_no_key_and_is_requested_with_it() {
 }
 
 #[test]
+fn a_queued_page_waits_for_the_list_that_gives_its_key() {
+    let (list, room) = ("https://list.example/", Room::new("feeds = ['https://list.example/']"));
+    let opml = format!("<opml><outline xmlUrl='{FEED}'/></opml>");
+    room.answer(list, Ok(opml.clone()));
+    room.feed(&item(1, "Fog at sea", "").replace("/1<", "/1?token=S3CRET9<"));
+    room.poll(0);
+    room.answer("https://wire.example/1", Ok(format!("<article><p>{}", story(2))));
+    room.answer("https://wire.example/1?token=S3CRET9", Ok(format!("<article><p>{}", story(1))));
+    room.answer(list, Err(FetchError::Status(503)));
+    assert_eq!(room.poll(60).failures.len(), 1);
+    room.answer(list, Ok(opml));
+    room.poll(120);
+    assert_eq!(room.stored()[0].record.article.text, story(1));
+}
+
+#[test]
 fn an_edit_finds_the_row_that_version_1_stored_with_tracking_parameters() {
     let room = Room::new("");
     let feed = |title| room.feed(&item(1, title, &story(1)).replace("/1<", "/1?p=2&amp;utm_source=rss<"));

@@ -176,6 +176,9 @@ impl<'w> Poller<'w> {
         let (config, store) = (self.context.config(), self.context.store);
         let Feeds { urls, saved, failures, .. } =
             Feeds::open(&config.feeds, &Reader::default(), self.fetch, config.timezone);
+        if !failures.is_empty() {
+            self.requests.note_missing_list();
+        }
         for url in urls {
             self.add_feed(LiveFeed { url, may_be_list: true });
         }
@@ -307,6 +310,9 @@ impl<'w> Poller<'w> {
                 self.requests.note_answer(&feed.url, false);
             }
             Answer::Feed { feed, state, mut skim } => {
+                if skim.is_err() && feed.may_be_list {
+                    self.requests.note_missing_list();
+                }
                 let entries = skim.as_mut().map_or(&mut [][..], |skim| &mut skim.entries);
                 keys::hide(&feed.url, entries);
                 self.requests.note_answer(&feed.url, !entries.is_empty());

@@ -29,6 +29,8 @@ pub(super) struct Requests {
 #[derive(Default)]
 struct ThisPoll {
     feeds: HashSet<Url>,
+    /// Whether a feed has failed that may be a list of others.
+    lacks_a_list: bool,
     tried_pages: HashSet<i64>,
     unreachable_hosts: HashSet<String>,
     /// The hosts that have no page left to try.
@@ -60,6 +62,11 @@ impl Requests {
         if has_entries || self.unanswered.is_empty() {
             self.this_poll.finished_hosts.clear();
         }
+    }
+
+    /// Notes that a feed which may be a list could not be read, so this poll does not know all feeds.
+    pub fn note_missing_list(&mut self) {
+        self.this_poll.lacks_a_list = true;
     }
 
     /// A page is tried once in a poll.
@@ -100,8 +107,9 @@ impl Requests {
                 continue;
             }
             // The page of an unknown feed waits, since a list may yet name that feed and so give its key.
+            let knows_all_feeds = self.unanswered.is_empty() && !poll.lacks_a_list;
             let is_wanted = |number, feed: &str| {
-                !poll.tried_pages.contains(&number) && (self.keys.has(feed) || self.unanswered.is_empty())
+                !poll.tried_pages.contains(&number) && (knows_all_feeds || self.keys.has(feed))
             };
             let mut pages = context.store.due_pages(&host, context.now, BATCH, is_wanted)?;
             for page in &mut pages {

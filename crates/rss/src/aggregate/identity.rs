@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use webmine_core::{Sessions, Time, Url};
+use webmine_core::{Sessions, Time, Url, without_tracking};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::job::Job;
@@ -31,6 +31,10 @@ pub(super) struct Fingerprint {
     pub(super) issue: Option<u32>,
     guid: u64,
     link: u64,
+    /// The link as it would be hashed if the feed's `sid`s were read the other way, as sessions or as stories' ids; or 0.
+    /// That reading may change from one poll to the next, and version 1 of the state knew only sessions.
+    #[serde(skip)]
+    other_link: u64,
     title: u64,
     text: u64,
     published: Option<i64>,
@@ -49,13 +53,17 @@ pub(super) enum Change {
 impl Fingerprint {
     pub(super) fn of(job: &Job<'_>) -> Self {
         let (entry, text) = (job.entry, &job.article.text);
-        let link = entry.url.as_deref().map_or(0, |link| address_hash(link, &job.sessions));
-        let guid = if entry.has_guid { address_hash(&entry.id, &job.sessions) } else { 0 };
+        let keeps_sid = job.sessions.names_stories();
+        let link_hash = |keeps_sid| entry.url.as_deref().map_or(0, |link| address_hash(link, keeps_sid));
+        let link = link_hash(keeps_sid);
+        let other_link = Some(link_hash(!keeps_sid)).filter(|&other| other != link).unwrap_or(0);
+        let guid = if entry.has_guid { address_hash(&entry.id, keeps_sid) } else { 0 };
         let mut fingerprint = Self {
             key: 0,
             issue: None,
             guid: if guid == link { 0 } else { guid },
             link,
+            other_link,
             title: xxh3_64(entry.title.as_bytes()),
             text: xxh3_64(text.as_bytes()),
             published: entry.published.map(Time::timestamp),
@@ -127,6 +135,7 @@ enum Rule {
     LinkContentAndTime,
     GuidAndContent,
     LinkAndContent,
+    OtherLinkAndContent,
     Guid,
     LinkAndTime,
     Link,
@@ -134,10 +143,11 @@ enum Rule {
 
 impl Rule {
     /// The surest first.
-    const IN_ORDER: [Self; 6] = [
+    const IN_ORDER: [Self; 7] = [
         Self::LinkContentAndTime,
         Self::GuidAndContent,
         Self::LinkAndContent,
+        Self::OtherLinkAndContent,
         Self::Guid,
         Self::LinkAndTime,
         Self::Link,
@@ -150,15 +160,24 @@ impl Rule {
             Self::Link if entry.link == 0 => None,
             Self::LinkContentAndTime => Some([entry.link, entry.content(), entry.time_bits()]),
             Self::GuidAndContent => Some([entry.guid, entry.content(), 0]),
-            Self::LinkAndContent => Some([entry.link, entry.content(), 0]),
+            Self::LinkAndContent | Self::OtherLinkAndContent => Some([entry.link, entry.content(), 0]),
             Self::Guid => Some([entry.guid, 0, 0]),
             Self::LinkAndTime => Some([entry.link, entry.time_bits(), 0]),
             Self::Link => Some([entry.link, 0, 0]),
         }
     }
 
+    /// The [`key`](Self::key) under which a new entry looks for its match.
+    fn sought_key(self, entry: &Fingerprint) -> Option<[u64; 3]> {
+        match self {
+            Self::OtherLinkAndContent if entry.other_link == 0 => None,
+            Self::OtherLinkAndContent => Some([entry.other_link, entry.content(), 0]),
+            _ => self.key(entry),
+        }
+    }
+
     fn compares_content(self) -> bool {
-        matches!(self, Self::LinkContentAndTime | Self::GuidAndContent | Self::LinkAndContent)
+        !matches!(self, Self::Guid | Self::LinkAndTime | Self::Link)
     }
 }
 
@@ -176,7 +195,8 @@ pub(super) fn compare(
             if changes[index] != Change::New {
                 continue;
             }
-            let Some(candidates) = rule.key(fingerprint).and_then(|key| unmatched.get_mut(&key)) else {
+            let Some(candidates) = rule.sought_key(fingerprint).and_then(|key| unmatched.get_mut(&key))
+            else {
                 continue;
             };
             let Some(&position) = candidates.last() else { continue };
@@ -261,10 +281,12 @@ fn name_entries(fingerprints: &mut [Fingerprint], seen: &[Fingerprint], changes:
 }
 
 /// A web address is hashed without its scheme and tracking parameters, and any other text as it is.
-fn address_hash(text: &str, sessions: &Sessions) -> u64 {
+fn address_hash(text: &str, keeps_sid: bool) -> u64 {
     match Url::parse(text) {
         Ok(url) if url.has_host() => {
-            xxh3_64(sessions.without_tracking(&url)[url::Position::BeforeHost..].as_bytes())
+            let url =
+                if keeps_sid { Sessions::default().without_tracking(&url) } else { without_tracking(&url) };
+            xxh3_64(url[url::Position::BeforeHost..].as_bytes())
         }
         _ => xxh3_64(text.as_bytes()),
     }

@@ -66,6 +66,28 @@ fn an_entry_is_known_by_all_that_it_says() {
 }
 
 #[test]
+fn an_entry_is_known_whether_its_sid_is_a_session_or_its_own() {
+    let entry =
+        |story: u8, sid: u8| format!("|/show?sid=0f3c9a7be1d24c58a6b0d9e{sid}|0{story}T08|Story {story}|");
+    let mut state = State::default();
+    for (entries, want) in [
+        (vec![entry(1, 9)], 1),
+        (vec![entry(1, 8)], 0),
+        (vec![entry(1, 1), entry(2, 2)], 1),
+        (vec![entry(2, 2)], 0),
+        (vec![entry(2, 2), entry(3, 3)], 1),
+    ] {
+        let feed = rss(&entries.iter().map(String::as_str).collect::<Vec<_>>());
+        assert_eq!(
+            skim("https://daily.example/rss", &feed, &mut state).unwrap().entries.len(),
+            want,
+            "{entries:?}"
+        );
+        state = State::from_bytes(&state.to_bytes().unwrap()).unwrap();
+    }
+}
+
+#[test]
 fn a_feed_that_dates_every_entry_now_brings_nothing_new() {
     let mut state = State::default();
     for (day, want) in [("07", 3), ("08", 0)] {
