@@ -24,6 +24,7 @@ mod decode;
 mod fetch;
 #[cfg(feature = "web")]
 mod page;
+#[cfg(feature = "web")]
 mod sessions;
 pub mod time;
 
@@ -38,6 +39,7 @@ pub use encoding_rs::Encoding;
 pub use fetch::{Body, Fetch, FetchError, Redirect, Request, Response};
 #[cfg(feature = "web")]
 pub use page::{Page, may_be_html};
+#[cfg(feature = "web")]
 pub use sessions::Sessions;
 pub use time::{Time, TimeError, Zone};
 #[cfg(feature = "web")]
