@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use webmine::core::{Article, Zone};
 use webmine::monitor::{Config, Pipeline};
-use webmine::source::{DEFAULT_MAX_BYTES, Ids, Layout, Reader, Row, par_map};
+use webmine::source::{DEFAULT_MAX_BYTES, Ids, Layout, Reader, Row};
 
 use crate::layout::LayoutOptions;
 use crate::messages::Messages;
@@ -177,7 +177,7 @@ impl Shell {
     ) -> anyhow::Result<Collection<T>> {
         let mut all = Collection { rows: Vec::new(), heads: Vec::new(), read: Vec::new() };
         let mut ids = Ids::default();
-        let work = |(): &mut (), row: Result<Row, _>| {
+        let work = |row: Result<Row, _>| {
             row.map(|row| {
                 let (article, fault) = match row.article(zone) {
                     Ok(article) => (article, Ok(())),
@@ -187,20 +187,16 @@ impl Shell {
                 (read(article, &row), published, row)
             })
         };
-        let keep = |done| {
-            self.tick();
-            if let Some((read, published, mut row)) = self.ok::<(_, _, Row)>(done) {
-                let id = ids.claim(row.id().into_owned());
-                if row.id() != id {
-                    row.set("id", &id);
-                }
-                all.heads.push(Article { published: self.ok(published).flatten(), ..Article::new(id, "") });
-                all.rows.push(row);
-                all.read.push(read);
+        self.process(self.reader().rows(rows)?.of_articles(), work, |(read, published, mut row)| {
+            let id = ids.claim(row.id().into_owned());
+            if row.id() != id {
+                row.set("id", &id);
             }
-            anyhow::Ok(())
-        };
-        par_map(self.reader().rows(rows)?.of_articles(), || (), work, keep)?;
+            all.heads.push(Article { published: self.ok(published).flatten(), ..Article::new(id, "") });
+            all.rows.push(row);
+            all.read.push(read);
+            Ok(())
+        })?;
         Ok(all)
     }
 

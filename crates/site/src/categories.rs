@@ -102,7 +102,7 @@ impl<'a> Categories<'a> {
 fn own_text(page: &SitePage, seen: &mut HashSet<String>) -> String {
     let mut text = String::new();
     for block in &page.blocks {
-        let line = block.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = webmine_text::with_single_spaces(&block.text);
         if !line.is_empty() && seen.insert(line.clone()) && text.len() < MAX_BYTES {
             text.extend([&line[..line.floor_char_boundary(MAX_BYTES)], "\n"]);
         }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use webmine_source::printable;
+use webmine_text::with_single_spaces;
 
 use super::{Brief, Item};
 
@@ -84,7 +85,7 @@ fn markdown_item(Item { lead, title, url, details, quote }: &Item) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    with_single_spaces(&printable(text))
 }
 
 /// Text in which nothing is Markdown or HTML, even at the start of a line.
